@@ -1,0 +1,21 @@
+"""The errors that bad input raises. A wrong type raises a plain `TypeError` instead."""
+
+
+class WitchcoreError(ValueError):
+    """The base of every error that witchcore raises for a bad value."""
+
+
+class IllegalActionError(WitchcoreError):
+    """A move that the rules do not allow now. The game is unchanged."""
+
+
+class OptionError(WitchcoreError):
+    """An unknown game, option or bot, or an argument outside its range."""
+
+
+class CardFileError(WitchcoreError):
+    """Cards that cannot be read or cannot be played."""
+
+
+class RecordError(WitchcoreError):
+    """A record or pickle that is damaged, illegal, or from a newer version."""
