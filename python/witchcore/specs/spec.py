@@ -1,0 +1,40 @@
+"""The declaration of one game."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from witchcore._checks import nearest, shown
+from witchcore.errors import OptionError
+from witchcore.specs.options import Needs, Option, OptionValue
+from witchcore.specs.shapes import Table
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A game's names, its options and the shape of its cards."""
+
+    name: str
+    title: str
+    summary: str
+    #: Rises when a change to the rules would make an old record play differently.
+    rules_version: int
+    options: tuple[Option, ...]
+    #: The top-level tables of the card file.
+    cards: Mapping[str, Table]
+    #: Given complete cards of the right shape, yields "key: cause" for whatever makes them unplayable.
+    card_faults: Callable[[Mapping[str, Any]], Iterator[str]]
+    needs: tuple[Needs, ...] = ()
+
+    def complete_options(self, given: Mapping[str, object]) -> dict[str, OptionValue]:
+        """Check the `given` options and add the defaults, in the order of their declaration."""
+        known = [*(option.name for option in self.options), "cards"]
+        for name in given:
+            if name not in known:
+                raise OptionError(
+                    f"{self.name} has no option {shown(name)}, only {', '.join(known)}{nearest(name, known)}"
+                )
+        options = {each.name: each.check(given.get(each.name, each.default)) for each in self.options}
+        for rule in self.needs:
+            rule.check(options)
+        return options
