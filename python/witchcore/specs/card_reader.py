@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     | '{3} (?: [^']++ | '(?!'') )*+ '{0,5}
     | " (?: [^"\\\n]++ | \\. )*+ "?
     | ' [^'\n]*+ '?
-    | (?P<phrase> [A-Za-z]++ (?: [ ] [A-Za-z]++ )++ )
+    | (?P<phrase> (?<!") [A-Za-z]++ (?: [ ] [A-Za-z]++ )++ )
     | [\w+-]++
     | \S
     """,
@@ -97,9 +97,7 @@ def _as_strict_toml(match: re.Match[str]) -> str:
 def _syntax_fault(error: ValueError, text: str) -> str:
     # Before Python 3.14, tomllib gives the line only in its message.
     cause, _, place = str(error).rpartition(" (at ")
-    if found := re.match(r"line (\d+)", place):
-        number = int(found[1])
-    else:
-        number = text.rstrip().count("\n") + 1
+    found = re.match(r"line (\d+)", place)
+    number = int(found[1]) if found else text.rstrip().count("\n") + 1
     line = text.split("\n", number)[number - 1].strip()
     return f"line {number}: {shown(line)} is not valid TOML: {cause[:100]}"

@@ -13,7 +13,7 @@ def deck(ingredients: Iterable[str], others: Iterable[str]) -> Table:
     """Give the shape of a deck with at least one of each ingredient, and any number of the others."""
     return Table(
         dict.fromkeys(ingredients, Number(1, MAX_CARDS)) | dict.fromkeys(others, Number(0, MAX_CARDS)),
-        help=f"The number of cards of each kind: 1 or more of every ingredient, and up to {MAX_CARDS} in all.",
+        help=f"How many cards of each kind: 1 or more of every ingredient, and up to {MAX_CARDS} in all.",
     )
 
 

@@ -7,7 +7,7 @@ _IGNORED = re.compile(r"[\s_:'`\u00b4\u2018\u2019\u02bc\-\u2010-\u2015]+")
 
 
 def folded(name: str) -> str:
-    """Give a form that is equal for `Begging Monk` and `begging_monk`, or `Brew & Fool` and `brew-and-fool`."""
+    """Give a form that `Begging Monk` shares with `begging_monk`, and `&` with `and`."""
     # No name is near this long, so a huge one need not be copied to find that it matches none.
     if len(name) > 200:
         return name

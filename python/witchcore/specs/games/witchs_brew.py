@@ -40,7 +40,7 @@ SPEC = Spec(
         "cauldrons": Table(
             dict.fromkeys(METALS, List(_CAULDRON, 0, MAX_STACK)),
             help=f"Stacks of up to {MAX_STACK} cards, top first. A cost is in red, white and green. Numbers "
-            f"go from 0 to {_NUMBER.high}. Cauldrons and shelves together need {RAVENS_TO_END} ravens or more.",
+            f"go from 0 to {_NUMBER.high}. With the shelves, {RAVENS_TO_END} or more cards need a raven.",
         ),
         "shelves": Table(
             dict.fromkeys(COLLECTORS, List(_SHELF, 0, MAX_STACK)),
