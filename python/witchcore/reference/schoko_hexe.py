@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from witchcore.reference.base import Ending, Game, Position, Steps, ask, choose, draw, named, present
+from witchcore.reference.base import Ending, Game, Position, Steps, ask, choose, draw, named
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 KINDS = (*INGREDIENTS, "witch")
@@ -56,22 +56,19 @@ class SchokoHexe(Position):
                     return ending
 
     def _turn(self, seat: int) -> Steps[Ending | None]:
-        safe = self.safe[seat]
         while True:
             card = yield from draw("card", self.deck)
-            if card == "witch":
-                self.held.clear()
-            elif self.trading or not (safe[card] or self.held[card]):
+            if card != "witch" and (self.trading or not self._has(seat, card)):
                 self.held[card] += 1
-
-            if _is_recipe(safe + self.held):
-                return Ending((seat,))
+                if self._has_recipe(seat):
+                    return Ending((seat,))
             if not self.deck.total():
                 return Ending()
             if card == "witch":
+                self.held.clear()
                 return None
             if (yield from ask(seat, "draw", "stop")) == "stop":
-                safe.update(self.held)
+                self.safe[seat].update(self.held)
                 self.held.clear()
                 return None
 
@@ -90,13 +87,15 @@ class SchokoHexe(Position):
             return ()
         self.safe[seat].update({offer.give: -1, offer.get: +1})
         self.safe[offer.seat].update({offer.give: +1, offer.get: -1})
-        return tuple(trader for trader in sorted((seat, offer.seat)) if _is_recipe(self.safe[trader]))
+        return tuple(trader for trader in sorted((seat, offer.seat)) if self._has_recipe(trader))
 
     def _spares(self, seat: int, lacked_by: int) -> list[str]:
         return [
             kind for kind, count in self.safe[seat].items() if count >= 2 and not self.safe[lacked_by][kind]
         ]
 
+    def _has(self, seat: int, kind: str) -> bool:
+        return self.safe[seat][kind] + self.held[kind] > 0
 
-def _is_recipe(cards: Counter[str]) -> bool:
-    return len(present(cards)) == len(INGREDIENTS)
+    def _has_recipe(self, seat: int) -> bool:
+        return all(self._has(seat, kind) for kind in INGREDIENTS)
