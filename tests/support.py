@@ -107,8 +107,27 @@ def table_of(state):
     return state.position if isinstance(state, witchcore.reference.State) else state.table
 
 
+def counts(pile):
+    """Give a mapping of counts as a plain dict without its zeros."""
+    return {kind: count for kind, count in pile.items() if count}
+
+
+def faces(cards):
+    """Spell a row or stash of Tricks & Wits from either back end, with a star for a token: "book mop*"."""
+    kinds = ([card.kind] if hasattr(card, "kind") else sorted(card.kinds) for card in cards)
+    return " ".join("|".join(kind) + "*" * card.marked for kind, card in zip(kinds, cards, strict=True))
+
+
+def assert_within_bounds(game, history):
+    """Fail if a history is longer than the core's `game` says that one can be."""
+    actions = set(game.actions)
+    decisions = sum(step in actions for step in history)
+    assert decisions <= game.max_decisions
+    assert len(history) - decisions <= game.max_chance_steps
+
+
 def replay_on_both(name, options, history, check=None):
-    """Replay a whole game on both back ends, and fail at the first step where they differ.
+    """Replay a whole game on both back ends, and fail where they first differ, or if it is too long.
 
     `check(core, reference)`, if given, is called with the two states at every step.
     """
@@ -129,6 +148,7 @@ def replay_on_both(name, options, history, check=None):
             error.add_note(f"in {name} with {options}, after {list(history[:number])}")
             raise
     assert list(core.history()) == reference.history() == list(history)
+    assert_within_bounds(core.game, history)
 
 
 def lock_step(name, options, seed, *, leader="core", policy=uniform, chance="auto", check=None):
