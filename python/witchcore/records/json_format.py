@@ -1,0 +1,143 @@
+"""The JSON form of a record."""
+
+import functools
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from witchcore import catalog, specs
+from witchcore._checks import nearest, shown
+from witchcore.errors import RecordError, WitchcoreError
+from witchcore.game import Game
+
+FORMAT_VERSION = 1
+MAX_LENGTH = 16_000_000
+
+# No name holds a bracket or a colon, so counting them bounds nesting and memory before anything is parsed.
+# The largest playable cards need less than half of each.
+MAX_CONTAINERS = 400
+MAX_KEYS = 2000
+
+_FIELDS = {
+    "format_version": int,
+    "game": str,
+    "rules_version": int,
+    "options": dict,
+    "cards": dict,
+    "steps": list,
+}
+_JSON_TYPES = {int: "a whole number", str: "a string", dict: "an object", list: "a list"}
+
+
+def encode(game: Game[Any], steps: Sequence[str]) -> str:
+    """Give one line of ASCII, the same for equal records."""
+    setup = game._setup
+    fields = {
+        "format_version": FORMAT_VERSION,
+        "game": setup.name,
+        "rules_version": setup.rules_version,
+        "options": setup.options,
+        **({"cards": setup.cards} if setup.custom else {}),
+        "steps": steps,
+    }
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def decode(text: str | bytes) -> tuple[Game[Any], list[str]]:
+    """Give the game and the steps in `text`. The steps are names, but have not been played."""
+    fields = _parse(text)
+    # Versions come first, since a newer one may have changed everything else.
+    _check_version("format version", _field(fields, "format_version"), FORMAT_VERSION)
+    for key in fields:
+        if key not in _FIELDS:
+            raise RecordError(f"a record has no key {shown(key)}{nearest(key, _FIELDS)}")
+    game = _game(fields)
+    steps = _field(fields, "steps")
+    for number, step in enumerate(steps, 1):
+        if not isinstance(step, str):
+            raise RecordError(f"step {number}: must be a name, not {shown(step)}")
+    return game, steps
+
+
+def open_braces(text: str) -> int:
+    """Give how many more objects `text` begins than it ends."""
+    return text.count("{") - text.count("}")
+
+
+def _parse(text: str | bytes) -> dict[str, Any]:
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"a record's JSON must be a string or bytes, not {shown(text)}")
+    if len(text) > MAX_LENGTH:
+        raise RecordError("longer than 16 MB, the limit for a record")
+    if isinstance(text, bytes):
+        text = text.decode(json.detect_encoding(text), errors="replace")
+    text = text.lstrip("\ufeff").strip()
+    if not text.startswith("{"):
+        raise RecordError(f"a record must be a JSON object, not {shown(text)}")
+    if text.count("[") + text.count("{") > MAX_CONTAINERS or text.count(":") > MAX_KEYS:
+        raise RecordError("more nesting or more keys than one record can have")
+    try:
+        fields: dict[str, Any] = json.loads(text, object_pairs_hook=_without_duplicates)
+    except json.JSONDecodeError as error:
+        raise RecordError(_syntax_fault(error)) from None
+    except RecordError:
+        raise
+    except ValueError:
+        raise RecordError("a number has thousands of digits") from None
+    return fields
+
+
+def _without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise RecordError(f"the key {shown(key)} appears twice")
+        fields[key] = value
+    return fields
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    text = error.doc
+    steps = re.search(r'"steps"\s*:\s*\[([^\]]*)', text[: error.pos])
+    whole_steps = steps[1].count('"') // 2 if steps else 0
+    after = f" after step {whole_steps}" if whole_steps else ""
+    if open_braces(text) > 0 and "}" not in text[error.pos :]:
+        return f"the record is cut off{after or ' before its first step'}"
+    line = f"its line {error.lineno}, " if error.lineno > 1 else ""
+    return f"not valid JSON{after} ({line}column {error.colno}): {error.msg.removesuffix(' at')}"
+
+
+def _field(fields: dict[str, Any], key: str) -> Any:
+    if key not in fields:
+        raise RecordError(f"the key {key!r} is missing")
+    if type(fields[key]) is not _FIELDS[key]:
+        raise RecordError(f"{key} must be {_JSON_TYPES[_FIELDS[key]]}, not {shown(fields[key])}")
+    return fields[key]
+
+
+def _check_version(what: str, found: int, supported: int) -> None:
+    if found > supported:
+        raise RecordError(f"{what} {shown(found)} is newer than this witchcore's {supported}; upgrade it")
+    if found < supported:
+        raise RecordError(f"{what} {shown(found)} is older than this witchcore's {supported}")
+
+
+def _game(fields: dict[str, Any]) -> Game[Any]:
+    name, options = _field(fields, "game"), _field(fields, "options")
+    # Either of these as a string would be a path to open.
+    cards = _field(fields, "cards") if "cards" in fields else None
+    if "cards" in options:
+        raise RecordError("cards belong beside the options, not among them")
+    try:
+        spec = specs.find(name)
+        _check_version(f"{spec.name} rules version", _field(fields, "rules_version"), spec.rules_version)
+        return _load(spec.name, json.dumps({**spec.complete_options(options), "cards": cards}))
+    except (WitchcoreError, TypeError) as error:
+        raise RecordError(str(error)) from None
+
+
+@functools.lru_cache(maxsize=1)
+def _load(name: str, arguments: str) -> Game[Any]:
+    """Records in a row are mostly of one game, and loading it costs more than checking its steps."""
+    return catalog.load(name, **json.loads(arguments))

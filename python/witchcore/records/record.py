@@ -1,0 +1,95 @@
+"""One saved game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, SupportsIndex
+
+from witchcore._checks import integer, shown
+from witchcore._core import State
+from witchcore.errors import IllegalActionError, RecordError
+from witchcore.game import Game
+from witchcore.records import json_format
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Record:
+    """A game, finished or not, as the name of every step, chance included.
+
+    Making one plays the steps, so every record is legal; an illegal step raises `RecordError`.
+    """
+
+    game: Game[Any]
+    steps: tuple[str, ...]
+
+    def __init__(self, game: Game[Any], steps: Iterable[str]) -> None:
+        if not isinstance(game, Game):
+            raise TypeError(f"game must be a Game, not {shown(game)}")
+        if isinstance(steps, str):
+            raise TypeError(f"steps must be a sequence of names, not the one string {shown(steps)}")
+        object.__setattr__(self, "game", game)
+        object.__setattr__(self, "steps", tuple(steps))
+        self._check_steps()
+
+    def replay(
+        self,
+        *,
+        steps: SupportsIndex | None = None,
+        seed: SupportsIndex | None = None,
+        chance: Literal["auto", "manual"] = "auto",
+    ) -> State[Any]:
+        """Give the state after the first `steps` steps, or after all of them.
+
+        With `chance="manual"` it stops exactly there. With `"auto"` it goes on to the next decision: by the
+        chance steps in the record, or by drawing them from `seed` if there is one. Given the seed of the
+        state that was saved, the game goes on as if it had never stopped.
+        """
+        played = len(self.steps) if steps is None else integer("steps", steps, 0, len(self.steps))
+        if seed is None and chance == "auto":
+            played = self._end_of_chance(played)
+        return self.game.new_state(seed, chance=chance, history=self.steps[:played])
+
+    def to_json(self) -> str:
+        """Give the record as one line of JSON, without a line end."""
+        return json_format.encode(self.game, self.steps)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Record:
+        """Read one record. It is safe on text from anyone: it runs no code and opens no file."""
+        return cls(*json_format.decode(text))
+
+    def __repr__(self) -> str:
+        return f"<Record of {self.game!r}, {len(self.steps)} steps>"
+
+    def __reduce__(self) -> tuple[Callable[[str], Record], tuple[str]]:
+        # The JSON carries versions, so an old pickle is read or refused just as an old file is.
+        return type(self).from_json, (self.to_json(),)
+
+    def _stopped_after(self, played: int) -> State[Any]:
+        return self.game.new_state(0, chance="manual", history=self.steps[:played])
+
+    def _end_of_chance(self, played: int) -> int:
+        """Extend `played` over the recorded chance steps that come next."""
+        if played < len(self.steps):
+            state = self._stopped_after(played)
+            while played < len(self.steps) and state.chance_outcomes():
+                state.apply(self.steps[played])
+                played += 1
+        return played
+
+    def _check_steps(self) -> None:
+        for number, step in enumerate(self.steps, 1):
+            if not isinstance(step, str):
+                raise TypeError(f"step {number} must be a name, not {shown(step)}")
+        try:
+            self._stopped_after(len(self.steps))
+        except IllegalActionError:
+            # One call checks a good record. Only a bad one pays for a call a step, to find the place.
+            state = self._stopped_after(0)
+            for number, step in enumerate(self.steps, 1):
+                try:
+                    state.apply(step)
+                except IllegalActionError as error:
+                    raise RecordError(f"step {number}: {error}") from None
+            raise
