@@ -1,0 +1,98 @@
+"""Fuzz the bytes inside a pickled `State`, `View` or `VecEnv`: they give a `RecordError`, or one that works.
+
+Fuzzed bytes are never unpickled, since a pickle can run any code. They go to the function that it would call.
+"""
+
+import random
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from harness import check_message, fuzz, play, sample_games, wc
+
+
+def originals() -> Iterator[object]:
+    """Yield states, views and batches of every game, from its start to its end."""
+    for game in sample_games():
+        for steps in (0, 3, 20, 60, 150):
+            state = play(game.new_state(1), steps)
+            view = state.view(steps % game.players)
+            yield from (state, view, view.sample(1), play(game.new_state(1, chance="manual"), steps))
+        for opponents in (None, "random"):
+            env = wc.VecEnv(game, 2, seed=1, opponents=opponents, threads=1)
+            batch = env.reset()
+            for _ in range(30):
+                batch = env.step(batch.masks.argmax(axis=1))
+            yield env
+
+
+REDUCED: list[Any] = [original.__reduce__() for original in originals()]
+
+
+def mutated(blob: bytes, rng: random.Random) -> bytes:
+    """Make a few small edits. Most keep the length, as those get deepest into the decoder."""
+    data = bytearray(blob)
+    for _ in range(rng.choice((1, 1, 1, 2, 4))):
+        at = rng.randrange(len(data) + 1)
+        near = (sum(data[at : at + 1]) + rng.choice((-1, 1))) % 256
+        byte = bytes([rng.choice((near, near, 0, 1, 127, 255, rng.randrange(256)))])
+        edits = [(1, byte), (1, b""), (0, byte), (8, b"\xff" * 8), (len(data), b"")]
+        length, replacement = rng.choices(edits, weights=(16, 1, 1, 1, 1))[0]
+        data[at : at + length] = replacement
+    return bytes(data)
+
+
+def use_view(view: wc.View[Any]) -> None:
+    """Read everything that a view gives, and play on from a sample of it."""
+    for read in (str, hash, wc.View.observation, wc.View.key, wc.View.events, wc.View.to_dict):
+        read(view)
+    if view.legal_actions():
+        assert wc.bots.Heuristic(seed=0)(view) in view.legal_actions()
+    sample = view.sample(0, chance="manual")
+    assert sample.view(view.seat) == view
+    play(sample)
+
+
+def use(restored: object) -> None:
+    """Put a restored object to work."""
+    if isinstance(restored, wc.View):
+        use_view(restored)
+    elif isinstance(restored, wc.State):
+        str(restored), restored.history()
+        for seat in range(restored.game.players):
+            use_view(restored.view(seat))
+        restored.playouts(1, seed=0, threads=1)
+        play(restored)
+    else:
+        assert isinstance(restored, wc.VecEnv)
+        for lane in range(len(restored)):
+            use(restored.state(lane))
+        restored.step([restored.state(lane).legal_actions()[0] for lane in range(len(restored))])
+        restored.reset()
+
+
+def restore_damaged(data: bytes, _path: Path) -> None:
+    """Damage one pickle's bytes, and restore it with the old checksum and with a right one.
+
+    libFuzzer sees no coverage inside the extension and would drop most pickles from its corpus. So its input
+    only seeds the choice of a pickle and of the damage.
+    """
+    rng = random.Random(data)
+    restore, arguments = rng.choice(REDUCED)
+    (blob,) = (argument for argument in arguments if isinstance(argument, bytes))
+    body = mutated(blob[:-4], rng)
+    resealed = body + zlib.crc32(body).to_bytes(4, "little")
+    for damaged in (body + blob[-4:], resealed):
+        try:
+            restored = restore(*(damaged if argument is blob else argument for argument in arguments))
+        except wc.RecordError as error:
+            check_message(error)
+        else:
+            assert damaged == resealed, "a wrong checksum was accepted"
+            use(restored)
+
+
+if __name__ == "__main__":
+    # Inputs that shrank to a byte or two would repeat the same few seeds.
+    fuzz(restore_damaged, [random.Random(0).randbytes(64)], "-reduce_inputs=0")

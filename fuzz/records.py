@@ -1,0 +1,34 @@
+"""Fuzz the record reader: any bytes give records that replay, perhaps followed by a `RecordError`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import check_message, fuzz, play, sample_games, wc
+
+
+def read_file(data: bytes, path: Path) -> None:
+    """Read `data` as a file of records, and play each on to its end."""
+    path.write_bytes(data)
+    records = []
+    try:
+        for record in wc.read_records(path):
+            records.append(record)
+    except wc.RecordError as error:
+        check_message(error)
+    for record in records:
+        assert wc.Record.from_json(record.to_json()) == record
+        play(record.replay(seed=0))
+
+
+def seeds() -> Iterator[bytes]:
+    """Yield records of each game, short and long, in each form that is read."""
+    for game in sample_games():
+        begun, advanced = (play(game.new_state(1), steps).record().to_json() for steps in (2, 60))
+        yield begun.encode()
+        yield f"{begun}\n\n{advanced}\n".encode()
+        yield json.dumps(json.loads(begun), indent=1).replace("\n", "\r\n").encode("utf-16")
+
+
+if __name__ == "__main__":
+    fuzz(read_file, seeds())
