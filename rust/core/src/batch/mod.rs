@@ -1,0 +1,214 @@
+//! Many games stepped in one call, for learning.
+
+mod lane;
+mod rows;
+
+use std::sync::Arc;
+
+use self::lane::{Lane, StoredLane};
+pub use self::rows::Rows;
+use crate::bots::Bot;
+use crate::engine::Engine;
+use crate::game::{Game, Seat};
+use crate::matches::AnyMatch;
+use crate::run::{Stop, share_out};
+use crate::view::AnyView;
+use crate::{Error, Result, codec};
+
+/// Starting a thread takes about as long as stepping this many lanes.
+const LANES_FOR_A_THREAD: usize = 2048;
+
+#[derive(Clone)]
+pub struct BatchSetup {
+    pub lanes: u32,
+    pub seed: u64,
+    /// The other seats in ascending order, or none if the caller plays all. `None` moves from outside.
+    pub opponents: Vec<Option<Bot>>,
+    /// The caller's seat against opponents; by default the next one in each new game.
+    pub seat: Option<Seat>,
+    pub threads: usize,
+}
+
+/// What one lane does in a step.
+#[derive(Clone, Copy)]
+pub enum Command {
+    Play(i64),
+    Wait,
+    /// Gives up the game for a reward of -1.
+    Resign,
+}
+
+/// An opponent that must be moved from outside.
+pub struct Waiting {
+    /// Its index in [`BatchSetup::opponents`].
+    pub opponent: usize,
+    pub game_seed: u64,
+    pub view: Box<dyn AnyView>,
+}
+
+pub trait AnyBatch: Send + Sync {
+    /// Starts the next game in every lane, or with a seed, the first.
+    fn reset(&mut self, seed: Option<u64>, rows: Rows, stop: Stop) -> Result<()>;
+
+    /// Checks every lane's command before it carries out any.
+    fn step(&mut self, commands: &[Command], rows: Rows, stop: Stop) -> Result<()>;
+
+    /// The opponent from outside that a lane waits for, if any.
+    fn waiting(&self, lane: usize) -> Option<Waiting>;
+
+    /// Gives a lane the move that it waits for.
+    fn answer(&mut self, lane: usize, action: u8, stop: Stop) -> Result<()>;
+
+    /// Writes the rows again, once no lane waits.
+    fn write(&self, rows: Rows);
+
+    /// A lane's game, or its last finished one.
+    fn copy_match(&self, lane: usize, finished: bool) -> Result<Box<dyn AnyMatch>>;
+
+    fn seed(&self) -> u64;
+
+    /// How many games ended before the caller could move.
+    fn skipped(&self) -> u64;
+
+    fn duplicate(&self) -> Box<dyn AnyBatch>;
+
+    fn encode(&self) -> Vec<u8>;
+
+    /// Takes over the games of an encoded batch with the same setup.
+    fn decode(&mut self, bytes: &[u8]) -> Result<()>;
+}
+
+/// What all lanes share.
+#[derive(Clone)]
+struct Shared<G: Game> {
+    engine: Arc<Engine<G>>,
+    setup: BatchSetup,
+}
+
+#[derive(Clone)]
+pub struct Batch<G: Game> {
+    shared: Shared<G>,
+    lanes: Vec<Lane<G>>,
+    started: bool,
+}
+
+impl<G: Game> Batch<G> {
+    pub fn new(engine: Arc<Engine<G>>, setup: BatchSetup) -> Result<Self> {
+        let mut lanes = Vec::new();
+        // Reserving the histories' share as well makes an impossible size fail here, and not later.
+        let bytes = setup.lanes as usize * (size_of::<Lane<G>>() + 2048);
+        let reserved = Vec::<u8>::new()
+            .try_reserve_exact(bytes)
+            .and_then(|()| lanes.try_reserve_exact(setup.lanes as usize));
+        reserved.map_err(|_| Error::OutOfMemory(format!("{} lanes", setup.lanes)))?;
+        lanes.extend((0..setup.lanes).map(|index| Lane::new(&engine, index)));
+        Ok(Self { shared: Shared { engine, setup }, lanes, started: false })
+    }
+
+    fn require_started(&self) -> Result<()> {
+        if self.started { Ok(()) } else { Err(Error::Option("call reset() first".into())) }
+    }
+
+    /// Moves each lane on, and writes its row while it is still in the cache.
+    fn for_each_lane(
+        &mut self,
+        rows: Rows,
+        stop: Stop,
+        act: impl Fn(&mut Lane<G>, &Shared<G>, Stop) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let Self { shared, lanes, .. } = self;
+        let weight = shared.setup.opponents.iter().flatten().map(|bot| bot.cost()).sum::<usize>() + 1;
+        let threads =
+            shared.setup.threads.min(lanes.len().saturating_mul(weight) / LANES_FOR_A_THREAD).max(1);
+        let size = lanes.len().div_ceil(threads * 8).max(1024 / weight).max(1);
+        let jobs = rows.chunks(lanes.len(), size).zip(lanes.chunks_mut(size));
+        share_out(jobs, threads, stop, |(mut rows, lanes), (), stop| {
+            rows.clear();
+            for (row, lane) in lanes.iter_mut().enumerate() {
+                act(lane, shared, stop)?;
+                lane.write(shared, &mut rows, row);
+            }
+            Ok(())
+        })
+        .map(drop)
+    }
+}
+
+impl<G: Game> AnyBatch for Batch<G> {
+    fn reset(&mut self, seed: Option<u64>, rows: Rows, stop: Stop) -> Result<()> {
+        let from_the_first = seed.is_some() || !self.started;
+        self.shared.setup.seed = seed.unwrap_or(self.shared.setup.seed);
+        self.started = false;
+        self.for_each_lane(rows, stop, |lane, shared, stop| lane.reset(shared, from_the_first, stop))?;
+        self.started = true;
+        Ok(())
+    }
+
+    fn step(&mut self, commands: &[Command], rows: Rows, stop: Stop) -> Result<()> {
+        self.require_started()?;
+        for (index, (lane, command)) in self.lanes.iter().zip(commands).enumerate() {
+            if let Command::Play(action) = *command {
+                let admitted = lane
+                    .prompt()
+                    .admit(action.try_into().ok(), &self.shared.engine.facts, || action.to_string());
+                admitted.map_err(|error| Error::IllegalAction(format!("lane {index}: {error}")))?;
+            }
+        }
+        // Stopping between lanes would leave half a step, so only a bot's search may be interrupted.
+        let stop = if self.shared.setup.opponents.iter().flatten().any(|bot| bot.searches()) {
+            stop
+        } else {
+            &|| false
+        };
+        self.for_each_lane(rows, stop, |lane, shared, stop| lane.obey(shared, commands[lane.index()], stop))
+            .inspect_err(|_| self.started = false)
+    }
+
+    fn waiting(&self, lane: usize) -> Option<Waiting> {
+        self.lanes.get(lane)?.waiting(&self.shared)
+    }
+
+    fn answer(&mut self, lane: usize, action: u8, stop: Stop) -> Result<()> {
+        let lane = &mut self.lanes[lane];
+        let action = lane.prompt().admit(Some(action), &self.shared.engine.facts, || action.to_string())?;
+        lane.answer(&self.shared, action, stop)
+    }
+
+    fn write(&self, mut rows: Rows) {
+        rows.clear();
+        self.lanes.iter().enumerate().for_each(|(row, lane)| lane.write(&self.shared, &mut rows, row));
+    }
+
+    fn copy_match(&self, lane: usize, finished: bool) -> Result<Box<dyn AnyMatch>> {
+        self.require_started()?;
+        self.lanes[lane].copy_match(&self.shared, finished)
+    }
+
+    fn seed(&self) -> u64 {
+        self.shared.setup.seed
+    }
+
+    fn skipped(&self) -> u64 {
+        self.lanes.iter().fold(0, |skipped, lane| skipped.saturating_add(lane.skipped()))
+    }
+
+    fn duplicate(&self) -> Box<dyn AnyBatch> {
+        Box::new(self.clone())
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        codec::seal(&self.started.then(|| self.lanes.iter().map(Lane::store).collect::<Vec<_>>()))
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result<()> {
+        let Some(stored) = codec::open::<Option<Vec<StoredLane>>>(bytes)? else { return Ok(()) };
+        if stored.len() != self.lanes.len() {
+            return Err(codec::damaged("it has another number of lanes"));
+        }
+        for (lane, stored) in self.lanes.iter_mut().zip(stored) {
+            lane.restore(&self.shared, stored)?;
+        }
+        self.started = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! What a step offers: legal moves, or chance outcomes with their weights.
+
+use crate::util::bits::{IdSet, below, bit, lowest, members, size};
+use crate::util::counts::Counts;
+use crate::util::cpu::{Cpu, Portable};
+use crate::util::rng::{Stream, Word};
+
+pub trait Choices: Copy {
+    /// The sum of the weights.
+    fn total(self) -> u8;
+
+    /// The choice that covers `rank`, with the choices in ascending order.
+    fn nth(self, rank: u8, cpu: impl Cpu) -> u8;
+
+    /// The choices with any weight, as ids from `first`.
+    fn ids(self, first: u8) -> IdSet;
+
+    /// The weight of a choice that is on offer.
+    fn weight(self, _choice: u8) -> u8 {
+        1
+    }
+
+    #[inline(always)]
+    fn pick(self, word: Word, cpu: impl Cpu) -> u8 {
+        self.nth(word.below(self.total()), cpu)
+    }
+}
+
+/// The members of a bit set, of equal weight.
+#[derive(Clone, Copy)]
+pub struct AnyOf(pub u64);
+
+/// The numbers below a count, of equal weight.
+#[derive(Clone, Copy)]
+pub struct UpTo(pub u8);
+
+impl Choices for AnyOf {
+    #[inline(always)]
+    fn total(self) -> u8 {
+        size(self.0)
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: u8, cpu: impl Cpu) -> u8 {
+        cpu.nth_member(self.0, rank)
+    }
+
+    #[inline(always)]
+    fn ids(self, first: u8) -> IdSet {
+        IdSet::shifted(self.0, first)
+    }
+}
+
+impl Choices for UpTo {
+    #[inline(always)]
+    fn total(self) -> u8 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: u8, _cpu: impl Cpu) -> u8 {
+        rank
+    }
+
+    #[inline(always)]
+    fn ids(self, first: u8) -> IdSet {
+        IdSet::shifted(below(self.0), first)
+    }
+}
+
+impl<const WORDS: usize> Choices for Counts<WORDS> {
+    #[inline(always)]
+    fn total(self) -> u8 {
+        Counts::total(self)
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: u8, _cpu: impl Cpu) -> u8 {
+        Counts::nth(self, rank)
+    }
+
+    #[inline(always)]
+    fn ids(self, first: u8) -> IdSet {
+        IdSet::shifted(self.kinds(), first)
+    }
+
+    fn weight(self, kind: u8) -> u8 {
+        self.get(kind)
+    }
+}
+
+/// Whole ids, for a step that asks with `first` at 0.
+impl Choices for IdSet {
+    #[inline(always)]
+    fn total(self) -> u8 {
+        self.count()
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: u8, cpu: impl Cpu) -> u8 {
+        let [low, middle, high] = self.0;
+        match rank.checked_sub(size(low)) {
+            None => cpu.nth_member(low, rank),
+            Some(rank) if rank < size(middle) => 64 + cpu.nth_member(middle, rank),
+            Some(rank) => 128 + cpu.nth_member(high, rank - size(middle)),
+        }
+    }
+
+    #[inline(always)]
+    fn ids(self, first: u8) -> IdSet {
+        debug_assert_eq!(first, 0);
+        self
+    }
+}
+
+/// Takes `count` members out of a set at random, or all of them if there are fewer.
+pub fn take_some(set: &mut u64, count: u8, stream: &mut Stream) -> u64 {
+    let before = *set;
+    for _ in 0..count.min(size(before)) {
+        *set ^= bit(AnyOf(*set).pick(stream.word(), Portable));
+    }
+    before ^ *set
+}
+
+/// Takes a random card out of a pile that is not empty.
+pub fn take_one<const WORDS: usize>(pile: &mut Counts<WORDS>, stream: &mut Stream) -> Counts<WORDS> {
+    let card = Counts::one(pile.pick(stream.word(), Portable));
+    *pile -= card;
+    card
+}
+
+/// The member of a set, which must not be empty, with the highest score. Ties go to the lowest.
+#[inline]
+pub fn best_of(set: u64, score: impl Fn(u8) -> f32) -> u8 {
+    let better = |best: (u8, f32), member| {
+        let candidate = (member, score(member));
+        std::hint::select_unpredictable(candidate.1 > best.1, candidate, best)
+    };
+    members(set).fold((lowest(set), f32::NEG_INFINITY), better).0
+}

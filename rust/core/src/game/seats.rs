@@ -1,0 +1,98 @@
+//! Seats around a table, and how a game ends for them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::util::bits::{below, bit, has, size};
+
+pub type Seat = u8;
+/// A set of seats, one bit each.
+pub type Seats = u8;
+
+pub const MAX_SEATS: usize = 6;
+/// Someone who holds no cards, and so knows exactly what is public.
+pub const ONLOOKER: Seat = MAX_SEATS as Seat;
+pub const EVERYONE: Seats = Seats::MAX;
+
+#[inline(always)]
+pub const fn just(seat: Seat) -> Seats {
+    bit(seat) as Seats
+}
+
+/// A ring of seats.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Ring(pub u8);
+
+impl Ring {
+    #[inline(always)]
+    pub const fn size(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub const fn all(self) -> Seats {
+        below(self.0) as Seats
+    }
+
+    /// The seat `places` clockwise from `seat`, for at most one lap.
+    #[inline(always)]
+    pub fn after(self, seat: Seat, places: u8) -> Seat {
+        (seat + places).min((seat + places).wrapping_sub(self.0))
+    }
+
+    /// How many places clockwise from `from` the seat `to` is.
+    #[inline(always)]
+    pub fn distance(self, from: Seat, to: Seat) -> u8 {
+        self.after(to, self.0 - from)
+    }
+
+    /// Every seat, clockwise, starting with `first`.
+    #[inline(always)]
+    pub fn clockwise(self, first: Seat) -> impl Iterator<Item = Seat> {
+        (0..self.0).map(move |places| self.after(first, places))
+    }
+
+    /// A set with `width` bits for each seat, turned so that those of `first` come first.
+    #[inline(always)]
+    pub const fn turned(self, set: u64, width: u8, first: Seat) -> u64 {
+        (set >> (width * first) | set << (width * (self.0 - first))) & below(width * self.0)
+    }
+
+    /// One value for each seat, in order.
+    pub fn each<T>(self, value: impl Fn(Seat) -> T) -> Vec<T> {
+        (0..self.0).map(value).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Ending {
+    pub winners: Seats,
+    pub truncated: bool,
+}
+
+impl Ending {
+    #[inline(always)]
+    pub const fn won_by(winners: Seats) -> Self {
+        Self { winners, truncated: false }
+    }
+
+    /// The winners share +1 and the others share -1, unless either group is empty.
+    pub fn returns(self, players: u8) -> [f64; MAX_SEATS] {
+        let winners = size(self.winners.into());
+        std::array::from_fn(|seat| {
+            if winners == 0 || winners >= players || seat >= usize::from(players) {
+                0.0
+            } else if has(self.winners.into(), seat as u8) {
+                1.0 / f64::from(winners)
+            } else {
+                -1.0 / f64::from(players - winners)
+            }
+        })
+    }
+}
+
+/// A finished playout.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub decisions: u32,
+}

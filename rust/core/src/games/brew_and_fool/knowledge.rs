@@ -1,0 +1,202 @@
+//! What a seat sees: its own cards, all that is face up, and the cards that pass through its hands.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::board::{Board, Event, Hidden, NOTHING};
+use super::rules::{Game, playable};
+use super::{BrewAndFool, Cards, INGREDIENTS, KINDS, SABOTAGE};
+use crate::game::{
+    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Seat, Seats, Sight, by_name, just, saturate,
+    take_one,
+};
+use crate::util::bits::{bit, has, members, spread};
+use crate::util::cpu::Portable;
+use crate::util::rng::Stream;
+
+const DECK_KINDS: usize = SABOTAGE as usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Memory {
+    /// The cards that are sure to be in each hand: for the seat itself, all of them.
+    pub known: [Cards; MAX_SEATS],
+    /// What the deck held when it was made, less the seat's own draws since.
+    deck_at_most: Cards,
+    sealed: [u8; MAX_SEATS],
+}
+
+impl Memory {
+    #[inline(always)]
+    fn lose(&mut self, seat: Seat, kind: u8) {
+        self.known[usize::from(seat)] = self.known[usize::from(seat)].without(kind);
+    }
+
+    /// The card that `seat` has played, if it is known.
+    #[inline(always)]
+    fn played(&self, board: &Board, seat: Seat) -> u8 {
+        board.played[usize::from(seat)].min(self.sealed[usize::from(seat)])
+    }
+}
+
+fn covers(cards: Cards, part: Cards) -> bool {
+    (0..16).all(|kind| cards.get(kind) >= part.get(kind))
+}
+
+impl Knowledge for BrewAndFool {
+    type Memory = Memory;
+
+    fn blank_memory(&self) -> Memory {
+        Memory { known: [Cards::EMPTY; MAX_SEATS], deck_at_most: self.deck, sealed: [NOTHING; MAX_SEATS] }
+    }
+
+    #[inline(always)]
+    fn witnesses(event: &Event) -> Seats {
+        match *event {
+            Event::Drew { seat, .. } | Event::Sealed { seat, .. } | Event::Scried { caster: seat, .. } => {
+                just(seat)
+            }
+            Event::Passed { from, to, .. } => just(from) | just(to),
+            Event::Refilled { .. }
+            | Event::Shown { .. }
+            | Event::PassedUnseen { .. }
+            | Event::Deposited { .. } => EVERYONE,
+        }
+    }
+
+    #[inline(always)]
+    fn glimpse(event: &Event) -> Option<Event> {
+        if let Event::Passed { from, .. } = *event { Some(Event::PassedUnseen { from }) } else { None }
+    }
+
+    #[inline(always)]
+    fn remember(&self, memory: &mut Memory, event: &Event) {
+        match *event {
+            Event::Drew { seat, kind } => {
+                memory.known[usize::from(seat)] += Cards::one(kind);
+                memory.deck_at_most -= Cards::one(kind);
+            }
+            Event::Refilled { deck } => memory.deck_at_most = deck,
+            Event::Sealed { seat, kind } => memory.sealed[usize::from(seat)] = kind,
+            Event::Shown { played, taker } => {
+                memory.sealed = [NOTHING; MAX_SEATS];
+                (0..self.ring.0).zip(played).for_each(|(seat, kind)| memory.lose(seat, kind));
+                if let Some(taker) = taker {
+                    memory.known[usize::from(taker)] +=
+                        played.into_iter().map(|kind| Cards::one_if(kind, kind < INGREDIENTS)).sum();
+                }
+            }
+            Event::Passed { from, to, kind } => {
+                memory.lose(from, kind);
+                memory.known[usize::from(to)] += Cards::one(kind);
+            }
+            Event::PassedUnseen { from } => {
+                memory.known[usize::from(from)] = memory.known[usize::from(from)].one_fewer_of_each()
+            }
+            Event::Scried { target, hand, .. } => memory.known[usize::from(target)] = hand,
+            Event::Deposited { seat, kind } => memory.lose(seat, kind),
+        }
+    }
+
+    fn narrate(&self, event: &Event) -> Option<String> {
+        let name = |kind: u8| KINDS[usize::from(kind)];
+        match *event {
+            Event::Shown { played, .. } => {
+                let shown = (0..).zip(played).filter(|&(_, kind)| kind != NOTHING);
+                Some(
+                    shown
+                        .map(|(seat, kind)| format!("seat {seat} shows {}", name(kind)))
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
+            }
+            Event::Scried { target, hand, .. } => {
+                let cards: Vec<_> =
+                    members(hand.kinds()).map(|kind| format!("{} {}", hand.get(kind), name(kind))).collect();
+                Some(format!("seat {target} holds {}", cards.join(", ")))
+            }
+            _ => None,
+        }
+    }
+
+    fn uncover(&self, memory: &mut Memory, seats: Seats, game: &Game) {
+        for seat in members((seats & self.ring.all()).into()).map(usize::from) {
+            (memory.known[seat], memory.sealed[seat]) = (game.secret.hands[seat], game.secret.sealed[seat]);
+        }
+        if seats == EVERYONE {
+            memory.deck_at_most = game.secret.deck;
+        }
+    }
+
+    fn fits(&self, memory: &Memory, viewer: Seat, game: &Game) -> bool {
+        let hidden = &game.secret;
+        let hand_fits = |seat: usize| match seat == usize::from(viewer) {
+            true => (memory.known[seat], memory.sealed[seat]) == (hidden.hands[seat], hidden.sealed[seat]),
+            false => covers(hidden.hands[seat], memory.known[seat]) && memory.sealed[seat] == NOTHING,
+        };
+        covers(memory.deck_at_most, hidden.deck) && (0..MAX_SEATS).all(hand_fits)
+    }
+
+    /// Chooses first which unseen cards are not in the deck, because only the deck has an upper bound.
+    fn sampler(
+        &self,
+        Sight { seat: viewer, public: board, memory }: Sight<Self>,
+    ) -> impl Fn(&mut Stream) -> Hidden {
+        let unseen = self.deck - board.face_up() - memory.known.into_iter().sum();
+        let deck_at_most =
+            Cards::from_fn(SABOTAGE, |kind| unseen.get(kind).min(memory.deck_at_most.get(kind)));
+        move |stream| {
+            let mut hidden = Hidden { deck: deck_at_most, hands: memory.known, sealed: memory.sealed };
+            for _ in board.deck_size..deck_at_most.total() {
+                take_one(&mut hidden.deck, stream);
+            }
+            let mut in_hands = unseen - hidden.deck;
+            for seat in self.ring.clockwise(viewer).skip(1) {
+                let hand = &mut hidden.hands[usize::from(seat)];
+                (hand.total()..board.hand_size(seat)).for_each(|_| *hand += take_one(&mut in_hands, stream));
+                if self.has_sealed(board, seat) {
+                    hidden.sealed[usize::from(seat)] = AnyOf(playable(*hand)).pick(stream.word(), Portable);
+                }
+            }
+            hidden
+        }
+    }
+
+    fn show(&self, board: &Board, memory: &Memory, open: Seats) -> Value {
+        let ring = self.ring;
+        let cards = |cards: Cards| by_name(&KINDS[..DECK_KINDS], |kind| cards.get(kind));
+        let known = |seat: Seat| cards(memory.known[usize::from(seat)]);
+        json!({
+            "royal": board.royal(),
+            "round": board.round,
+            "cauldrons": ring.each(|seat| by_name(&KINDS[..INGREDIENTS.into()], |kind| board.cauldron(seat).get(kind))),
+            "hand_sizes": board.hand_sizes[..ring.size()],
+            "hands": ring.each(|seat| has(open.into(), seat).then(|| known(seat))),
+            "known": ring.each(known),
+            "played": ring.each(|seat| KINDS.get(usize::from(memory.played(board, seat)))),
+            "discards": cards(board.discards),
+            "deck_size": board.deck_size,
+            "deck_at_most": cards(memory.deck_at_most),
+            "casting": members(board.casting.into()).collect::<Value>(),
+            "target": board.target(),
+        })
+    }
+
+    #[inline]
+    fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
+        let ring = self.ring;
+        canvas.seat("royal", ring, viewer, board.royal());
+        canvas.put("round", [saturate(board.round)]);
+        canvas.per_seat("cauldrons", ring, viewer, |seat| board.cauldron(seat).to_array::<8>());
+        canvas.per_seat("hand_sizes", ring, viewer, |seat| [board.hand_size(seat)]);
+        canvas
+            .per_seat("known", ring, viewer, |seat| memory.known[usize::from(seat)].to_array::<DECK_KINDS>());
+        canvas.per_seat("played", ring, viewer, |seat| {
+            spread::<{ KINDS.len() }>(bit(memory.played(board, seat)))
+        });
+        canvas.put("discards", board.discards.to_array::<DECK_KINDS>());
+        canvas.put("deck_size", [board.deck_size]);
+        canvas.put("deck_at_most", memory.deck_at_most.to_array::<DECK_KINDS>());
+        canvas.per_seat("casting", ring, viewer, |seat| [has(board.casting.into(), seat).into()]);
+        canvas.seat("target", ring, viewer, board.target());
+    }
+}

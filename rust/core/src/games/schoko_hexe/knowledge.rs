@@ -1,0 +1,53 @@
+//! What a seat sees: everything.
+
+use serde_json::{Value, json};
+
+use super::{Board, Cards, INGREDIENTS, KINDS, SchokoHexe};
+use crate::game::{Canvas, EVERYONE, Knowledge, Seat, Seats, Sight, StateOf, by_name};
+use crate::util::rng::Stream;
+
+impl Knowledge for SchokoHexe {
+    type Memory = ();
+
+    fn blank_memory(&self) {}
+
+    fn witnesses((): &()) -> Seats {
+        EVERYONE
+    }
+
+    fn remember(&self, (): &mut (), (): &()) {}
+
+    fn uncover(&self, (): &mut (), _seats: Seats, _state: &StateOf<Self>) {}
+
+    fn fits(&self, (): &(), _seat: Seat, _state: &StateOf<Self>) -> bool {
+        true
+    }
+
+    fn sampler(&self, _sight: Sight<Self>) -> impl Fn(&mut Stream) {
+        |_| ()
+    }
+
+    fn show(&self, board: &Board, (): &(), _open: Seats) -> Value {
+        let ingredients = |cards: Cards| by_name(&KINDS[..INGREDIENTS.into()], |kind| cards.get(kind));
+        let name = |kind: u8| KINDS[usize::from(kind)];
+        json!({
+            "deck": by_name(&KINDS, |kind| board.deck.get(kind)),
+            "safe": self.ring.each(|seat| ingredients(board.safe(seat))),
+            "held": ingredients(board.held),
+            "offer": board.offer().map(|offer| json!([offer.asked, name(offer.give), name(offer.get)])),
+        })
+    }
+
+    #[inline]
+    fn observe(&self, Sight { seat: viewer, public: board, .. }: Sight<Self>, canvas: &mut impl Canvas) {
+        canvas.put("deck", board.deck.to_array::<7>());
+        canvas.per_seat("safe", self.ring, viewer, |seat| board.safe(seat).to_array::<6>());
+        canvas.put("held", board.held.to_array::<6>());
+        if self.trading {
+            let offer = board.offer();
+            canvas.seat("offer_from", self.ring, viewer, offer.map(|_| board.seat));
+            canvas.one_of("offer_give", INGREDIENTS.into(), offer.map(|offer| offer.give));
+            canvas.one_of("offer_get", INGREDIENTS.into(), offer.map(|offer| offer.get));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! How to play Schoko-Hexe well.
+
+use std::sync::Arc;
+
+use super::{Board, Offer, Phase, RECIPE, SchokoHexe, WITCH, action, solver};
+use crate::game::{Seat, Sight, Solution, Strategy, unsolvable};
+use crate::util::bits::{IdSet, members, size};
+use crate::util::rng::Word;
+use crate::{Progress, Result};
+
+/// What a new ingredient is worth to a seat that lacks 1 to 6: the last ones take longest to find.
+const WORTH: [f32; 7] = [0.0, 1.0, 0.5, 0.33, 0.25, 0.2, 0.17];
+/// How much bolder to be when the best rival lacks 1 to 6 ingredients.
+const BOLDNESS: [f32; 7] = [0.0, 1.3, 1.1, 1.0, 1.0, 1.0, 1.0];
+
+fn lacking(board: &Board, seat: Seat) -> u8 {
+    size(RECIPE & !board.safe(seat).kinds())
+}
+
+impl SchokoHexe {
+    /// Whether one more card is expected to gain more than it puts at risk.
+    fn should_draw(&self, board: &Board) -> bool {
+        let missing = RECIPE & !board.gathered();
+        let useful: u8 = members(missing).map(|kind| board.deck.get(kind)).sum();
+        let at_risk: f32 =
+            WORTH[usize::from(size(missing)) + 1..=lacking(board, board.seat).into()].iter().sum();
+        let rival =
+            self.ring.clockwise(board.seat).skip(1).map(|seat| lacking(board, seat)).min().unwrap_or(6);
+        let gain = f32::from(useful) * WORTH[usize::from(size(missing))] * BOLDNESS[usize::from(rival)];
+        gain >= f32::from(board.deck.get(WITCH)) * at_risk
+    }
+}
+
+/// A trade is good unless it hands the other side the game.
+fn helps(board: &Board, seat: Seat, other: Seat) -> bool {
+    lacking(board, other) > 1 || lacking(board, seat) == 1
+}
+
+impl Strategy for SchokoHexe {
+    fn heuristic(&self, Sight { seat, public: board, .. }: Sight<Self>, legal: &IdSet, _luck: Word) -> u8 {
+        match board.phase {
+            Phase::Answer(_) => action::ACCEPT + u8::from(!helps(board, seat, board.seat)),
+            Phase::Offer => {
+                let offers =
+                    legal.iter().filter(|&id| id >= action::OFFER).map(|id| (id, self.offer(seat, id)));
+                let agreeable = offers.filter(|&(_, Offer { asked, .. })| {
+                    helps(board, seat, asked) && helps(board, asked, seat)
+                });
+                let best = agreeable
+                    .max_by_key(|&(_, offer)| (lacking(board, offer.asked), !board.deck.get(offer.get)));
+                best.map_or(action::SKIP, |(id, _)| id)
+            }
+            _ if self.should_draw(board) => action::DRAW,
+            _ => action::STOP,
+        }
+    }
+
+    fn solve(&self, progress: Progress) -> Result<Arc<dyn Solution<Self>>> {
+        if self.ring.0 != 2 {
+            return Err(unsolvable());
+        }
+        Ok(solver::solve_once(self.deck, progress)?)
+    }
+}

@@ -1,0 +1,186 @@
+//! The position, and what seats learn as it changes.
+
+use serde::{Deserialize, Serialize};
+
+use super::cards::{CARDS, PIECES, Verb, Verbs};
+use super::places::{Card, Places, Slot};
+use super::{HAND_SIZE, MAX_PLAYERS};
+use crate::game::{Ending, Seat, Seats};
+use crate::util::bits::{has, members};
+use crate::util::counts::Counts;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[repr(u8)] // A plain tag is quicker to branch on than one packed among the fields.
+pub enum Phase {
+    /// Deals kinds back to the cards in [`Board::mixing`].
+    Mix,
+    /// The seat has this many action cards so far.
+    Deal(u8),
+    Play,
+    Say,
+    /// Points at the card that is said to be of this kind.
+    Point(u8),
+    Order,
+    Verb(Verbs),
+    Slot(Verb),
+    SecondSlot(Slot),
+    PutBack,
+    /// Where the card in this slot goes, for a push or before a take.
+    Row(Verb, Slot),
+    Side(Slot),
+    Pair,
+    Roll,
+    Over(Ending),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Claim {
+    pub kind: u8,
+    pub card: Card,
+}
+
+/// A roll that has yet to be made.
+#[derive(Clone, Copy)]
+pub struct Roll {
+    pub seat: Seat,
+    pub for_trick: bool,
+}
+
+/// The rolls that wait, latest first, four bits each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Rolls(u64);
+
+impl Rolls {
+    #[inline(always)]
+    pub fn push(&mut self, roll: Roll) {
+        self.0 = self.0 << 4 | 8 | u64::from(roll.for_trick) << 2 | u64::from(roll.seat);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Roll> {
+        let roll = (self.0 != 0).then_some(Roll { seat: self.0 as u8 % 4, for_trick: self.0 & 4 != 0 });
+        self.0 >>= 4;
+        roll
+    }
+
+    #[inline(always)]
+    pub fn iter(mut self) -> impl Iterator<Item = Roll> {
+        std::iter::from_fn(move || self.pop())
+    }
+}
+
+/// What all seats see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Board {
+    pub places: Places,
+    pub rolls: Rolls,
+    /// The set of slots that a mix has yet to deal to.
+    pub mixing: u64,
+    pub phase: Phase,
+    /// Who is asked, or dealt to. After a Trick it is not the seat whose turn it is.
+    pub seat: Seat,
+    pub turn: Seat,
+    /// From 1.
+    pub round: u8,
+    /// The printed numbers of this round's cards once they are shown, and until then 0.
+    pub played: [u8; MAX_PLAYERS],
+    /// The verbs of the turn's second action, if it is still to come.
+    pub second_action: Verbs,
+    pub trick_rolls: u8,
+    pub deck_sizes: [u8; 2],
+    /// The set of kinds whose pair has left the game.
+    pub removed: u8,
+    pub claims: [Option<Claim>; MAX_PLAYERS],
+}
+
+impl Board {
+    pub fn hand_size(&self, seat: Seat) -> u8 {
+        match self.phase {
+            Phase::Deal(dealt) if seat == self.seat => dealt,
+            Phase::Deal(_) if seat < self.seat => HAND_SIZE,
+            Phase::Play => HAND_SIZE,
+            _ => 0,
+        }
+    }
+
+    /// Whether `seat` has chosen a card that is not shown yet.
+    pub fn has_sealed(&self, seat: Seat) -> bool {
+        self.phase == Phase::Play && seat < self.seat
+    }
+
+    /// Whether the round's cards are shown and a seat is taking its turn.
+    #[inline(always)]
+    pub fn in_turn(&self) -> bool {
+        self.played[0] != 0
+    }
+
+    /// Forgets the claims about a set of cards.
+    #[inline(always)]
+    pub fn drop_claims(&mut self, cards: u64) {
+        self.claims = self.claims.map(|claim| claim.filter(|claim| !has(cards, claim.card)));
+    }
+
+    /// The verb of the action in progress.
+    #[inline(always)]
+    pub fn verb(&self) -> Option<Verb> {
+        match self.phase {
+            Phase::Slot(verb) | Phase::Row(verb, _) => Some(verb),
+            Phase::SecondSlot(_) => Some(Verb::Swap),
+            Phase::PutBack | Phase::Side(_) => Some(Verb::Take),
+            _ => None,
+        }
+    }
+
+    /// The slot that the action in progress has chosen.
+    #[inline(always)]
+    pub fn chosen(&self) -> Option<Slot> {
+        match self.phase {
+            Phase::SecondSlot(slot) | Phase::Row(_, slot) | Phase::Side(slot) => Some(slot),
+            _ => None,
+        }
+    }
+}
+
+/// What is face down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hidden {
+    /// The kind of each card, except those that a mix has yet to deal to. Padded to save a bounds check.
+    pub kinds: [u8; 16],
+    /// The kinds that a mix has yet to deal.
+    pub pool: Counts<1>,
+    pub decks: [u64; 2],
+    pub hands: [u64; MAX_PLAYERS],
+    /// The printed number of each seat's sealed card, or 0.
+    pub sealed: [u8; MAX_PLAYERS],
+}
+
+impl Hidden {
+    #[inline(always)]
+    pub fn kind(&self, card: Card) -> u8 {
+        self.kinds[usize::from(card % 16)]
+    }
+
+    /// The kind of every card, with the pool dealt in order.
+    pub fn all_kinds(&self, board: &Board) -> [u8; CARDS] {
+        let mut kinds: [u8; CARDS] = std::array::from_fn(|card| self.kinds[card]);
+        for (rank, slot) in (0..).zip(members(board.mixing)) {
+            kinds[usize::from(board.places.card(slot))] = self.pool.nth(rank);
+        }
+        kinds
+    }
+}
+
+pub fn whole_box() -> Counts<1> {
+    PIECES.into_iter().map(Counts::one).sum()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Event {
+    Saw { witnesses: Seats, slot: Slot, card: Card, kind: u8 },
+    NoTrick { slot: Slot, card: Card },
+    Mixed { cards: u16 },
+    Dealt { seat: Seat, card: u8 },
+    Sealed { seat: Seat, number: u8 },
+    Shown { played: [u8; MAX_PLAYERS] },
+    Refilled { team: u8 },
+}

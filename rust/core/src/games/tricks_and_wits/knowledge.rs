@@ -1,0 +1,193 @@
+//! What a seat sees: every move, its own cards, and what it peeks at or is shown.
+
+use serde_json::{Value, json};
+use strum::VariantNames;
+
+use super::board::{Board, Claim, Event, Hidden, Phase};
+use super::cards::{CARDS, KINDS, NUMBERS, Verb, numbers, pieces};
+use super::memory::Memory;
+use super::places::{FIRST_STASH_SLOT, ROWS, STASH_LENGTH, Slot, slot_name, stash};
+use super::rules::Game;
+use super::sampling::Arrangements;
+use super::{MAX_PLAYERS, TricksAndWits};
+use crate::game::{Canvas, EVERYONE, Knowledge, Seat, Seats, Sight, by_name, just, named};
+use crate::util::bits::{below, bit, has, members, spread};
+use crate::util::rng::Stream;
+
+impl Knowledge for TricksAndWits {
+    type Memory = Memory;
+
+    fn blank_memory(&self) -> Memory {
+        Memory::BLANK
+    }
+
+    #[inline(always)]
+    fn witnesses(event: &Event) -> Seats {
+        match *event {
+            Event::Saw { witnesses, .. } => witnesses,
+            Event::Dealt { seat, .. } | Event::Sealed { seat, .. } => just(seat),
+            Event::NoTrick { .. } | Event::Mixed { .. } | Event::Shown { .. } | Event::Refilled { .. } => {
+                EVERYONE
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn remember(&self, memory: &mut Memory, event: &Event) {
+        match *event {
+            Event::Saw { card, kind, .. } => memory.learn(card, kind),
+            Event::NoTrick { card, .. } => memory.learn_no_trick(card),
+            Event::Mixed { cards } => memory.mix(cards),
+            Event::Dealt { seat, card } => memory.hands[usize::from(seat)] |= bit(card),
+            Event::Sealed { seat, number } => memory.sealed[usize::from(seat)] = number,
+            Event::Shown { played } => {
+                let discarded = played.into_iter().map(|number| bit(number) >> 1).chain(memory.hands);
+                memory.spent = discarded.fold(memory.spent, |spent, cards| spent | cards);
+                (memory.hands, memory.sealed) = ([0; MAX_PLAYERS], [0; MAX_PLAYERS]);
+            }
+            Event::Refilled { team } => memory.spent &= !self.cards.decks[usize::from(team)],
+        }
+    }
+
+    fn narrate(&self, event: &Event) -> Option<String> {
+        match *event {
+            Event::Saw { slot, kind, .. } => {
+                Some(format!("{} is {}", slot_name(slot), KINDS[usize::from(kind)]))
+            }
+            Event::NoTrick { slot, .. } => Some(format!("{} is no trick", slot_name(slot))),
+            Event::Shown { played } => Some(
+                self.ring.each(|seat| format!("seat {seat} shows {}", played[usize::from(seat)])).join(", "),
+            ),
+            _ => None,
+        }
+    }
+
+    fn uncover(&self, memory: &mut Memory, seats: Seats, game: &Game) {
+        let (board, hidden) = (&game.public, &game.secret);
+        let mut slots = if seats == EVERYONE { board.places.occupied } else { 0 };
+        for seat in members((seats & self.ring.all()).into()) {
+            slots |= board.places.slots(stash(seat));
+            memory.hands[usize::from(seat)] = hidden.hands[usize::from(seat)];
+            memory.sealed[usize::from(seat)] = hidden.sealed[usize::from(seat)];
+        }
+        for card in members(board.places.cards(slots & !board.mixing)) {
+            memory.learn(card, hidden.kind(card));
+        }
+        if seats == EVERYONE {
+            members(board.places.cards(board.mixing))
+                .for_each(|card| memory.kinds[usize::from(card)] = hidden.pool.kinds() as u8);
+            memory.spent = self.discards(hidden);
+        }
+    }
+
+    fn fits(&self, memory: &Memory, viewer: Seat, game: &Game) -> bool {
+        let hidden = &game.secret;
+        let knows_own_cards = |seat: usize| {
+            let own =
+                if seat == usize::from(viewer) { (hidden.hands[seat], hidden.sealed[seat]) } else { (0, 0) };
+            (memory.hands[seat], memory.sealed[seat]) == own
+        };
+        memory.allows(hidden.all_kinds(&game.public))
+            && memory.spent & !self.discards(hidden) == 0
+            && (0..MAX_PLAYERS).all(knows_own_cards)
+    }
+
+    fn sampler(&self, sight: Sight<Self>) -> impl Fn(&mut Stream) -> Hidden {
+        let arrangements = Arrangements::new(sight.memory);
+        move |stream| self.sample(sight, &arrangements, stream)
+    }
+
+    fn show(&self, board: &Board, memory: &Memory, open: Seats) -> Value {
+        let (ring, places) = (self.ring, &board.places);
+        let card = |slot| json!({"kinds": named(&KINDS, memory.kinds(places.card(slot)).into()), "marked": has(places.marked, slot)});
+        let list = |list| members(places.slots(list)).map(card).collect::<Value>();
+        let claim = |Claim { kind, card }| json!({"kind": KINDS[usize::from(kind)], "slot": places.find(card).map(slot_name)});
+        json!({
+            "center": by_name(&ROWS, list),
+            "stashes": ring.each(|seat| list(stash(seat))),
+            "removed": named(&KINDS, board.removed.into()).into_iter().flat_map(|kind| [kind; 2]).collect::<Value>(),
+            "round": board.round,
+            "hands": ring.each(|seat| has(open.into(), seat).then(|| numbers(memory.hands[usize::from(seat)]))),
+            "played": ring.each(|seat| Some(played(board, memory, seat)).filter(|&number| number != 0)),
+            "spent": numbers(memory.spent),
+            "claims": ring.each(|seat| board.claims[usize::from(seat)].map(claim)),
+            "verb": board.verb().map(|verb| Verb::VARIANTS[verb as usize]),
+            "chosen": board.chosen().map(slot_name),
+            "turn": board.in_turn().then_some(board.turn),
+        })
+    }
+
+    #[inline]
+    fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
+        let (ring, places) = (self.ring, &board.places);
+        let slots = usize::from(FIRST_STASH_SLOT + STASH_LENGTH * ring.0);
+        let index = |slot: Slot| self.absolute(slot, ring.distance(viewer, 0));
+        let cards = canvas.field("cards", &[slots, 8]).as_chunks_mut::<8>().0;
+        for slot in members(places.occupied) {
+            let flags = u64::from(memory.kinds(places.card(slot))) | u64::from(has(places.marked, slot)) << 6;
+            cards[usize::from(index(slot))] = spread(flags);
+        }
+        if let Some(slot) = board.chosen() {
+            cards[usize::from(index(slot))][7] = 1;
+        }
+        canvas.put("removed", spread::<3>((board.removed >> 3).into()));
+        canvas.put("round", [board.round]);
+        canvas.per_seat("witches", ring, viewer, |seat| [self.is_witch(seat).into()]);
+        canvas.put("hand", spread::<{ NUMBERS as usize }>(memory.hands[usize::from(viewer)]));
+        canvas.per_seat("played", ring, viewer, |seat| [played(board, memory, seat)]);
+        canvas.put("spent", spread::<{ NUMBERS as usize }>(memory.spent));
+        canvas.seat("turn", ring, viewer, board.in_turn().then_some(board.turn));
+        canvas.put("verb", spread::<7>(board.verb().map_or(0, Verb::only).into()));
+        canvas.put("second_action", spread::<7>(board.second_action.into()));
+        canvas.put("rolls", [board.rolls.iter().count() as u8, board.trick_rolls]);
+        if self.talk {
+            canvas.one_of(
+                "saying",
+                KINDS.len(),
+                if let Phase::Point(kind) = board.phase { Some(kind) } else { None },
+            );
+            canvas.per_seat("claims", ring, viewer, |seat| {
+                let claim = board.claims[usize::from(seat)]
+                    .and_then(|claim| Some((claim.kind, places.find(claim.card)?)));
+                claim.map_or([0, 0], |(kind, slot)| [1 + kind, 1 + index(slot)])
+            });
+        }
+    }
+
+    /// Numbers the cards by where they lie now, rather than by where they began.
+    fn canonical(&self, Sight { public: board, memory, .. }: Sight<Self>) -> (Board, Memory) {
+        let mut old_cards: Vec<_> =
+            members(board.places.occupied).map(|slot| board.places.card(slot)).collect();
+        let mut removed: Vec<_> =
+            members(below(CARDS as u8) & !board.places.cards(board.places.occupied)).collect();
+        removed.sort_by_key(|&card| memory.kinds(card));
+        old_cards.extend(removed);
+        let renumber = |old| old_cards.iter().position(|&card| card == old).unwrap_or(0) as u8;
+        let (mut board, mut memory) = (*board, *memory);
+        (0..).zip(members(board.places.occupied)).for_each(|(card, slot)| board.places.replace(slot, card));
+        board.claims =
+            board.claims.map(|claim| claim.map(|claim| Claim { card: renumber(claim.card), ..claim }));
+        memory.kinds = std::array::from_fn(|card| memory.kinds(old_cards[card]));
+        memory.whereabouts = memory
+            .whereabouts
+            .map(|cards| members(cards.into()).fold(0, |set, card| set | 1 << renumber(card)));
+        (0..KINDS.len() as u8).for_each(|kind| memory.whereabouts[pieces(kind)].sort_unstable());
+        (board, memory)
+    }
+}
+
+impl TricksAndWits {
+    fn discards(&self, hidden: &Hidden) -> u64 {
+        hidden
+            .decks
+            .iter()
+            .chain(&hidden.hands)
+            .fold(self.cards.decks[0] | self.cards.decks[1], |cards, held| cards & !held)
+    }
+}
+
+/// The number on the card that `seat` has played, if it is known, or else 0.
+#[inline(always)]
+fn played(board: &Board, memory: &Memory, seat: Seat) -> u8 {
+    board.played[usize::from(seat)] | memory.sealed[usize::from(seat)]
+}

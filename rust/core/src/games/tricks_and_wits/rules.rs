@@ -1,0 +1,337 @@
+//! A round: the deal, the sealed cards, and each seat's turn.
+
+use strum::VariantNames;
+
+use super::actions::show;
+use super::board::{Board, Claim, Event, Hidden, Phase, Roll, Rolls, whole_box};
+use super::cards::{BOOK, CARDS, KINDS, NUMBERS, PAIRING, SPECIAL, Verb};
+use super::places::{FIRST_STASH_SLOT, Places, ROW_LENGTH, ROWS, STASH_LENGTH, action_name, stash};
+use super::{
+    DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, ROUNDS, StepKind, TOKENS, TricksAndWits, action, outcome,
+};
+use crate::game::{
+    AnyOf, Ask, Driver, EVERYONE, Ending, Facts, Ring, Rules, Seat, State, StateOf, UpTo, just, names,
+    require, words,
+};
+use crate::util::bits::{bit, has, members, size};
+use crate::util::counts::Counts;
+
+pub type Game = StateOf<TricksAndWits>;
+pub type Next<D> = Result<Phase, <D as Driver<Event>>::Pause>;
+
+impl Rules for TricksAndWits {
+    type Public = Board;
+    type Secret = Hidden;
+    type Event = Event;
+
+    #[inline(always)]
+    fn ring(&self) -> Ring {
+        self.ring
+    }
+
+    fn facts(&self) -> Facts {
+        let actions = [
+            names("play", 1..=NUMBERS),
+            words(Verb::VARIANTS),
+            words(&["skip"]),
+            names("say", KINDS),
+            words(&["shadow first", "card first", "pair", "end", "left", "right"]),
+            names("row", ROWS),
+            (0..FIRST_STASH_SLOT + STASH_LENGTH * self.ring.0).map(action_name).collect(),
+        ];
+        // A turn has two actions and its Trick rolls, and each of the game's three pairs gives two more.
+        // An action takes at most five decisions, and a roll and a mix of five cards.
+        let turns = u32::from(ROUNDS * self.ring.0);
+        let actions_taken = turns * (2 + u32::from(MAX_TRICK_ROLLS)) + 6;
+        Facts {
+            teams: self.ring.each(|seat| self.team(seat) as u8),
+            actions: actions.concat(),
+            outcomes: [names("card", KINDS), names("deal", 1..=NUMBERS), names("roll", 1..=6)].concat(),
+            step_kinds: StepKind::VARIANTS,
+            max_decisions: 5 * turns + 3 + 5 * actions_taken,
+            max_chance_steps: CARDS as u32
+                + u32::from(HAND_SIZE) * turns
+                + (1 + u32::from(ROW_LENGTH)) * actions_taken,
+        }
+    }
+
+    fn start(&self) -> Game {
+        let mut places = Places::default();
+        let stashes = (0..self.ring.0)
+            .flat_map(|seat| std::iter::repeat_n(stash(seat), 1 + usize::from(self.is_alone(seat))));
+        for (card, list) in (0..).zip(stashes.chain([0, 0, 0, 1, 1, 1, 2, 2, 2])) {
+            places.insert(list, (card, false), false);
+        }
+        let board = Board {
+            places,
+            rolls: Rolls::default(),
+            mixing: places.occupied,
+            phase: Phase::Mix,
+            seat: 0,
+            turn: 0,
+            round: 1,
+            played: [0; MAX_PLAYERS],
+            second_action: 0,
+            trick_rolls: 0,
+            deck_sizes: self.cards.decks.map(size),
+            removed: 0,
+            claims: [None; MAX_PLAYERS],
+        };
+        State {
+            public: board,
+            secret: Hidden { pool: whole_box(), decks: self.cards.decks, ..Hidden::default() },
+        }
+    }
+
+    #[inline(always)]
+    fn play<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Result<Ending, D::Pause> {
+        loop {
+            game.public.phase = match game.public.phase {
+                Phase::Mix => self.deal_mix(game, driver)?,
+                Phase::Deal(dealt) => self.deal(game, dealt, driver)?,
+                Phase::Play => self.seal(game, driver)?,
+                Phase::Say => self.say(&mut game.public, driver)?,
+                Phase::Point(kind) => self.point(&mut game.public, kind, driver)?,
+                Phase::Order => self.order(&mut game.public, driver)?,
+                Phase::Verb(verbs) => self.choose_verb(game, verbs, driver)?,
+                Phase::Slot(verb) => self.act_on_slot(game, verb, driver)?,
+                Phase::SecondSlot(first) => self.swap(game, first, driver)?,
+                Phase::PutBack => self.put_back(&game.public, driver)?,
+                Phase::Row(verb, slot) => self.move_to_row(game, verb, slot, driver)?,
+                Phase::Side(slot) => self.take(game, slot, driver)?,
+                Phase::Pair => self.pair(game, driver)?,
+                Phase::Roll => Phase::Verb(
+                    self.die[usize::from(
+                        driver.ask(Ask::chance(DIE, StepKind::Roll as u8, outcome::ROLL), UpTo(6))?,
+                    )]
+                    .only(),
+                ),
+                Phase::Over(ending) => return Ok(ending),
+            }
+        }
+    }
+
+    fn check(&self, State { public: board, secret: hidden }: &Game) -> Result<(), &'static str> {
+        let places = &board.places;
+        let seats = [board.seat, board.turn].into_iter().chain(board.rolls.iter().map(|roll| roll.seat));
+        require(
+            seats.max() < Some(self.ring.0) && (1..=ROUNDS).contains(&board.round),
+            "no such seat or round",
+        )?;
+        require(
+            places.is_tidy() && places.occupied < bit(FIRST_STASH_SLOT + STASH_LENGTH * self.ring.0),
+            "a list has a gap",
+        )?;
+        require(
+            (0..self.ring.0).all(|seat| places.len(stash(seat)) <= self.stash_limit(seat)),
+            "a stash is too big",
+        )?;
+        require(places.marked & !places.occupied == 0 && size(places.marked) <= TOKENS, "a stray token")?;
+        require(board.chosen().is_none_or(|slot| has(places.occupied, slot)), "an empty slot is chosen")?;
+        require(
+            (board.mixing != 0) == (board.phase == Phase::Mix) && board.mixing & !places.occupied == 0,
+            "a stray mix",
+        )?;
+        require(
+            board.trick_rolls <= MAX_TRICK_ROLLS && hidden.pool.total() == size(board.mixing),
+            "a miscount",
+        )?;
+        let dealt =
+            members(places.occupied & !board.mixing).map(|slot| Counts::one(hidden.kind(places.card(slot))));
+        let pairs = members(board.removed.into()).flat_map(|kind| [Counts::one(kind); 2]);
+        require(
+            dealt.chain(pairs).sum::<Counts<1>>() + hidden.pool == whole_box(),
+            "cards are not conserved",
+        )?;
+        require(size(places.cards(places.occupied)) == size(places.occupied), "a card lies in two places")?;
+        let mut unheld = self.cards.decks;
+        for seat in 0..self.ring.0 {
+            let (hand, sealed) = (hidden.hands[usize::from(seat)], hidden.sealed[usize::from(seat)]);
+            require(
+                size(hand) == board.hand_size(seat) && hand & !unheld[self.team(seat)] == 0,
+                "a wrong hand",
+            )?;
+            require(
+                if board.has_sealed(seat) { has(hand << 1, sealed) } else { sealed == 0 },
+                "a wrong sealed card",
+            )?;
+            unheld[self.team(seat)] ^= hand;
+        }
+        require(
+            [0, 1].map(|team| size(hidden.decks[team] & unheld[team])) == board.deck_sizes,
+            "a wrong deck",
+        )
+    }
+}
+
+impl TricksAndWits {
+    #[inline(always)]
+    fn deal<D: Driver<Event>>(
+        &self,
+        State { public: board, secret: hidden }: &mut Game,
+        mut dealt: u8,
+        driver: &mut D,
+    ) -> Next<D> {
+        loop {
+            let (seat, team) = (board.seat, self.team(board.seat));
+            while dealt < HAND_SIZE {
+                if hidden.decks[team] == 0 {
+                    hidden.decks[team] =
+                        hidden.hands.iter().fold(self.cards.decks[team], |deck, hand| deck & !hand);
+                    board.deck_sizes[team] = size(hidden.decks[team]);
+                    driver.emit(Event::Refilled { team: team as u8 });
+                }
+                board.phase = Phase::Deal(dealt);
+                let ask =
+                    Ask::chance(team as u8, StepKind::Deal as u8, outcome::DEAL).remaining(HAND_SIZE - dealt);
+                let card = driver.ask(ask.seen_by(just(seat)), AnyOf(hidden.decks[team]))?;
+                hidden.decks[team] ^= bit(card);
+                hidden.hands[usize::from(seat % 4)] |= bit(card);
+                board.deck_sizes[team] -= 1;
+                driver.emit(Event::Dealt { seat, card });
+                dealt += 1;
+            }
+            (board.seat, dealt) = (self.ring.after(seat, 1), 0);
+            if board.seat == 0 {
+                return Ok(Phase::Play);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn seal<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+        let State { public: board, secret: hidden } = game;
+        while board.seat < self.ring.0 {
+            let seat = board.seat;
+            let ask = Ask::seat(seat, StepKind::Play as u8, action::PLAY).seen_by(just(seat));
+            let number = 1 + driver.ask(ask, AnyOf(hidden.hands[usize::from(seat % 4)]))?;
+            hidden.sealed[usize::from(seat % 4)] = number;
+            driver.emit(Event::Sealed { seat, number });
+            board.seat += 1;
+        }
+        (board.played, hidden.hands) = (std::mem::take(&mut hidden.sealed), [0; MAX_PLAYERS]);
+        driver.emit(Event::Shown { played: board.played });
+        Ok(self.next_turn(game, 0))
+    }
+
+    /// Starts the turn of the lowest card above `number`, or else ends the round.
+    #[inline(always)]
+    fn next_turn(&self, game: &mut Game, number: u8) -> Phase {
+        let board = &mut game.public;
+        // Cards that are not above it wrap around to keys beyond any real one.
+        let key = |seat: usize| u32::from(board.played[seat].wrapping_sub(number + 1)) << 2 | seat as u32;
+        let next = key(0).min(key(1)).min(key(2).min(key(3)));
+        board.trick_rolls = 0;
+        if next >> 2 < NUMBERS.into() {
+            (board.turn, board.seat) = (next as Seat % 4, next as Seat % 4);
+            return if self.talk && !self.is_alone(board.seat) {
+                Phase::Say
+            } else {
+                self.first_action(board)
+            };
+        }
+        (board.played, board.turn, board.seat) = ([0; MAX_PLAYERS], 0, 0);
+        if board.round == ROUNDS {
+            return Phase::Over(self.ending(game));
+        }
+        board.round += 1;
+        Phase::Deal(0)
+    }
+
+    #[inline(always)]
+    fn first_action(&self, board: &Board) -> Phase {
+        if self.is_alone(board.turn) {
+            Phase::Order
+        } else {
+            Phase::Verb(self.cards.verbs(played(board) - 1))
+        }
+    }
+
+    #[inline(always)]
+    fn say<D: Driver<Event>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
+        let choice = driver
+            .ask(Ask::seat(board.seat, StepKind::Say as u8, action::SKIP), UpTo(1 + KINDS.len() as u8))?;
+        Ok(choice.checked_sub(1).map_or_else(|| self.first_action(board), Phase::Point))
+    }
+
+    #[inline(always)]
+    fn point<D: Driver<Event>>(&self, board: &mut Board, kind: u8, driver: &mut D) -> Next<D> {
+        let slot = self.ask_slot(board.seat, StepKind::Point, board.places.occupied, driver)?;
+        board.claims[usize::from(board.seat)] = Some(Claim { kind, card: board.places.card(slot) });
+        Ok(self.first_action(board))
+    }
+
+    #[inline(always)]
+    fn order<D: Driver<Event>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
+        let first =
+            driver.ask(Ask::seat(board.seat, StepKind::Order as u8, action::SHADOW_FIRST), UpTo(2))?;
+        let actions = [self.shadow[usize::from(board.round - 1)].only(), self.cards.verbs(played(board) - 1)];
+        board.second_action = actions[usize::from(first == 0)];
+        Ok(Phase::Verb(actions[usize::from(first != 0)]))
+    }
+
+    /// What follows a finished action: a waiting roll, the second action, a pair, or the next turn.
+    #[inline(always)]
+    pub(super) fn after_action(&self, game: &mut Game) -> Phase {
+        let board = &mut game.public;
+        while let Some(roll) = board.rolls.pop() {
+            if !roll.for_trick || board.trick_rolls < MAX_TRICK_ROLLS {
+                board.trick_rolls += u8::from(roll.for_trick);
+                board.seat = roll.seat;
+                return Phase::Roll;
+            }
+        }
+        board.seat = board.turn;
+        if board.second_action != 0 {
+            Phase::Verb(std::mem::take(&mut board.second_action))
+        } else if board.places.len(stash(board.seat)) >= 2 {
+            Phase::Pair
+        } else {
+            self.next_turn(game, played(&game.public))
+        }
+    }
+
+    #[inline(always)]
+    fn pair<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+        let (seat, twice) =
+            (game.public.seat, stash_kinds(game, game.public.seat).one_fewer_of_each().kinds() & PAIRING);
+        if driver
+            .ask(Ask::seat(seat, StepKind::Pair as u8, action::PAIR), AnyOf(0b10 | u64::from(twice != 0)))?
+            != 0
+        {
+            return Ok(self.next_turn(game, played(&game.public)));
+        }
+        let matching = members(game.public.places.slots(stash(seat)))
+            .filter(|&slot| has(twice, game.secret.kind(game.public.places.card(slot))));
+        let slots = matching.fold(0, |slots, slot| slots | bit(slot));
+        members(slots).for_each(|slot| show(game, slot, EVERYONE, driver));
+        let board = &mut game.public;
+        board.drop_claims(board.places.cards(slots));
+        // Removing the first card moves the second one place to the left.
+        for (gone, slot) in (0..).zip(members(slots)) {
+            board.places.remove(slot - gone);
+            board.rolls.push(Roll { seat, for_trick: false });
+        }
+        board.removed |= twice as u8;
+        Ok(self.after_action(game))
+    }
+
+    #[inline]
+    fn ending(&self, game: &Game) -> Ending {
+        let holder = |kind, count| (0..self.ring.0).find(|&seat| stash_kinds(game, seat).get(kind) == count);
+        Ending::won_by(holder(SPECIAL, 2).or_else(|| holder(BOOK, 1)).map_or(0, |seat| self.teammates(seat)))
+    }
+}
+
+/// The number on the card of the seat whose turn it is.
+#[inline(always)]
+fn played(board: &Board) -> u8 {
+    board.played[usize::from(board.turn % 4)]
+}
+
+#[inline(always)]
+fn stash_kinds(State { public: board, secret: hidden }: &Game, seat: Seat) -> Counts<1> {
+    let (cards, length) = (board.places.stash_cards(seat), board.places.len(stash(seat)));
+    let counted = |index: u8| Counts::one_if(hidden.kind(cards[usize::from(index)]), index < length);
+    counted(0) + counted(1) + counted(2)
+}

@@ -1,0 +1,120 @@
+//! Drawing face-down cards that fit what a seat remembers.
+
+use arrayvec::ArrayVec;
+
+use super::TricksAndWits;
+use super::board::{Board, Hidden};
+use super::cards::{CARDS, PIECES};
+use super::memory::Memory;
+use crate::game::{Seat, Sight, take_some};
+use crate::util::bits::{below, bit, lowest, members, size};
+use crate::util::counts::Counts;
+use crate::util::rng::Stream;
+
+/// Every way to put each piece on a card where it may be, counted so that one can be drawn evenly
+/// and without retries.
+pub struct Arrangements {
+    /// The kinds of the cards that are known.
+    known: [u8; 16],
+    /// The set of all other cards.
+    open: u64,
+    /// The kind and whereabouts of each piece that may be on some open cards only.
+    confined: ArrayVec<(u8, u64), CARDS>,
+    /// The kinds of the pieces that may be on any.
+    loose: ArrayVec<u8, CARDS>,
+    /// For each set of cards taken by the first confined pieces, the ways to place the rest, plus 1.
+    ways: Vec<u64>,
+}
+
+impl Arrangements {
+    pub fn new(memory: &Memory) -> Self {
+        let pieces = || PIECES.into_iter().zip(memory.whereabouts.map(u64::from));
+        let (mut known, mut open) = ([0; 16], below(CARDS as u8));
+        for (kind, card) in pieces().filter(|(_, cards)| cards.is_power_of_two()) {
+            known[usize::from(lowest(card))] = kind;
+            open &= !card;
+        }
+        let unknown = || {
+            pieces().filter(|(_, cards)| !cards.is_power_of_two()).map(|(kind, cards)| (kind, cards & open))
+        };
+        let confined: ArrayVec<_, CARDS> = unknown().filter(|&(_, cards)| cards != open).collect();
+        let loose = unknown().filter(|&(_, cards)| cards == open).map(|(kind, _)| kind).collect();
+        let ways = vec![0; if confined.is_empty() { 1 } else { open as usize + 1 }];
+        let mut arrangements = Self { known, open, confined, loose, ways };
+        arrangements.count(0);
+        arrangements
+    }
+
+    fn count(&mut self, taken: u64) -> u64 {
+        if self.ways[taken as usize] == 0 {
+            let ways = match self.confined.get(usize::from(size(taken))) {
+                Some(&(_, cards)) => members(cards & !taken).map(|card| self.count(taken | bit(card))).sum(),
+                None => 1,
+            };
+            self.ways[taken as usize] = ways + 1;
+        }
+        self.ways(taken)
+    }
+
+    fn ways(&self, taken: u64) -> u64 {
+        self.ways[taken as usize] - 1
+    }
+
+    /// The kind of each card.
+    fn draw(&self, stream: &mut Stream) -> [u8; 16] {
+        let (mut kinds, mut taken) = (self.known, 0);
+        for &(kind, cards) in &self.confined {
+            let (rank, mut passed) = (stream.below(self.ways(taken)), 0);
+            let card = members(cards & !taken).find(|&card| {
+                passed += self.ways(taken | bit(card));
+                passed > rank
+            });
+            let card = card.expect("the truth is one arrangement");
+            kinds[usize::from(card)] = kind;
+            taken |= bit(card);
+        }
+        let mut loose = self.loose.clone();
+        for card in members(self.open & !taken) {
+            kinds[usize::from(card)] = loose.swap_remove(stream.below(loose.len() as u64) as usize);
+        }
+        kinds
+    }
+}
+
+impl TricksAndWits {
+    pub(super) fn sample(
+        &self,
+        sight: Sight<Self>,
+        arrangements: &Arrangements,
+        stream: &mut Stream,
+    ) -> Hidden {
+        let Sight { seat: viewer, public: board, memory } = sight;
+        let mut hidden = Hidden {
+            kinds: arrangements.draw(stream),
+            hands: memory.hands,
+            sealed: memory.sealed,
+            ..Hidden::default()
+        };
+        hidden.pool =
+            members(board.mixing).map(|slot| Counts::one(hidden.kind(board.places.card(slot)))).sum();
+        let mut unseen =
+            self.cards.decks.map(|deck| deck & !memory.spent & !memory.hands[usize::from(viewer)]);
+        for seat in self.ring.clockwise(viewer).skip(1) {
+            deal_hand(&mut hidden, board, seat, &mut unseen[self.team(seat)], stream);
+        }
+        for ((deck, mut unseen), cards) in hidden.decks.iter_mut().zip(unseen).zip(board.deck_sizes) {
+            let discards = size(unseen).saturating_sub(cards);
+            take_some(&mut unseen, discards, stream);
+            *deck = unseen;
+        }
+        hidden
+    }
+}
+
+fn deal_hand(hidden: &mut Hidden, board: &Board, seat: Seat, unseen: &mut u64, stream: &mut Stream) {
+    let hand = take_some(unseen, board.hand_size(seat), stream);
+    hidden.hands[usize::from(seat)] = hand;
+    if board.has_sealed(seat) {
+        hidden.sealed[usize::from(seat)] = 1 + lowest(take_some(&mut { hand }, 1, stream));
+    }
+}

@@ -1,0 +1,197 @@
+//! The position.
+
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
+
+use super::cards::{Potion, ROLES, Role, SPELLS, STACKS, Spell};
+use super::goods::Goods;
+use super::{HAND_SIZE, MAX_PLAYERS, WitchsBrew};
+use crate::game::{Ending, Seat, Seats};
+use crate::util::bits::{below, bit, bit_if, lowest, next_after, size};
+
+pub const ALL_ROLES: u64 = below(ROLES);
+
+/// A set of roles for each seat, twelve bits apiece.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RoleSets(pub u64);
+
+impl RoleSets {
+    #[inline(always)]
+    pub fn only(seat: Seat, roles: u64) -> Self {
+        Self(roles << (ROLES * seat))
+    }
+
+    #[inline(always)]
+    pub fn of(self, seat: Seat) -> u64 {
+        self.0 >> (ROLES * seat) & ALL_ROLES
+    }
+
+    /// Adds a role that the seat lacks, or removes one that it has.
+    #[inline(always)]
+    pub fn toggle(&mut self, seat: Seat, role: u8) {
+        self.0 ^= bit(ROLES * seat + role);
+    }
+
+    /// The roles that any seat has.
+    #[inline(always)]
+    pub fn union(self) -> u64 {
+        (0..MAX_PLAYERS as Seat).fold(0, |roles, seat| roles | self.of(seat))
+    }
+
+    /// The first seat clockwise after `seat` that has `role`.
+    #[inline(always)]
+    pub fn next_with(self, role: Role, seat: Seat) -> Option<Seat> {
+        let holders = self.0 >> role as u8 & 0x0001_0010_0100_1001;
+        (holders != 0).then(|| next_after(holders, ROLES * seat) / ROLES)
+    }
+
+    /// The first seat clockwise from `seat`, itself included, that has any role. There must be one.
+    #[inline(always)]
+    pub fn first_from(self, seat: Seat) -> Seat {
+        (lowest(self.0.rotate_right(u32::from(ROLES * seat))) + ROLES * seat) % 64 / ROLES
+    }
+}
+
+/// What an ingredient is paid for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Purpose {
+    Gold,
+    Cauldron,
+    Tithe,
+    TopUp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Phase {
+    Spell,
+    Bar,
+    Pick,
+    Lead,
+    ClaimOrFavor,
+    UseOrSkip,
+    Pay(Purpose),
+    ExtraVial,
+    Take,
+    Buy,
+    TopUpOrSkip,
+    Over(Ending),
+}
+
+/// Everything but the hands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Board {
+    pub goods: [Goods; MAX_PLAYERS],
+    pub points: [u16; MAX_PLAYERS],
+    pub played: RoleSets,
+    /// How many potions have been won from each stack.
+    pub won: [u8; STACKS],
+    pub ravens: u8,
+    pub piles: [u16; 2],
+    /// The books in the order in which they were seen, four bits each.
+    pub books: u32,
+    pub books_seen: u8,
+    pub barred: u16,
+    pub bar_deck: u16,
+    /// From 1.
+    pub set: u16,
+    pub phase: Phase,
+    /// Who is asked.
+    pub seat: Seat,
+    /// How many more picks, bars, payments or takes the phase needs, and otherwise 0.
+    pub remaining: u16,
+    /// Led in this round. It means something only while [`Board::round`] says so.
+    pub role: Role,
+    pub leader: Seat,
+    pub holder: Seat,
+    pub eased: Seats,
+}
+
+impl Board {
+    #[inline(always)]
+    pub fn goods(&self, seat: Seat) -> Goods {
+        self.goods[usize::from(seat)]
+    }
+
+    /// The goods of the seat that is asked.
+    #[inline(always)]
+    pub fn purse(&mut self) -> &mut Goods {
+        &mut self.goods[usize::from(self.seat)]
+    }
+
+    #[inline(always)]
+    pub fn score(&mut self, points: u8) {
+        self.points[usize::from(self.seat)] += u16::from(points);
+    }
+
+    /// Whether the seat that is asked resolves the full action rather than the favor.
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.seat == self.holder
+    }
+
+    /// The role of the round in progress.
+    #[inline(always)]
+    pub fn round(&self) -> Option<Role> {
+        (!matches!(self.phase, Phase::Spell | Phase::Bar | Phase::Pick | Phase::Lead | Phase::Over(_)))
+            .then_some(self.role)
+    }
+
+    #[inline(always)]
+    pub fn book(&self, index: u8) -> Spell {
+        Spell::new((self.books >> (4 * index)) as u8 % SPELLS)
+    }
+
+    /// This set's spell, which must have been seen.
+    #[inline(always)]
+    pub fn spell(&self) -> Spell {
+        self.book((self.set - 1) as u8 % SPELLS)
+    }
+
+    pub fn books(&self) -> ArrayVec<Spell, { SPELLS as usize }> {
+        (0..size(self.books_seen.into())).map(|index| self.book(index)).collect()
+    }
+
+    #[inline(always)]
+    pub fn hand_size(&self, seat: Seat) -> u8 {
+        match self.phase {
+            Phase::Spell | Phase::Bar => 0,
+            Phase::Pick if seat > self.seat => 0,
+            Phase::Pick if seat == self.seat => HAND_SIZE - self.remaining as u8,
+            _ => HAND_SIZE - size(self.played.of(seat)),
+        }
+    }
+}
+
+impl WitchsBrew {
+    /// The potions left in a stack, top first.
+    #[inline(always)]
+    pub(super) fn stack(&self, board: &Board, stack: u8) -> &[Potion] {
+        &self.cards.0[usize::from(stack)][board.won[usize::from(stack)].into()..]
+    }
+
+    #[inline(always)]
+    pub(super) fn top(&self, board: &Board, stack: u8) -> Option<&Potion> {
+        self.cards.0[usize::from(stack)].get(usize::from(board.won[usize::from(stack)]))
+    }
+
+    /// Gives the top potion of a stack to the seat that is asked, and says what it costs.
+    #[inline(always)]
+    pub(super) fn win(&self, board: &mut Board, stack: u8) -> Goods {
+        let potion = self.stack(board, stack)[0];
+        board.won[usize::from(stack)] += 1;
+        board.ravens += u8::from(potion.raven);
+        board.score(potion.points);
+        potion.cost
+    }
+
+    /// The roles on which `seat` has passed in this set.
+    #[inline(always)]
+    pub(super) fn passed(&self, board: &Board, seat: Seat) -> u64 {
+        let all_answered = board.is_full() | (board.phase == Phase::Pay(Purpose::Tithe));
+        let still_answering = board.round().is_some() & !all_answered;
+        let not_reached =
+            self.ring.distance(board.leader, seat) > self.ring.distance(board.leader, board.seat);
+        let open = bit_if(board.role as u8, still_answering & not_reached);
+        board.played.union() & !board.played.of(seat) & !open
+    }
+}

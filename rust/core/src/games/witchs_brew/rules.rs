@@ -1,0 +1,282 @@
+//! A set: the spell, the picks, and rounds until all hands are empty.
+
+use serde::{Deserialize, Serialize};
+use strum::VariantNames;
+
+use super::board::{ALL_ROLES, Board, Phase, RoleSets};
+use super::cards::{METALS, ROLES, Role, SPELLS, STACKS, Spell};
+use super::goods::{COLORS, GOLD, GOODS, Goods};
+use super::{BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, StepKind, WitchsBrew, action};
+use crate::game::{
+    AnyOf, Ask, Driver, Ending, Facts, Ring, Rules, Seat, Seats, State, StateOf, UpTo, just, names, require,
+    words,
+};
+use crate::util::bits::{bit, size, those};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Picked {
+    pub seat: Seat,
+    pub role: u8,
+    /// Whether it is the seat's first pick of the set.
+    pub first: bool,
+}
+
+impl Rules for WitchsBrew {
+    type Public = Board;
+    type Secret = RoleSets;
+    type Event = Picked;
+
+    #[inline(always)]
+    fn ring(&self) -> Ring {
+        self.ring
+    }
+
+    fn facts(&self) -> Facts {
+        let colors = &GOODS[..COLORS.into()];
+        let actions = [
+            names("pick", Role::VARIANTS),
+            names("lead", Role::VARIANTS),
+            words(&["claim", "favor", "use", "skip", "top up"]),
+            names("pay", colors),
+            names("take", colors),
+            names("buy", METALS),
+        ];
+        let (players, sets) = (u32::from(self.ring.0), u32::from(self.max_sets));
+        // A card is picked, played and used, and needs at most three more choices that pay nothing.
+        // It brings at most three ingredients, and each ingredient is paid at most once.
+        let max_decisions = players * (3 + sets * u32::from(HAND_SIZE) * 9);
+        Facts {
+            teams: self.ring.each(|seat| seat),
+            actions: actions.concat(),
+            outcomes: [names("spell", Spell::VARIANTS), names("bar", Role::VARIANTS)].concat(),
+            step_kinds: StepKind::VARIANTS,
+            max_decisions,
+            max_chance_steps: sets.min(SPELLS.into()) + sets * u32::from(self.bars()),
+        }
+    }
+
+    fn start(&self) -> StateOf<Self> {
+        let goods = (0..COLORS).fold(Goods::of(GOLD, 2), |goods, color| goods + Goods::of(color, 1));
+        let board = Board {
+            goods: [goods; MAX_PLAYERS],
+            points: [0; MAX_PLAYERS],
+            played: RoleSets::default(),
+            won: [0; STACKS],
+            ravens: 0,
+            piles: [0; 2],
+            books: 0,
+            books_seen: 0,
+            barred: 0,
+            bar_deck: ALL_ROLES as u16,
+            set: 1,
+            phase: Phase::Spell,
+            seat: 0,
+            remaining: 0,
+            role: Role::WolfKeeper,
+            leader: 0,
+            holder: 0,
+            eased: 0,
+        };
+        State { public: board, secret: RoleSets::default() }
+    }
+
+    #[inline(always)]
+    fn play<D: Driver<Picked>>(&self, state: &mut StateOf<Self>, driver: &mut D) -> Result<Ending, D::Pause> {
+        let State { public: board, secret: hands } = state;
+        loop {
+            let next = match board.phase {
+                Phase::Spell => Some(self.open_book(board, driver)?),
+                Phase::Bar => Some(self.bar(board, driver)?),
+                Phase::Pick => Some(self.pick(board, hands, driver)?),
+                Phase::Lead => Some(self.lead(board, hands, driver)?),
+                Phase::ClaimOrFavor => Some(self.claim_or_favor(board, hands, driver)?),
+                Phase::UseOrSkip => self.use_or_skip(board, driver)?,
+                Phase::Pay(purpose) => self.pay(board, purpose, driver)?,
+                Phase::ExtraVial => self.extra_vial(board, driver)?,
+                Phase::Take => self.take(board, driver)?,
+                Phase::Buy => self.buy(board, driver)?,
+                Phase::TopUpOrSkip => self.top_up_or_skip(board, driver)?,
+                Phase::Over(ending) => return Ok(ending),
+            };
+            // No next phase means that a favor or the full action is finished.
+            board.phase = match next {
+                Some(phase) => phase,
+                None if board.is_full() => self.end_round(board, hands),
+                None => self.call_next_seat(board, hands),
+            };
+        }
+    }
+
+    fn check(&self, State { public: board, secret: hands }: &StateOf<Self>) -> Result<(), &'static str> {
+        require(
+            [board.seat, board.leader, board.holder].iter().all(|&seat| seat < self.ring.0),
+            "no such seat",
+        )?;
+        require((1..=self.max_sets).contains(&board.set), "no such set")?;
+        require((hands.0 | board.played.0) >> (ROLES * self.ring.0) == 0, "an empty seat has cards")?;
+        for seat in 0..self.ring.0 {
+            require(size(hands.of(seat)) == board.hand_size(seat), "a hand has the wrong size")?;
+            require(
+                hands.of(seat) & !self.possible_roles(board, seat) == 0,
+                "a hand holds a role that it cannot",
+            )?;
+            require(
+                (0..=GOLD).all(|good| board.goods(seat).get(good) <= 2 + 10 * board.set),
+                "goods from nowhere",
+            )?;
+        }
+        let potions = || self.cards.0.iter().zip(board.won).flat_map(|(stack, won)| &stack[..won.into()]);
+        require(
+            potions().filter(|potion| potion.raven).count() == usize::from(board.ravens),
+            "the ravens are miscounted",
+        )?;
+        let points: u32 = board.points.iter().map(|&points| u32::from(points)).sum();
+        require(potions().map(|potion| u32::from(potion.points)).sum::<u32>() <= points, "points were lost")?;
+        let books = (board.set - u16::from(board.phase == Phase::Spell)).min(SPELLS.into());
+        let seen = board.books().iter().fold(0, |seen, &spell| seen | 1 << spell as u8);
+        require(
+            seen == board.books_seen && u16::from(size(seen.into())) == books,
+            "the books are miscounted",
+        )?;
+        require(self.can_finish(board), "the seat that is asked cannot finish its action")
+    }
+}
+
+impl WitchsBrew {
+    /// How many roles are barred in each set.
+    pub(super) fn bars(&self) -> u8 {
+        if self.barred_roles { MAX_PLAYERS as u8 - self.ring.0 } else { 0 }
+    }
+
+    #[inline(always)]
+    fn open_book<D: Driver<Picked>>(&self, board: &mut Board, driver: &mut D) -> Result<Phase, D::Pause> {
+        if board.set <= SPELLS.into() {
+            let spell = driver
+                .ask(Ask::chance(BOOKS, StepKind::Spell as u8, 0), AnyOf((!board.books_seen).into()))?;
+            board.books |= u32::from(spell) << (4 * (board.set - 1));
+            board.books_seen |= 1 << spell;
+        }
+        board.remaining = self.bars().into();
+        Ok(Phase::Bar)
+    }
+
+    #[inline(always)]
+    fn bar<D: Driver<Picked>>(&self, board: &mut Board, driver: &mut D) -> Result<Phase, D::Pause> {
+        while board.remaining > 0 {
+            let ask = Ask::chance(BARS, StepKind::Bar as u8, SPELLS).remaining(board.remaining);
+            let role = bit(driver.ask(ask, AnyOf(board.bar_deck.into()))?) as u16;
+            board.barred |= role;
+            board.bar_deck = if board.bar_deck == role { ALL_ROLES as u16 } else { board.bar_deck ^ role };
+            board.remaining -= 1;
+        }
+        board.remaining = HAND_SIZE.into();
+        Ok(Phase::Pick)
+    }
+
+    #[inline(always)]
+    fn pick<D: Driver<Picked>>(
+        &self,
+        board: &mut Board,
+        hands: &mut RoleSets,
+        driver: &mut D,
+    ) -> Result<Phase, D::Pause> {
+        loop {
+            let seat = board.seat;
+            let mut free = ALL_ROLES & !u64::from(board.barred) & !hands.of(seat);
+            while board.remaining > 0 {
+                let ask = Ask::seat(seat, StepKind::Pick as u8, action::PICK)
+                    .remaining(board.remaining)
+                    .seen_by(just(seat));
+                let role = driver.ask(ask, AnyOf(free))?;
+                free ^= bit(role);
+                hands.toggle(seat, role);
+                driver.emit(Picked { seat, role, first: board.remaining == u16::from(HAND_SIZE) });
+                board.remaining -= 1;
+            }
+            if seat + 1 == self.ring.0 {
+                board.seat = board.leader;
+                return Ok(Phase::Lead);
+            }
+            (board.seat, board.remaining) = (seat + 1, HAND_SIZE.into());
+        }
+    }
+
+    #[inline(always)]
+    fn lead<D: Driver<Picked>>(
+        &self,
+        board: &mut Board,
+        hands: &mut RoleSets,
+        driver: &mut D,
+    ) -> Result<Phase, D::Pause> {
+        let role = driver
+            .ask(Ask::seat(board.seat, StepKind::Lead as u8, action::LEAD), AnyOf(hands.of(board.seat)))?;
+        board.role = Role::new(role);
+        show_role(board, hands);
+        Ok(self.call_next_seat(board, hands))
+    }
+
+    #[inline(always)]
+    fn claim_or_favor<D: Driver<Picked>>(
+        &self,
+        board: &mut Board,
+        hands: &mut RoleSets,
+        driver: &mut D,
+    ) -> Result<Phase, D::Pause> {
+        let claims = driver.ask(Ask::seat(board.seat, StepKind::Claim as u8, action::CLAIM), UpTo(2))? == 0;
+        if claims {
+            board.holder = board.seat;
+        } else if self.can_use(board, board.role, board.goods(board.seat), false) {
+            return Ok(Phase::UseOrSkip);
+        }
+        Ok(self.call_next_seat(board, hands))
+    }
+
+    /// Asks the next seat that has the role, or else its holder.
+    #[inline(always)]
+    fn call_next_seat(&self, board: &mut Board, hands: &mut RoleSets) -> Phase {
+        if let Some(seat) = hands.next_with(board.role, board.seat) {
+            board.seat = seat;
+            show_role(board, hands);
+            return Phase::ClaimOrFavor;
+        }
+        board.seat = board.holder;
+        if self.can_use(board, board.role, board.goods(board.seat), true) {
+            Phase::UseOrSkip
+        } else {
+            self.end_round(board, hands)
+        }
+    }
+
+    #[inline(always)]
+    fn end_round(&self, board: &mut Board, hands: &RoleSets) -> Phase {
+        (board.role, board.eased) = (Role::WolfKeeper, 0);
+        if hands.0 == 0 {
+            return self.end_set(board);
+        }
+        let leader = hands.first_from(board.holder);
+        (board.leader, board.holder, board.seat) = (leader, leader, leader);
+        Phase::Lead
+    }
+
+    #[inline]
+    fn end_set(&self, board: &mut Board) -> Phase {
+        (board.leader, board.seat) = (board.holder, 0);
+        if board.ravens >= RAVENS_TO_END || board.set == self.max_sets {
+            let standing = |seat| {
+                (board.points[usize::from(seat)], board.goods(seat).ingredients() + board.goods(seat).gold())
+            };
+            let best = (0..self.ring.0).map(standing).max();
+            let winners = those(self.ring.0, |seat| Some(standing(seat)) == best) as Seats;
+            return Phase::Over(Ending { winners, truncated: board.ravens < RAVENS_TO_END });
+        }
+        (board.set, board.played, board.barred) = (board.set + 1, RoleSets::default(), 0);
+        Phase::Spell
+    }
+}
+
+/// The seat that is asked lays the round's role on the table.
+#[inline(always)]
+fn show_role(board: &mut Board, hands: &mut RoleSets) {
+    hands.toggle(board.seat, board.role as u8);
+    board.played.toggle(board.seat, board.role as u8);
+}

@@ -1,0 +1,71 @@
+//! What each seat remembers. This is the one place where events reach a memory.
+
+use crate::game::{Knowledge, MAX_SEATS, ONLOOKER, Seat, Seats, Sight, StateOf, just};
+use crate::position::Watcher;
+use crate::util::bits::members;
+
+/// The memories of the `tracked` seats, which may include the [`ONLOOKER`].
+#[derive(Clone)]
+pub struct Memories<G: Knowledge> {
+    pub tracked: Seats,
+    of: [G::Memory; MAX_SEATS + 1],
+}
+
+impl<G: Knowledge> Memories<G> {
+    /// At the start of a game, with every seat and the onlooker tracked.
+    pub fn new(rules: &G) -> Self {
+        Self { tracked: rules.ring().all() | just(ONLOOKER), of: [rules.blank_memory(); MAX_SEATS + 1] }
+    }
+
+    /// In a sampled state: the seat that sampled keeps its memory, and each other seat knows what
+    /// is `common` and its own cards.
+    pub fn in_sample(rules: &G, sight: Sight<G>, common: &G::Memory, state: &StateOf<G>) -> Self {
+        let mut memories = Self { of: [*common; MAX_SEATS + 1], ..Self::new(rules) };
+        for seat in rules.ring().clockwise(sight.seat).skip(1) {
+            rules.uncover(&mut memories.of[usize::from(seat)], just(seat), state);
+        }
+        memories.of[usize::from(sight.seat)] = *sight.memory;
+        memories
+    }
+
+    #[inline(always)]
+    pub fn of(&self, seat: Seat) -> &G::Memory {
+        &self.of[usize::from(seat)]
+    }
+
+    #[inline(always)]
+    pub fn sight<'a>(&'a self, seat: Seat, public: &'a G::Public) -> Sight<'a, G> {
+        Sight { seat, public, memory: self.of(seat) }
+    }
+
+    #[inline(always)]
+    pub fn listening<'a>(&'a mut self, rules: &'a G) -> Listener<'a, G> {
+        Listener { rules, memories: self }
+    }
+}
+
+/// Passes each event, as far as each seat saw it, to that seat's memory.
+pub struct Listener<'a, G: Knowledge> {
+    rules: &'a G,
+    memories: &'a mut Memories<G>,
+}
+
+impl<G: Knowledge> Listener<'_, G> {
+    #[inline(always)]
+    fn tell(&mut self, seats: Seats, event: &G::Event) {
+        for seat in members((self.memories.tracked & seats).into()) {
+            self.rules.remember(&mut self.memories.of[usize::from(seat)], event);
+        }
+    }
+}
+
+impl<G: Knowledge> Watcher<G::Event> for Listener<'_, G> {
+    #[inline(always)]
+    fn event(&mut self, event: &G::Event) {
+        let witnesses = G::witnesses(event);
+        self.tell(witnesses, event);
+        if let Some(glimpse) = G::glimpse(event) {
+            self.tell(!witnesses, &glimpse);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Many whole games: on threads, in vector lanes where a game can, into arrays or sums.
+
+mod results;
+mod runner;
+mod threads;
+
+pub use self::results::{Columns, Run, Tally};
+pub(crate) use self::runner::Runner;
+pub use self::runner::{AnyRunner, Method};
+pub(crate) use self::threads::share_out;
+pub use self::threads::{Stop, check};

@@ -1,0 +1,145 @@
+//! A run of games, gathered as one row each or as sums.
+
+use super::{AnyRunner, Stop, share_out};
+use crate::Result;
+use crate::game::{Ending, MAX_SEATS, Outcome};
+use crate::util::bits::FLAGS;
+
+const WINNER_SETS: usize = 1 << MAX_SEATS;
+
+/// The games from number `start` on of the run that has `seed`.
+pub struct Run<'a> {
+    pub runner: &'a dyn AnyRunner,
+    pub players: u8,
+    pub seed: u64,
+    pub start: u64,
+    pub threads: usize,
+}
+
+/// One row for each game.
+pub struct Columns<'a> {
+    pub returns: &'a mut [f32],
+    pub winners: &'a mut [bool],
+    pub decisions: &'a mut [i32],
+    pub truncated: &'a mut [bool],
+}
+
+/// Whole-number sums, which do not depend on how the games were shared out.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// The number of games for each set of winners.
+    pub by_winners: [u64; WINNER_SETS],
+    /// The number of games for each number of decisions.
+    pub by_length: Vec<u64>,
+    pub truncated: u64,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { by_winners: [0; WINNER_SETS], by_length: Vec::new(), truncated: 0 }
+    }
+}
+
+impl Tally {
+    #[inline]
+    fn count_length(&mut self, decisions: usize, games: u64) {
+        if decisions >= self.by_length.len() {
+            self.by_length.resize(decisions + 1, 0);
+        }
+        self.by_length[decisions] += games;
+    }
+
+    fn count(&mut self, outcomes: &[Outcome]) {
+        for outcome in outcomes {
+            self.by_winners[usize::from(outcome.ending.winners) % WINNER_SETS] += 1;
+            self.count_length(outcome.decisions as usize, 1);
+        }
+        self.truncated += outcomes.iter().filter(|outcome| outcome.ending.truncated).count() as u64;
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        self.by_winners.iter_mut().zip(other.by_winners).for_each(|(games, more)| *games += more);
+        other
+            .by_length
+            .into_iter()
+            .enumerate()
+            .for_each(|(decisions, games)| self.count_length(decisions, games));
+        self.truncated += other.truncated;
+        self
+    }
+}
+
+impl Run<'_> {
+    fn play(&self, offset: u64, games: usize, outcomes: &mut Vec<Outcome>, stop: Stop) -> Result<()> {
+        outcomes.resize(games, Outcome::default());
+        self.runner.play(self.seed, self.start.wrapping_add(offset), outcomes, stop)
+    }
+
+    /// Plays as many games as `columns` has rows.
+    pub fn fill(&self, columns: Columns, stop: Stop) -> Result<()> {
+        // A row of fixed width is one store instead of a call to `memcpy`.
+        match self.players {
+            2 => self.fill_rows::<2>(columns, stop),
+            3 => self.fill_rows::<3>(columns, stop),
+            4 => self.fill_rows::<4>(columns, stop),
+            5 => self.fill_rows::<5>(columns, stop),
+            _ => self.fill_rows::<MAX_SEATS>(columns, stop),
+        }
+    }
+
+    fn fill_rows<const PLAYERS: usize>(&self, columns: Columns, stop: Stop) -> Result<()> {
+        let rows: [([f32; PLAYERS], [bool; PLAYERS]); WINNER_SETS] = std::array::from_fn(|winners| {
+            let returns = Ending::won_by(winners as u8).returns(self.players);
+            (
+                std::array::from_fn(|seat| returns[seat] as f32),
+                std::array::from_fn(|seat| FLAGS[winners][seat]),
+            )
+        });
+        let size = self.runner.job_size();
+        // Long runs hand out long stretches, so that two threads seldom fault in the same page.
+        let stretch = size * (columns.decisions.len() / (size * self.threads * 32)).clamp(1, 256);
+        let by_seat = (columns.returns.as_chunks_mut::<PLAYERS>().0.chunks_mut(stretch))
+            .zip(columns.winners.as_chunks_mut::<PLAYERS>().0.chunks_mut(stretch));
+        let by_game = columns.decisions.chunks_mut(stretch).zip(columns.truncated.chunks_mut(stretch));
+        let jobs = by_seat.zip(by_game).enumerate();
+        share_out(
+            jobs,
+            self.threads,
+            stop,
+            |(job, ((returns, winners), (decisions, truncated))), outcomes, stop| {
+                for first in (0..decisions.len()).step_by(size) {
+                    super::check(stop)?;
+                    self.play(
+                        (job * stretch + first) as u64,
+                        size.min(decisions.len() - first),
+                        outcomes,
+                        stop,
+                    )?;
+                    let by_seat = returns[first..].iter_mut().zip(&mut winners[first..]);
+                    let by_game = decisions[first..].iter_mut().zip(&mut truncated[first..]);
+                    for (outcome, ((returns, winners), (decisions, truncated))) in
+                        outcomes.iter().zip(by_seat.zip(by_game))
+                    {
+                        (*returns, *winners) = rows[usize::from(outcome.ending.winners) % WINNER_SETS];
+                        (*decisions, *truncated) = (outcome.decisions as i32, outcome.ending.truncated);
+                    }
+                }
+                Ok(())
+            },
+        )
+        .map(drop)
+    }
+
+    /// Plays `games` games in constant memory.
+    pub fn tally(&self, games: u64, stop: Stop) -> Result<Tally> {
+        let size = self.runner.job_size();
+        let jobs = (0..games).step_by(size);
+        let parts =
+            share_out(jobs, self.threads, stop, |offset, (outcomes, tally): &mut (_, Tally), stop| {
+                self.play(offset, (games - offset).min(size as u64) as usize, outcomes, stop)?;
+                tally.count(outcomes);
+                Ok(())
+            })?;
+        Ok(parts.into_iter().fold(Tally::default(), |all, (_, part)| all.merge(part)))
+    }
+}

@@ -1,0 +1,145 @@
+//! Sets of small numbers, kept as the bits of an integer.
+
+use serde::{Deserialize, Serialize};
+
+/// The set that holds only `index`.
+#[inline(always)]
+pub const fn bit(index: u8) -> u64 {
+    1 << index
+}
+
+/// The set of `0..count`, for a count below 64.
+#[inline(always)]
+pub const fn below(count: u8) -> u64 {
+    bit(count) - 1
+}
+
+/// The set that holds `index` if `condition` is true, without a branch.
+#[inline(always)]
+pub const fn bit_if(index: u8, condition: bool) -> u64 {
+    (condition as u64) << index
+}
+
+#[inline(always)]
+pub const fn has(set: u64, index: u8) -> bool {
+    set >> index & 1 != 0
+}
+
+#[inline(always)]
+pub const fn lowest(set: u64) -> u8 {
+    set.trailing_zeros() as u8
+}
+
+#[inline(always)]
+pub const fn size(set: u64) -> u8 {
+    set.count_ones() as u8
+}
+
+/// The members, ascending.
+#[inline(always)]
+pub fn members(mut set: u64) -> impl Iterator<Item = u8> + Clone {
+    std::iter::from_fn(move || {
+        (set != 0).then(|| {
+            let member = lowest(set);
+            set &= set - 1;
+            member
+        })
+    })
+}
+
+/// The set of the numbers below `count` that pass `test`.
+#[inline(always)]
+pub fn those(count: u8, test: impl Fn(u8) -> bool) -> u64 {
+    (0..count).fold(0, |set, index| set | bit_if(index, test(index)))
+}
+
+/// The lowest member above `index`, wrapping around to the lowest of all.
+#[inline(always)]
+pub fn next_after(set: u64, index: u8) -> u8 {
+    (lowest(set.rotate_right(u32::from(index) + 1)) + index + 1) % 64
+}
+
+/// For each byte, its eight bits as flags.
+pub static FLAGS: [[bool; 8]; 256] = {
+    let mut table = [[false; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = has(index as u64 / 8, index as u8 % 8);
+        index += 1;
+    }
+    table
+};
+
+/// The first `N` bits, as one byte each.
+#[inline(always)]
+pub fn spread<const N: usize>(set: u64) -> [u8; N] {
+    let mut bytes = [0; N];
+    for (index, chunk) in bytes.chunks_mut(8).enumerate() {
+        let flags = FLAGS[usize::from((set >> (8 * index)) as u8)].map(u8::from);
+        chunk.copy_from_slice(&flags[..chunk.len()]);
+    }
+    bytes
+}
+
+/// A set of action or outcome ids. Three words, because trading has 155 actions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct IdSet(pub [u64; 3]);
+
+impl IdSet {
+    /// The set of `first + offset` for each of `offsets`.
+    #[inline(always)]
+    pub fn shifted(offsets: u64, first: u8) -> Self {
+        let wide = u128::from(offsets) << (first % 64);
+        let (low, high) = (wide as u64, (wide >> 64) as u64);
+        Self(match first / 64 {
+            0 => [low, high, 0],
+            1 => [0, low, high],
+            _ => [0, 0, low],
+        })
+    }
+
+    /// The members among the 64 ids from `first` on, as offsets from it.
+    #[inline(always)]
+    pub fn window(&self, first: u8) -> u64 {
+        let word = |index: u8| u128::from(self.0.get(usize::from(index)).copied().unwrap_or(0));
+        ((word(first / 64) | word(first / 64 + 1) << 64) >> (first % 64)) as u64
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, id: u8) {
+        self.0[usize::from(id / 64)] |= bit(id % 64);
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, id: u8) -> bool {
+        self.0.get(usize::from(id / 64)).is_some_and(|&word| has(word, id % 64))
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u8 {
+        size(self.0[0]) + size(self.0[1]) + size(self.0[2])
+    }
+
+    /// The members, ascending.
+    pub fn iter(mut self) -> impl ExactSizeIterator<Item = u8> {
+        (0..self.count()).map(move |_| {
+            let index = self.0.iter().position(|&word| word != 0).unwrap_or(0);
+            let id = 64 * index as u8 + lowest(self.0[index]);
+            self.0[index] &= self.0[index] - 1;
+            id
+        })
+    }
+
+    /// Writes one flag for each id.
+    #[inline(always)]
+    pub fn write_mask(&self, mask: &mut [bool]) {
+        let flags = |index: usize| &FLAGS[usize::from((self.0[index / 8] >> (index % 8 * 8)) as u8)];
+        let (chunks, rest) = mask.as_chunks_mut::<8>();
+        for (index, chunk) in chunks.iter_mut().enumerate() {
+            *chunk = *flags(index);
+        }
+        for (flag, value) in rest.iter_mut().zip(flags(chunks.len())) {
+            *flag = *value;
+        }
+    }
+}

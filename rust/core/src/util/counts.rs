@@ -1,0 +1,180 @@
+//! A pile of cards as a count of each kind.
+
+use std::collections::HashMap;
+use std::hint::select_unpredictable;
+use std::ops::{Add, AddAssign, Sub, SubAssign};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::bits::lowest;
+
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+const HIGH_BITS: u64 = LOW_BITS << 7;
+
+/// At most 255 cards of `8 * WORDS` kinds: one byte a kind, so a word handles eight kinds at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Counts<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Counts<WORDS> {
+    pub const EMPTY: Self = Self([0; WORDS]);
+
+    pub fn from_fn(kinds: u8, count: impl Fn(u8) -> u8) -> Self {
+        let mut counts = Self::EMPTY;
+        for kind in 0..kinds {
+            counts.0[usize::from(kind / 8)] |= u64::from(count(kind)) << (kind % 8 * 8);
+        }
+        counts
+    }
+
+    /// The pile with the given count for each of `names`.
+    pub fn from_names(names: &[&str], counts: &HashMap<String, u8>) -> Self {
+        Self::from_fn(names.len() as u8, |kind| counts.get(names[usize::from(kind)]).copied().unwrap_or(0))
+    }
+
+    /// A single card.
+    #[inline(always)]
+    pub fn one(kind: u8) -> Self {
+        Self::one_if(kind, true)
+    }
+
+    /// A single card or none, without a branch.
+    #[inline(always)]
+    pub fn one_if(kind: u8, condition: bool) -> Self {
+        let card = u64::from(condition) << (kind % 8 * 8);
+        Self(std::array::from_fn(|word| select_unpredictable(usize::from(kind / 8) % WORDS == word, card, 0)))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, kind: u8) -> u8 {
+        (self.0[usize::from(kind / 8) % WORDS] >> (kind % 8 * 8)) as u8
+    }
+
+    /// The counts of the first `N` kinds.
+    #[inline(always)]
+    pub fn to_array<const N: usize>(self) -> [u8; N] {
+        let bytes = self.0.map(u64::to_le_bytes);
+        std::array::from_fn(|kind| bytes[kind / 8][kind % 8])
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> u8 {
+        (self.0.iter().fold(0, |sum: u64, &word| sum.wrapping_add(word)).wrapping_mul(LOW_BITS) >> 56) as u8
+    }
+
+    /// The set of kinds with at least one card.
+    #[inline(always)]
+    pub fn kinds(self) -> u64 {
+        let gather = |word: u64| present(word).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        self.0.iter().enumerate().fold(0, |set, (index, &word)| set | gather(word) << (8 * index))
+    }
+
+    /// One card fewer of every kind that has any.
+    #[inline(always)]
+    pub fn one_fewer_of_each(self) -> Self {
+        Self(self.0.map(|word| word - present(word)))
+    }
+
+    /// One card of `kind` fewer, if there is any.
+    #[inline(always)]
+    pub fn without(self, kind: u8) -> Self {
+        let card = Self::one(kind);
+        Self(std::array::from_fn(|index| self.0[index] - (card.0[index] & present(self.0[index]))))
+    }
+
+    /// The kind of card number `rank`, with the cards in order of kind.
+    #[inline(always)]
+    pub fn nth(self, mut rank: u8) -> u8 {
+        let mut totals = self.0[0].wrapping_mul(LOW_BITS);
+        let mut skipped = 0;
+        for &word in &self.0[1..] {
+            let passed = (totals >> 56) as u8;
+            let beyond = rank >= passed;
+            rank = select_unpredictable(beyond, rank.wrapping_sub(passed), rank);
+            totals = select_unpredictable(beyond, word.wrapping_mul(LOW_BITS), totals);
+            skipped += 8 * u8::from(beyond);
+        }
+        skipped + first_byte_above(totals, rank)
+    }
+}
+
+/// 1 in each byte that is not 0.
+#[inline(always)]
+fn present(word: u64) -> u64 {
+    ((((word & !HIGH_BITS) + !HIGH_BITS) | word) & HIGH_BITS) >> 7
+}
+
+/// The index of the first byte of `word` that is greater than `limit`.
+#[inline(always)]
+pub(super) fn first_byte_above(word: u64, limit: u8) -> u8 {
+    let limits = u64::from(limit) * LOW_BITS;
+    let low_seven_fit = (limits | HIGH_BITS) - (word & !HIGH_BITS);
+    let above = (word & !limits) | !((word ^ limits) | low_seven_fit);
+    lowest(above & HIGH_BITS) / 8
+}
+
+impl<const WORDS: usize> Default for Counts<WORDS> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<const WORDS: usize> Add for Counts<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] + other.0[index]))
+    }
+}
+
+impl<const WORDS: usize> Sub for Counts<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] - other.0[index]))
+    }
+}
+
+impl<const WORDS: usize> AddAssign for Counts<WORDS> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<const WORDS: usize> SubAssign for Counts<WORDS> {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl<const WORDS: usize> std::iter::Sum for Counts<WORDS> {
+    fn sum<I: Iterator<Item = Self>>(piles: I) -> Self {
+        piles.fold(Self::EMPTY, Add::add)
+    }
+}
+
+impl From<Counts<1>> for Counts<2> {
+    #[inline(always)]
+    fn from(first_eight_kinds: Counts<1>) -> Self {
+        Self([first_eight_kinds.0[0], 0])
+    }
+}
+
+// Written out because serde has no arrays of a generic length.
+impl<const WORDS: usize> Serialize for Counts<WORDS> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_slice().serialize(serializer)
+    }
+}
+
+impl<'de, const WORDS: usize> Deserialize<'de> for Counts<WORDS> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let words = arrayvec::ArrayVec::<u64, WORDS>::deserialize(deserializer)?;
+        let cards: u32 = words.iter().flat_map(|word| word.to_le_bytes()).map(u32::from).sum();
+        let counts = words.into_inner().ok().filter(|_| cards <= 255);
+        counts.map(Self).ok_or_else(|| serde::de::Error::custom("not a pile of cards"))
+    }
+}

@@ -1,0 +1,95 @@
+//! Instruction sets, chosen at run time so that one wheel suits every machine.
+
+use fearless_simd::Level;
+
+use super::bits::has;
+use super::counts::first_byte_above;
+
+/// The bit tricks that some processors do in one instruction.
+pub trait Cpu: Copy {
+    /// Member number `rank` of `set`, counting from the lowest.
+    fn nth_member(self, set: u64, rank: u8) -> u8;
+}
+
+/// Works everywhere.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+/// For each byte, its members in order.
+static BYTE_MEMBERS: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (byte, member) = (index / 8, index as u8 % 8);
+        if has(byte as u64, member) {
+            table[byte][(byte & ((1 << member) - 1)).count_ones() as usize] = member;
+        }
+        index += 1;
+    }
+    table
+};
+
+impl Cpu for Portable {
+    #[inline(always)]
+    fn nth_member(self, set: u64, rank: u8) -> u8 {
+        let pairs = set - (set >> 1 & 0x5555_5555_5555_5555);
+        let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
+        let totals = ((nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(0x0101_0101_0101_0101);
+        let shift = first_byte_above(totals, rank) % 8 * 8;
+        let passed = (totals << 8 >> shift) as u8;
+        shift + BYTE_MEMBERS[usize::from((set >> shift) as u8)][usize::from((rank - passed) % 8)]
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Cpu for fearless_simd::Avx2 {
+    #[inline(always)]
+    fn nth_member(self, set: u64, rank: u8) -> u8 {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn deposit(_cpu: Avx2, bits: u64, places: u64) -> u64 {
+                std::arch::x86_64::_pdep_u64(bits, places)
+            }
+        );
+        super::bits::lowest(deposit(self, 1 << rank, set))
+    }
+}
+
+/// Evaluates `$body` with the best [`Cpu`] of a [`Level`], compiled for that level.
+///
+/// Only code that is inlined into the body gains, which is why the rules are `#[inline(always)]`.
+macro_rules! with_cpu {
+    ($level:expr, $cpu:ident => $body:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            level if level.as_avx2().is_some() => {
+                let $cpu = level.as_avx2().expect("just checked");
+                fearless_simd::Simd::vectorize(
+                    $cpu,
+                    #[inline(always)]
+                    || $body,
+                )
+            }
+            _ => {
+                let $cpu = $crate::util::cpu::Portable;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_cpu;
+
+/// Every instruction set that this machine has, by name, best first.
+pub fn instruction_sets() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let sets = [
+        ("avx512", best.as_avx512().map(Level::Avx512)),
+        ("avx2", best.as_avx2().map(Level::Avx2)),
+        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
+        ("sse2", best.as_sse2().map(Level::Sse2)),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let sets = [("baseline", Some(best))];
+    sets.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
+}

@@ -1,0 +1,149 @@
+//! Counter-based randomness: a random word is a pure function of a key and a position.
+//!
+//! Nothing depends on the order in which words are asked for, so threads, vector lanes and replays
+//! all see the same games. `docs/randomness.md` states the algorithm, and tests pin it.
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// SplitMix64's finalizer: a bijection that maps 0 to 0.
+#[inline(always)]
+pub const fn mix(mut value: u64) -> u64 {
+    value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+/// The seed of game `number` of a run. Game 0 has the run's own, so any game can start a run.
+#[inline(always)]
+pub const fn game_seed(run_seed: u64, number: u64) -> u64 {
+    run_seed.wrapping_add(mix(number))
+}
+
+/// The seed that a seat's bot gets. Folding the product keeps it from being run back to the deal.
+#[inline(always)]
+pub const fn bot_seed(game_seed: u64, seat: u8) -> u64 {
+    let key = mix(game_seed.wrapping_add(GOLDEN));
+    let product = key as u128 * (key ^ 0xe703_7ed1_a0b4_28db) as u128;
+    ((product >> 64) as u64 ^ product as u64).wrapping_add(GOLDEN.wrapping_mul(seat as u64))
+}
+
+/// A key's word at a position: two keyed rounds of 32-bit multiplication, of which the top 24 bits
+/// are kept. A macro, so that one definition serves both numbers and vectors of them.
+macro_rules! scramble {
+    ($low:expr, $high:expr, $position:expr, $add:path, $multiply:path) => {{
+        let value = $add($low, u32::wrapping_mul($position, 0x9e37_79b9));
+        let value = $multiply(value ^ value >> 16, 0x21f0_aaad_u32);
+        $multiply(value ^ value >> 15 ^ $high, 0x735a_2d97_u32) >> 8
+    }};
+}
+pub(crate) use scramble;
+
+/// The 64 bits that decide a family of random words.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Key {
+    pub low: u32,
+    pub high: u32,
+}
+
+impl Key {
+    #[inline(always)]
+    pub const fn new(seed: u64) -> Self {
+        let key = mix(seed.wrapping_add(GOLDEN));
+        Self { low: key as u32, high: (key >> 32) as u32 }
+    }
+
+    /// The key of a built-in bot, from its [`bot_seed`]. All seats share it, which lets vector lanes
+    /// ignore whose move it is; no two decisions of a game read the same position.
+    #[inline(always)]
+    pub const fn for_bot(seed: u64, seat: u8) -> Self {
+        Self::new(seed.wrapping_sub(GOLDEN.wrapping_mul(seat as u64)))
+    }
+
+    #[inline(always)]
+    pub fn word(self, position: u32) -> Word {
+        Word(scramble!(self.low, self.high, position, u32::wrapping_add, u32::wrapping_mul))
+    }
+
+    /// A sequential generator of its own for each position.
+    pub const fn stream(self, position: u32) -> Stream {
+        Stream::new(((self.high as u64) << 32 | self.low as u64) ^ mix(position as u64))
+    }
+}
+
+/// 24 random bits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Word(pub u32);
+
+impl Word {
+    /// A number below `count`. Each one's probability is off by less than 2^-16 of itself.
+    #[inline(always)]
+    pub const fn below(self, count: u8) -> u8 {
+        ((self.0 * count as u32) >> 24) as u8
+    }
+
+    /// A number from 0 to 1 for each `index`, good enough to break a heuristic's ties.
+    #[inline(always)]
+    pub const fn fraction(self, index: u8) -> f32 {
+        let value = (self.0 << 8 | index as u32).wrapping_mul(0x21f0_aaad);
+        ((value ^ value >> 15).wrapping_mul(0x735a_2d97) >> 8) as f32 / (1 << 24) as f32
+    }
+}
+
+/// The chance of one game: a key, and a counter for each source, so that one deck's draws never
+/// shift another's.
+#[derive(Clone, Copy, Debug)]
+pub struct Dice {
+    key: Key,
+    positions: [u32; 4],
+}
+
+impl Dice {
+    #[inline(always)]
+    pub const fn new(seed: u64) -> Self {
+        Self { key: Key::new(seed), positions: [0, 1 << 28, 2 << 28, 3 << 28] }
+    }
+
+    /// Draws the future anew. The counters stay, so a replay of the history with `seed` agrees.
+    #[inline(always)]
+    pub const fn reseed(&mut self, seed: u64) {
+        self.key = Key::new(seed);
+    }
+
+    #[inline(always)]
+    pub const fn position(&self, source: u8) -> u32 {
+        self.positions[source as usize % 4]
+    }
+
+    #[inline(always)]
+    pub fn roll(&mut self, source: u8) -> Word {
+        let position = self.position(source);
+        self.positions[source as usize % 4] = position + 1;
+        self.key.word(position)
+    }
+}
+
+/// SplitMix64, for sampling and search, where nothing needs to be found by position.
+#[derive(Clone, Debug)]
+pub struct Stream(u64);
+
+impl Stream {
+    pub const fn new(seed: u64) -> Self {
+        Self(mix(seed ^ 0xd1b5_4a32_d192_ed03))
+    }
+
+    #[inline]
+    pub const fn next_u64(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(GOLDEN);
+        mix(self.0)
+    }
+
+    #[inline]
+    pub const fn word(&mut self) -> Word {
+        Word((self.next_u64() >> 40) as u32)
+    }
+
+    #[inline]
+    pub const fn below(&mut self, count: u64) -> u64 {
+        ((self.next_u64() as u128 * count as u128) >> 64) as u64
+    }
+}

@@ -1,0 +1,173 @@
+//! The native half of a `VecEnv`.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use numpy::{
+    Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn, PyUntypedArrayMethods,
+};
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+use pyo3::types::PyBytes;
+use witchcore::run::Stop;
+use witchcore::{AnyBatch, BatchSetup, Command, Rows};
+
+use crate::arguments::Native;
+use crate::engine::Game;
+use crate::errors::{OptionError, interruptible, to_python};
+use crate::state::State;
+use crate::view::View;
+
+/// The games of a `VecEnv`.
+#[pyclass(frozen, module = "witchcore._core")]
+pub struct Lanes {
+    game: Game,
+    lanes: usize,
+    has_opponents: bool,
+    batch: Mutex<Box<dyn AnyBatch>>,
+}
+
+/// Borrows the field `name` of a Python `Batch`, which may be the caller's own and so is checked in full.
+fn borrow<'py, T: Element>(
+    batch: &Bound<'py, PyAny>,
+    name: &str,
+    shape: &[usize],
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let array = batch.getattr(name)?.cast_into::<PyArrayDyn<T>>().ok();
+    let array = array.filter(|array| array.shape() == shape && array.is_c_contiguous() && array.is_aligned());
+    array.and_then(|array| array.try_readwrite().ok()).ok_or_else(|| {
+        let dtype = T::get_dtype(batch.py());
+        OptionError::new_err(format!(
+            "out.{name} must be a writable, C-contiguous {dtype} array of its own, of shape {shape:?}"
+        ))
+    })
+}
+
+impl Lanes {
+    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Box<dyn AnyBatch>> {
+        self.batch.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn detached(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut dyn AnyBatch, Stop) -> witchcore::Result<()> + Send,
+    ) -> PyResult<()> {
+        interruptible(py, |stop| {
+            work(self.batch.lock().unwrap_or_else(PoisonError::into_inner).as_mut(), stop)
+        })
+    }
+
+    /// Runs `work` without the GIL, on the arrays of `out`.
+    fn filling(
+        &self,
+        out: &Bound<'_, PyAny>,
+        work: impl FnOnce(&mut dyn AnyBatch, Rows, Stop) -> witchcore::Result<()> + Send,
+    ) -> PyResult<()> {
+        let (engine, lanes) = (self.game.engine(), self.lanes);
+        let (observed, rewarded) = ([lanes, engine.core.layout().size()], [lanes, engine.players()]);
+        let mut observations = borrow(out, "observations", &observed)?;
+        let mut masks = borrow(out, "masks", &[lanes, engine.core.facts().actions.len()])?;
+        let mut seats = borrow(out, "seats", &[lanes])?;
+        let mut rewards = borrow(out, "rewards", &rewarded[..if self.has_opponents { 1 } else { 2 }])?;
+        let mut terminated = borrow(out, "terminated", &[lanes])?;
+        let mut truncated = borrow(out, "truncated", &[lanes])?;
+        let mut final_observations = borrow(out, "final_observations", &observed)?;
+        let rows = Rows {
+            observations: observations.as_slice_mut()?,
+            masks: masks.as_slice_mut()?,
+            seats: seats.as_slice_mut()?,
+            rewards: rewards.as_slice_mut()?,
+            terminated: terminated.as_slice_mut()?,
+            truncated: truncated.as_slice_mut()?,
+            final_observations: final_observations.as_slice_mut()?,
+        };
+        self.detached(out.py(), |batch, stop| work(batch, rows, stop))
+    }
+}
+
+#[pymethods]
+impl Lanes {
+    /// An opponent that is `None` is moved through `waiting` and `answer`.
+    #[new]
+    fn new(
+        game: &Bound<'_, PyAny>,
+        lanes: u32,
+        seed: u64,
+        opponents: Vec<Option<Native>>,
+        seat: Option<u8>,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let (game, has_opponents) = (Game::new(game)?, !opponents.is_empty());
+        let opponents = opponents.into_iter().map(|bot| Some(bot?.0)).collect();
+        let batch = game
+            .engine()
+            .core
+            .clone()
+            .new_batch(BatchSetup { lanes, seed, opponents, seat, threads })
+            .map_err(to_python)?;
+        Ok(Self { game, lanes: lanes as usize, has_opponents, batch: Mutex::new(batch) })
+    }
+
+    #[getter]
+    fn seed(&self, py: Python<'_>) -> u64 {
+        self.lock(py).seed()
+    }
+
+    #[getter]
+    fn skipped(&self, py: Python<'_>) -> u64 {
+        self.lock(py).skipped()
+    }
+
+    fn reset(&self, seed: Option<u64>, out: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.filling(out, |batch, rows, stop| batch.reset(seed, rows, stop))
+    }
+
+    fn step(
+        &self,
+        actions: PyReadonlyArray1<'_, i64>,
+        waiting: Vec<usize>,
+        resigning: Vec<usize>,
+        out: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
+        let mut commands: Vec<_> = actions.as_slice()?.iter().map(|&action| Command::Play(action)).collect();
+        drop(actions);
+        resigning.into_iter().for_each(|lane| commands[lane] = Command::Resign);
+        waiting.into_iter().for_each(|lane| commands[lane] = Command::Wait);
+        self.filling(out, |batch, rows, stop| batch.step(&commands, rows, stop))
+    }
+
+    /// The index, the game's seed and the view of the opponent that a lane waits for.
+    fn waiting(&self, py: Python<'_>, lane: usize) -> Option<(usize, u64, View)> {
+        let waiting = self.lock(py).waiting(lane)?;
+        Some((waiting.opponent, waiting.game_seed, View::new(self.game.clone_ref(py), waiting.view)))
+    }
+
+    fn answer(&self, py: Python<'_>, lane: usize, action: u8) -> PyResult<()> {
+        self.detached(py, |batch, stop| batch.answer(lane, action, stop))
+    }
+
+    fn write(&self, out: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.filling(out, |batch, rows, _| {
+            batch.write(rows);
+            Ok(())
+        })
+    }
+
+    fn state(&self, py: Python<'_>, lane: usize, finished: bool) -> PyResult<State> {
+        let played = self.lock(py).copy_match(lane, finished);
+        Ok(State::new(self.game.clone_ref(py), played.map_err(to_python)?))
+    }
+
+    fn copy(&self, py: Python<'_>) -> Self {
+        Self { game: self.game.clone_ref(py), batch: Mutex::new(self.lock(py).duplicate()), ..*self }
+    }
+
+    fn encode<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        let bytes = self.lock(py).encode();
+        PyBytes::new(py, &bytes)
+    }
+
+    fn decode(&self, py: Python<'_>, data: &[u8]) -> PyResult<()> {
+        self.detached(py, |batch, _| batch.decode(data))
+    }
+}

@@ -1,0 +1,182 @@
+//! A loaded game.
+
+use std::sync::Arc;
+
+use pyo3::exceptions::{PyAssertionError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+use rustc_hash::FxHashMap;
+use witchcore::util::rng::game_seed;
+use witchcore::{AnyEngine, ChanceMode, Error};
+
+use crate::arguments::{self, Chance, shown};
+use crate::errors::{IllegalActionError, interruptible, to_python};
+use crate::state::State;
+
+/// The native half of a `Game`.
+#[pyclass(frozen, module = "witchcore._core")]
+pub struct Engine {
+    pub core: Arc<dyn AnyEngine>,
+    /// The names of the actions and of the outcomes, made once.
+    pub names: [Vec<Py<PyString>>; 2],
+    pub ids: FxHashMap<String, [Option<u8>; 2]>,
+}
+
+/// A Python `Game` with its engine.
+pub struct Game {
+    pub object: Py<PyAny>,
+    engine: Py<Engine>,
+}
+
+impl Game {
+    pub fn new(object: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let engine = object
+            .getattr(pyo3::intern!(object.py(), "_engine"))
+            .ok()
+            .and_then(|engine| engine.cast_into::<Engine>().ok());
+        let engine =
+            engine.ok_or_else(|| PyTypeError::new_err(format!("{} is not a Game", shown(object))))?;
+        Ok(Self { object: object.clone().unbind(), engine: engine.unbind() })
+    }
+
+    pub fn clone_ref(&self, py: Python<'_>) -> Self {
+        Self { object: self.object.clone_ref(py), engine: self.engine.clone_ref(py) }
+    }
+
+    #[inline]
+    pub fn engine(&self) -> &Engine {
+        self.engine.get()
+    }
+
+    /// What `__reduce__` gives for an object that the function `restore` of this module makes again.
+    pub fn reduce<'py>(&self, py: Python<'py>, restore: &str, bytes: &[u8]) -> PyResult<Reduced<'py>> {
+        Ok((
+            py.import("witchcore._core")?.getattr(restore)?,
+            (self.object.clone_ref(py), PyBytes::new(py, bytes)),
+        ))
+    }
+}
+
+pub type Reduced<'py> = (Bound<'py, PyAny>, (Py<PyAny>, Bound<'py, PyBytes>));
+
+impl Engine {
+    pub fn players(&self) -> usize {
+        self.core.facts().teams.len()
+    }
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(py: Python<'_>, name: &str, setup: &str) -> PyResult<Self> {
+        let core = witchcore::load(name, setup).map_err(to_python)?;
+        let groups = [&core.facts().actions, &core.facts().outcomes];
+        let mut ids = FxHashMap::<_, [_; 2]>::default();
+        for (group, names) in groups.iter().enumerate() {
+            (0..).zip(*names).for_each(|(id, name)| ids.entry(name.clone()).or_default()[group] = Some(id));
+        }
+        let names =
+            groups.map(|names| names.iter().map(|name| PyString::intern(py, name).unbind()).collect());
+        Ok(Self { core, names, ids })
+    }
+
+    #[getter]
+    fn actions(&self) -> &[String] {
+        &self.core.facts().actions
+    }
+
+    #[getter]
+    fn outcomes(&self) -> &[String] {
+        &self.core.facts().outcomes
+    }
+
+    #[getter]
+    fn step_kinds(&self) -> &[&str] {
+        self.core.facts().step_kinds
+    }
+
+    #[getter]
+    fn teams(&self) -> Vec<usize> {
+        self.core.facts().teams.iter().map(|&team| team.into()).collect()
+    }
+
+    #[getter]
+    fn max_decisions(&self) -> u32 {
+        self.core.facts().max_decisions
+    }
+
+    #[getter]
+    fn max_chance_steps(&self) -> u32 {
+        self.core.facts().max_chance_steps
+    }
+
+    #[getter]
+    fn observation_size(&self) -> usize {
+        self.core.layout().size()
+    }
+
+    /// Each field's name, start and shape.
+    #[getter]
+    fn observation_fields(&self) -> Vec<(&'static str, usize, Vec<usize>)> {
+        self.core.layout().fields.iter().map(|field| (field.name, field.start, field.shape.clone())).collect()
+    }
+
+    #[staticmethod]
+    fn new_state(
+        game: &Bound<'_, PyAny>,
+        seed: Option<&Bound<'_, PyAny>>,
+        chance: Chance,
+        history: &Bound<'_, PyAny>,
+    ) -> PyResult<State> {
+        let (py, game) = (game.py(), Game::new(game)?);
+        let seed = arguments::seed(py, seed)?;
+        let is_text = history.is_instance_of::<PyString>() || history.is_instance_of::<PyBytes>();
+        let steps = history.try_iter().ok().filter(|_| !is_text);
+        let steps = steps.ok_or_else(|| {
+            PyTypeError::new_err(format!("history must be a list of names, not {}", shown(history)))
+        })?;
+        let mut played = game.engine().core.clone().new_match(seed, ChanceMode::Manual);
+        for (number, step) in steps.enumerate() {
+            let id = game.engine().admit(played.prompt(), &step?).map_err(|error| match error
+                .is_instance_of::<IllegalActionError>(
+                py,
+            ) {
+                true => IllegalActionError::new_err(format!("history[{number}]: {}", error.value(py))),
+                false => error,
+            })?;
+            played.apply(id);
+        }
+        played.resume(seed, chance.0);
+        Ok(State::new(game, played))
+    }
+
+    /// Solves the game, telling `progress` the share that is done, and gives seat 0's expected return.
+    fn solve(&self, py: Python<'_>, progress: Py<PyAny>) -> PyResult<f64> {
+        let mut raised = None;
+        let value = py.detach(|| {
+            self.core.solve(&mut |share| {
+                raised =
+                    Python::try_attach(|py| py.check_signals().and_then(|()| progress.call1(py, (share,))))
+                        .and_then(Result::err);
+                if raised.is_some() { Err(Error::Interrupted) } else { Ok(()) }
+            })
+        });
+        raised.map_or_else(|| value.map_err(to_python), Err)
+    }
+
+    /// Plays games with every invariant checked at every step, and gives the number of steps.
+    fn audit(&self, py: Python<'_>, seed: u64, games: u64) -> PyResult<u64> {
+        let steps = interruptible(py, |stop| {
+            let mut steps = 0;
+            for number in 0..games {
+                witchcore::run::check(stop)?;
+                match self.core.audit(game_seed(seed, number)) {
+                    Ok(more) => steps += u64::from(more),
+                    Err(broken) => return Ok(Err(broken)),
+                }
+            }
+            Ok(Ok(steps))
+        });
+        steps?.map_err(PyAssertionError::new_err)
+    }
+}

@@ -1,0 +1,51 @@
+//! The extension module `witchcore._core`. It converts, checks and releases the GIL, and holds no rule.
+
+mod arguments;
+mod batch;
+mod engine;
+mod errors;
+mod prompt;
+mod runner;
+mod state;
+mod tables;
+mod view;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    use pyo3::prelude::*;
+    use witchcore::util::{cpu, rng};
+
+    #[pymodule_export]
+    use super::batch::Lanes;
+    #[pymodule_export]
+    use super::engine::Engine;
+    #[pymodule_export]
+    use super::runner::Runner;
+    #[pymodule_export]
+    use super::state::{State, restore_state};
+    #[pymodule_export]
+    use super::view::{View, restore_view};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The seed of game `number` of a run.
+    #[pyfunction]
+    fn game_seed(seed: u64, number: u64) -> u64 {
+        rng::game_seed(seed, number)
+    }
+
+    /// The seed that a seat's bot gets in the game that has `seed`.
+    #[pyfunction]
+    fn bot_seed(seed: u64, seat: u8) -> u64 {
+        rng::bot_seed(seed, seat)
+    }
+
+    /// The instruction sets that this machine has, best first.
+    #[pyfunction]
+    fn instruction_sets() -> Vec<&'static str> {
+        cpu::instruction_sets().into_iter().map(|(name, _)| name).collect()
+    }
+}

@@ -1,0 +1,187 @@
+//! `View`.
+
+use std::hash::BuildHasher;
+
+use numpy::PyArray1;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyList, PyString, PyTuple, PyType};
+use rustc_hash::FxBuildHasher;
+use witchcore::AnyView;
+
+use crate::arguments::{self, Chance, Native};
+use crate::engine::{Game, Reduced};
+use crate::errors::{interruptible, to_python};
+use crate::state::State;
+use crate::{prompt, tables};
+
+/// An immutable snapshot of what one seat knows, and nothing more. Get one from `State.view`.
+#[pyclass(frozen, generic, module = "witchcore")]
+pub struct View {
+    game: Game,
+    view: Box<dyn AnyView>,
+    table: PyOnceLock<Py<PyAny>>,
+}
+
+impl View {
+    pub fn new(game: Game, view: Box<dyn AnyView>) -> Self {
+        Self { game, view, table: PyOnceLock::new() }
+    }
+}
+
+#[pymethods]
+impl View {
+    /// The game that is being played.
+    #[getter]
+    fn game(&self) -> &Py<PyAny> {
+        &self.game.object
+    }
+
+    /// The seat whose view this is.
+    #[getter]
+    fn seat(&self) -> u8 {
+        self.view.seat()
+    }
+
+    /// The seat to move, `CHANCE` or `TERMINAL`.
+    #[getter]
+    fn current_player(&self) -> i8 {
+        self.view.prompt().actor
+    }
+
+    /// Whether the game is over, by its rules or at its length cap.
+    #[getter]
+    fn is_terminal(&self) -> bool {
+        self.view.prompt().is_over()
+    }
+
+    /// Whether the game ended at its length cap.
+    #[getter]
+    fn is_truncated(&self) -> bool {
+        self.view.prompt().ending.truncated
+    }
+
+    /// The pending step, whoever takes it, or `None` at the end.
+    #[getter]
+    fn decision<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        static DECISION: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let (prompt, kinds) = (self.view.prompt(), self.game.engine().core.facts().step_kinds);
+        let decision = || {
+            DECISION
+                .import(py, "witchcore._frozen", "Decision")?
+                .call1((kinds[usize::from(prompt.kind)], prompt.remaining))
+        };
+        (!prompt.is_over()).then(decision).transpose()
+    }
+
+    /// The ids of this seat's legal actions, ascending. Empty when it is not to move.
+    fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.view.prompt().legal.iter())
+    }
+
+    /// The names of `legal_actions()`.
+    fn legal_names<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.game.engine().legal_names(py, self.view.prompt())
+    }
+
+    /// A flag for each of `game.actions`. All are false when this seat is not to move.
+    fn legal_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        self.game.engine().legal_mask(py, self.view.prompt())
+    }
+
+    /// Each seat's return, which is 0 before the end.
+    fn returns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.game.engine().returns(py, self.view.prompt())
+    }
+
+    /// The seats that have won, ascending.
+    fn winners<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        prompt::winners(py, self.view.prompt())
+    }
+
+    /// The table, without what this seat cannot know.
+    #[getter]
+    fn table(&self, py: Python<'_>) -> PyResult<&Py<PyAny>> {
+        self.table.get_or_try_init(py, || {
+            tables::table(self.game.object.bind(py), &self.view.table()).map(Bound::unbind)
+        })
+    }
+
+    /// The table and the pending step as bytes, laid out as `game.observation_layout` says.
+    fn observation<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
+        let mut row = vec![0; self.game.engine().core.layout().size()];
+        self.view.observe(&mut row);
+        PyArray1::from_slice(py, &row)
+    }
+
+    /// This seat's present knowledge without the path to it, for tables and caches.
+    fn key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.view.key())
+    }
+
+    /// `(seat, text)` for every step so far, as this seat saw it. Chance has the seat `CHANCE`.
+    fn events(&self) -> Vec<(i8, String)> {
+        self.view.events()
+    }
+
+    /// A `State` drawn from those that fit what this seat knows.
+    #[pyo3(signature = (seed=None, *, chance=Chance::AUTO), text_signature = "($self, seed=None, *, chance='auto')")]
+    fn sample(&self, py: Python<'_>, seed: Option<&Bound<'_, PyAny>>, chance: Chance) -> PyResult<State> {
+        Ok(State::new(self.game.clone_ref(py), self.view.sample(arguments::seed(py, seed)?, chance.0)))
+    }
+
+    /// All of this view as plain values, ready for JSON.
+    fn to_dict(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
+        this.get().game.object.call_method1(this.py(), "_view_as_dict", (this,))
+    }
+
+    /// The move of a built-in bot. Without a game's `seed`, its luck comes from the view itself.
+    fn _choose(&self, py: Python<'_>, bot: Native, seed: Option<u64>) -> PyResult<u8> {
+        let seed = seed.unwrap_or_else(|| self.view.fingerprint());
+        match bot.0.searches() {
+            true => interruptible(py, |stop| self.view.choose(bot.0, seed, stop)),
+            false => self.view.choose(bot.0, seed, &|| false).map_err(to_python),
+        }
+    }
+
+    /// The id of a move, if it is legal.
+    fn _admit(&self, action: &Bound<'_, PyAny>) -> PyResult<u8> {
+        self.game.engine().admit(self.view.prompt(), action)
+    }
+
+    fn _action_values<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Bound<'py, PyString>, f64)>> {
+        let values = self.view.action_values().map_err(to_python)?;
+        Ok(values
+            .into_iter()
+            .map(|(id, value)| (self.game.engine().name(py, 0, id).clone(), value))
+            .collect())
+    }
+
+    fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        Ok(self.game.object.bind(py).eq(&other.game.object)? && self.view.encode() == other.view.encode())
+    }
+
+    fn __hash__(&self) -> u64 {
+        FxBuildHasher.hash_one(self.view.key())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.game.reduce(py, "restore_view", &self.view.encode())
+    }
+
+    fn __str__(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
+        this.get().game.object.call_method1(this.py(), "_draw", (this,))
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(format!("<View of {} from seat {}>", self.game.object.bind(py).repr()?, self.view.seat()))
+    }
+}
+
+/// Pickles name this function, so it keeps its name and arguments.
+#[pyfunction]
+pub fn restore_view(game: &Bound<'_, PyAny>, data: &[u8]) -> PyResult<View> {
+    let game = Game::new(game)?;
+    let view = game.engine().core.clone().decode_view(data).map_err(to_python)?;
+    Ok(View::new(game, view))
+}
