@@ -1,0 +1,26 @@
+"""Plain text for people."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+
+def listed(items: Iterable[object]) -> str:
+    """Join items with commas, or give a dash for none."""
+    return ", ".join(map(str, items)) or "-"
+
+
+def counted(counts: Mapping[str, int]) -> str:
+    """Spell the counts that are not 0, as in "2 red, 1 gold"."""
+    return listed(f"{count} {kind}" for kind, count in counts.items() if count)
+
+
+def printable(name: str) -> str:
+    """Escape what would act on a terminal or break a line."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in name)
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    """Line rows up: the first column to the left, and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+    )

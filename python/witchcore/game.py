@@ -1,0 +1,167 @@
+"""`Game`: a game's options and cards, from which states and playouts start."""
+
+from __future__ import annotations
+
+import copy
+import json
+import math
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, NoReturn, Self, SupportsIndex
+
+from witchcore import _describe, specs
+from witchcore._core import Engine, State
+from witchcore._frozen import FrozenMap
+from witchcore._typing import TableT
+from witchcore.bots import Bots
+from witchcore.errors import RecordError
+from witchcore.runs.playouts import Playouts, play_out
+
+if TYPE_CHECKING:
+    from witchcore.records import Record
+
+
+class Field(NamedTuple):
+    """Where a field lies in an observation: `observation[field.slice].reshape(field.shape)`."""
+
+    slice: slice
+    shape: tuple[int, ...]
+
+
+class Game(Generic[TableT]):
+    """A game with its options and cards: immutable, hashable and picklable. Make one with `load`."""
+
+    #: The name that `load` takes, and the name on the box.
+    name: str
+    title: str
+    players: int
+    #: Every option, defaults included.
+    options: Mapping[str, Any]
+    rules_version: int
+    #: Each seat's team, or its own number where there are no teams.
+    teams: tuple[int, ...]
+    #: The names of the decisions and of the chance outcomes, by id.
+    actions: tuple[str, ...]
+    outcomes: tuple[str, ...]
+    #: What `view.decision.kind` can be, in the order of the observation's `decision` field.
+    decision_kinds: tuple[str, ...]
+    #: No game is longer than these.
+    max_decisions: int
+    max_chance_steps: int
+    observation_size: int
+    observation_layout: Mapping[str, Field]
+
+    _table_type: type[TableT]
+    _setup: specs.Setup
+    _engine: Engine
+    _identity: tuple[str, str]
+
+    def __new__(cls, *args: object, **options: Any) -> Self:
+        """Check the options before a subclass's signature does, to suggest a spelling for a wrong one."""
+        if cls is Game:
+            raise TypeError("make a game with witchcore.load, or with the class of that game")
+        specs.find(cls.name).complete_options({name: options[name] for name in options if name != "cards"})
+        return super().__new__(cls)
+
+    def __init__(self, cards: specs.Cards | None, options: Mapping[str, object]) -> None:
+        setup = specs.resolve(self.name, cards, **options)
+        identity = (setup.name, setup.to_json())
+        engine = Engine(*identity)
+        layout = {
+            name: Field(slice(start, start + math.prod(shape)), tuple(shape))
+            for name, start, shape in engine.observation_fields
+        }
+        vars(self).update(
+            title=setup.title,
+            players=len(engine.teams),
+            options=FrozenMap(setup.options),
+            rules_version=setup.rules_version,
+            teams=tuple(engine.teams),
+            actions=tuple(engine.actions),
+            outcomes=tuple(engine.outcomes),
+            decision_kinds=tuple(engine.step_kinds),
+            max_decisions=engine.max_decisions,
+            max_chance_steps=engine.max_chance_steps,
+            observation_size=engine.observation_size,
+            observation_layout=FrozenMap(layout),
+            _setup=setup,
+            _engine=engine,
+            _identity=identity,
+        )
+
+    @property
+    def cards(self) -> dict[str, Any]:
+        """A copy of the cards in force, in the card file's shape, with each table's label under `sources`."""
+        return copy.deepcopy({**self._setup.cards, "sources": self._setup.sources})
+
+    def replace(self, **options: Any) -> Self:
+        """Give this game with some options changed. `cards=` starts from the built-in cards, as in `load`."""
+        return type(self)(**{**self.options, "cards": self._setup.cards, **options})
+
+    def new_state(
+        self,
+        seed: SupportsIndex | None = None,
+        *,
+        chance: Literal["auto", "manual"] = "auto",
+        history: Iterable[str] = (),
+    ) -> State[TableT]:
+        """Start a game, and play the steps of `history` first, chance included.
+
+        With `chance="auto"` the seed settles every chance step, and with `"manual"` the game stops at each.
+        """
+        return Engine.new_state(self, seed, chance, history)
+
+    def playouts(
+        self,
+        n: SupportsIndex,
+        *,
+        seed: SupportsIndex | None = None,
+        start: SupportsIndex = 0,
+        bots: Bots | None = None,
+        threads: SupportsIndex | None = None,
+    ) -> Playouts[TableT]:
+        """Play games `start` to `start + n - 1` of the run that has `seed`: by default, at random."""
+        opening = self.new_state(0, chance="manual")
+        return play_out(opening, n, seed=seed, start=start, bots=bots, threads=threads)
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity == other._identity if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{name}={value!r}" for name, value in self.options.items())
+        return f"{type(self).__name__}({options}{', cards=<custom>' * self._setup.custom})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The cards are stored whole, so a pickle outlives a change to the built-in ones.
+        return restore_game, (type(self), self.rules_version, self._identity[1])
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Game cannot be changed; use replace()")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a Game cannot be changed; use replace()")
+
+    # States and views are classes of the extension, and leave these jobs to their game.
+
+    _playouts = staticmethod(play_out)
+    _draw = staticmethod(_describe.drawn)
+    _view_as_dict = staticmethod(_describe.as_dict)
+
+    def _table(self, fields: Mapping[str, Any]) -> TableT:
+        return self._table_type._from_core(fields)
+
+    def _record(self, steps: Iterable[str]) -> Record:
+        from witchcore.records import Record  # Records load games, so they come later in the import order.
+
+        return Record(self, steps)
+
+
+def restore_game(game_type: type[Game[TableT]], rules_version: int, setup: str) -> Game[TableT]:
+    """Make a game from its pickle. Pickles name this function, so it keeps its name and arguments."""
+    game = game_type(**json.loads(setup))
+    if rules_version != game.rules_version:
+        known = game.rules_version
+        raise RecordError(f"the pickle has rules version {rules_version}, and this witchcore plays {known}")
+    return game

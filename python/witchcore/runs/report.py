@@ -1,0 +1,123 @@
+"""What a simulation found."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from witchcore import _checks
+from witchcore._frozen import FrozenMap, plain
+from witchcore._text import columns
+from witchcore.errors import OptionError
+from witchcore.game import Game
+from witchcore.runs import intervals
+from witchcore.runs.intervals import Estimate, Interval
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The results of `simulate`. Tuples are by seat or by team, and every `_ci` is a 95% `(low, high)`."""
+
+    game: Game[Any]
+    seed: int
+    games: int
+    #: A shared win counts for each winner.
+    win_rate: tuple[float, ...]
+    win_rate_ci: tuple[Interval, ...]
+    mean_return: tuple[float, ...]
+    mean_return_ci: tuple[Interval, ...]
+    team_win_rate: tuple[float, ...]
+    team_win_rate_ci: tuple[Interval, ...]
+    no_winner_rate: float
+    no_winner_rate_ci: Interval
+    truncated_rate: float
+    mean_decisions: float
+    #: The number of games for each number of decisions that occurred, ascending.
+    length_histogram: Mapping[int, int]
+
+    @classmethod
+    def from_counts(
+        cls,
+        game: Game[Any],
+        seed: int,
+        by_winners: Mapping[int, int],
+        by_length: Mapping[int, int],
+        truncated: int,
+    ) -> Self:
+        """Make a report from the number of games for each set of winners (a bit for each seat) and length."""
+        games, seats = sum(by_winners.values()), range(game.players)
+
+        def win_rate(seat: int) -> Estimate:
+            return intervals.rate(sum(n for winners, n in by_winners.items() if winners >> seat & 1), games)
+
+        def mean_return(seat: int) -> Estimate:
+            values = [
+                (intervals.whole_returns(winners, game.players)[seat], n) for winners, n in by_winners.items()
+            ]
+            total, squares = (sum(value**power * n for value, n in values) for power in (1, 2))
+            return intervals.mean(total, squares, games, intervals.RETURN_UNIT)
+
+        no_winner = intervals.rate(by_winners.get(0, 0), games)
+        return cls(
+            game,
+            seed,
+            games,
+            *_split([win_rate(seat) for seat in seats]),
+            *_split([mean_return(seat) for seat in seats]),
+            *_split([win_rate(game.teams.index(team)) for team in sorted(set(game.teams))]),
+            no_winner.mean,
+            (no_winner.low, no_winner.high),
+            truncated / games,
+            sum(length * n for length, n in by_length.items()) / games,
+            FrozenMap(by_length),
+        )
+
+    def difference(self, other: Report) -> tuple[Estimate, ...]:
+        """Give each seat's win rate here less that in `other`, as `(mean, low, high)`, taking them as independent."""
+        if not isinstance(other, Report):
+            raise TypeError(f"a report is compared with another Report, not {_checks.shown(other)}")
+        if other.game.players != self.game.players:
+            raise OptionError(f"the reports have {self.game.players} and {other.game.players} seats")
+        return tuple(map(intervals.rate_difference, self._win_rates(), other._win_rates()))
+
+    def _win_rates(self) -> list[Estimate]:
+        return [Estimate(rate, *ci) for rate, ci in zip(self.win_rate, self.win_rate_ci, strict=True)]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the report as plain values, ready for JSON."""
+        fields = {name: plain(value) for name, value in vars(self).items() if name != "game"}
+        fields["length_histogram"] = {str(length): games for length, games in self.length_histogram.items()}
+        return {"game": self.game.name, "options": dict(self.game.options), **fields}
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
+        """Draw the win rates and the lengths, and save the figure if given a path. Needs the `plot` extra."""
+        from witchcore import plots
+
+        return plots.report(self, path)
+
+    def __repr__(self) -> str:
+        rows = [["", "win rate", "95% interval", "mean return", "95% interval"]]
+        for seat, (low, high) in enumerate(self.mean_return_ci):
+            wins = _percentages(self.win_rate[seat], self.win_rate_ci[seat])
+            rows.append(
+                [f"seat {seat}", *wins, f"{self.mean_return[seat]:+.4f}", f"{low:+.4f} to {high:+.4f}"]
+            )
+        if len(self.team_win_rate) < self.game.players:
+            for team, rate in enumerate(self.team_win_rate):
+                rows.append([f"team {team}", *_percentages(rate, self.team_win_rate_ci[team]), "", ""])
+        rows.append(["no winner", *_percentages(self.no_winner_rate, self.no_winner_rate_ci), "", ""])
+        lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
+        return f"{self.game!r}: {self.games:,} games, seed {self.seed}\n{columns(rows)}\n{lengths}"
+
+
+def _split(estimates: list[Estimate]) -> tuple[tuple[float, ...], tuple[Interval, ...]]:
+    return tuple(mean for mean, _, _ in estimates), tuple((low, high) for _, low, high in estimates)
+
+
+def _percentages(rate: float, interval: Interval) -> list[str]:
+    return [f"{rate:.2%}", f"{interval[0]:.2%} to {interval[1]:.2%}"]

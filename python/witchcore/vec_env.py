@@ -1,0 +1,228 @@
+"""`VecEnv`: many games stepped in one call, for learning."""
+
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from witchcore import _arguments, _checks
+from witchcore._core import Lanes, State
+from witchcore._typing import TableT
+from witchcore.bots import Bots
+from witchcore.errors import IllegalActionError, OptionError
+from witchcore.game import Game
+from witchcore.runs import seating
+from witchcore.runs.seating import Player
+
+# A lane's game, memories, history and rows stay below this in games of ordinary length.
+_LANE_BYTES = 4096
+
+
+class Batch(NamedTuple):
+    """What a `VecEnv` gives back, with one row for each lane."""
+
+    #: What the seat to move sees, which of `game.actions` it may play, and which seat that is.
+    observations: NDArray[np.uint8]
+    masks: NDArray[np.bool_]
+    seats: NDArray[np.int32]
+    #: The returns of a game that has just ended: by seat, or with opponents, the caller's alone.
+    rewards: NDArray[np.float32]
+    #: Whether a game has just ended, and whether that was at its length cap.
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    #: The end of such a game as the seat that acted sees it, and otherwise 0.
+    final_observations: NDArray[np.uint8]
+
+
+class VecEnv(Generic[TableT]):
+    """`n` lanes that each play one game after another. A finished game restarts in the same step.
+
+    With `opponents` (one bot, or one for each other seat in ascending order) the caller plays one seat:
+    `seat`, or by default the next one in each new game. Without them, the caller plays every seat.
+    """
+
+    def __init__(
+        self,
+        game: Game[TableT],
+        n: SupportsIndex,
+        *,
+        seed: SupportsIndex | None = None,
+        opponents: Bots | None = None,
+        seat: SupportsIndex | None = None,
+        threads: SupportsIndex | None = None,
+    ) -> None:
+        _arguments.require_game(game)
+        self.game = game
+        self.n = _arguments.at_least("n", n, 1)
+        self.seat = None if seat is None else _checks.integer("seat", seat, 0, game.players - 1)
+        if opponents is None and seat is not None:
+            raise OptionError("seat needs opponents for the other seats")
+        self._threads = None if threads is None else _arguments.at_least("threads", threads, 1)
+        self._opponents = (
+            [] if opponents is None else seating.as_players(opponents, game.players - 1, "opponents")
+        )
+        natives = [seating.native(player, game) for player in self._opponents]
+        _arguments.require_memory(f"{_checks.shown(self.n)} lanes", min(self.n, 2**64) * _LANE_BYTES)
+        self._lanes = Lanes(game, self.n, _checks.seed(seed), natives, self.seat, _arguments.threads(threads))
+        self._has_python_bots = None in natives
+        self._may_fail_midway = any(bot is None or bot[0] == "mcts" for bot in natives)
+        # For each lane and Python opponent: its own copy, and the seed of the game that it is in.
+        self._seated: dict[tuple[int, int], tuple[Player, int]] = {}
+
+    @property
+    def seed(self) -> int:
+        """The seed of the games, which `reset` may have changed."""
+        return self._lanes.seed
+
+    @property
+    def skipped_games(self) -> int:
+        """How many games ended before the caller could move, since the last reset with a seed."""
+        return self._lanes.skipped
+
+    def reset(self, seed: SupportsIndex | None = None) -> Batch:
+        """Start a new game in every lane: the next one, or with a seed, the first of that seed."""
+        batch, new_seed = self._new_batch(), None if seed is None else _checks.seed(seed)
+        self._seated.clear()
+        return self._atomically(lambda: self._lanes.reset(new_seed, batch), batch)
+
+    def step(
+        self,
+        actions: ArrayLike,
+        out: Batch | None = None,
+        *,
+        wait: ArrayLike | None = None,
+        resign: ArrayLike | None = None,
+    ) -> Batch:
+        """Play one action in each lane. One that is illegal refuses the whole step and changes nothing.
+
+        `out` is a batch to fill in the place of a new one. `wait` and `resign` have a flag for each lane, and
+        its action is then ignored: the lane stays as it is, or gives up its game for a reward of -1.
+        """
+        if out is not None and not isinstance(out, Batch):
+            raise TypeError(f"out must be a Batch, not {_checks.shown(out)}")
+        ids, waiting, resigning = (
+            self._ids(actions),
+            self._flagged("wait", wait),
+            self._flagged("resign", resign),
+        )
+        if resigning and not self._opponents:
+            raise OptionError("resign needs opponents")
+        batch = self._new_batch() if out is None else out
+        return self._atomically(lambda: self._lanes.step(ids, waiting, resigning, batch), batch)
+
+    def state(self, i: SupportsIndex) -> State[TableT]:
+        """Give a copy of the game in lane `i`."""
+        return self._lanes.state(_arguments.index("lane", i, self.n), False)
+
+    def final_state(self, i: SupportsIndex) -> State[TableT]:
+        """Give a copy of the last game that the caller finished, or gave up, in lane `i`."""
+        return self._lanes.state(_arguments.index("lane", i, self.n), True)
+
+    def __len__(self) -> int:
+        return self.n
+
+    def __repr__(self) -> str:
+        return f"<VecEnv: {self.n:,} lanes of {self.game!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        options = {
+            "seed": self.seed,
+            "opponents": self._opponents or None,
+            "seat": self.seat,
+            "threads": self._threads,
+        }
+        return restore_vec_env, (self.game, self.n, options, dict(self._seated), self._lanes.encode())
+
+    def _new_batch(self) -> Batch:
+        game, n = self.game, self.n
+        # One block for both, which the allocator then reuses instead of asking the system at each step.
+        observations, final_observations = np.empty((2, n, game.observation_size), np.uint8)
+        masks, seats = np.empty((n, len(game.actions)), np.bool_), np.empty(n, np.int32)
+        rewards = np.empty(n if self._opponents else (n, game.players), np.float32)
+        return Batch(
+            observations,
+            masks,
+            seats,
+            rewards,
+            np.empty(n, np.bool_),
+            np.empty(n, np.bool_),
+            final_observations,
+        )
+
+    def _one_each(self, name: str, values: ArrayLike) -> NDArray[Any]:
+        try:
+            array = np.asarray(values)
+        except ValueError as error:
+            raise TypeError(f"{name} must be a flat list or array, not {_checks.shown(values)}") from error
+        if array.ndim == 0 and array.dtype.kind not in "iub":
+            raise TypeError(f"{name} must be a list or array, not {_checks.shown(values)}")
+        if array.shape != (self.n,):
+            raise OptionError(f"{name} must have the shape ({self.n},), one for each lane, not {array.shape}")
+        return array
+
+    def _ids(self, actions: ArrayLike) -> NDArray[np.int64]:
+        array = self._one_each("actions", actions)
+        if array.dtype.kind != "i":
+            # Huge Python ints turn an array into floats or objects, and unsigned ones would wrap.
+            for lane, action in enumerate(np.asarray(actions, object) if array.dtype.kind != "u" else ()):
+                if (number := _checks.as_int(action)) is None:
+                    raise TypeError(f"actions must be integers, not {_checks.shown(action)} in lane {lane}")
+                if abs(number) >= 2**63:
+                    raise IllegalActionError(f"lane {lane}: there is no action {_checks.shown(number)}")
+        return np.require(array, np.int64, ["C", "A"])
+
+    def _flagged(self, name: str, flags: ArrayLike | None) -> list[int]:
+        if flags is None:
+            return []
+        array = self._one_each(name, flags)
+        if array.dtype != np.bool_:
+            raise TypeError(f"{name} must hold bools, not {array.dtype}")
+        return np.flatnonzero(array).tolist()
+
+    def _atomically(self, advance: Callable[[], None], batch: Batch) -> Batch:
+        """Advance the lanes, and put them back if an opponent raises or is interrupted."""
+        before = self._lanes.copy() if self._may_fail_midway else self._lanes
+        try:
+            advance()
+            if self._has_python_bots:
+                for lane in range(self.n):
+                    self._move_python_bots(lane)
+                self._lanes.write(batch)
+        except BaseException:
+            self._lanes = before
+            raise
+        return batch
+
+    def _move_python_bots(self, lane: int) -> None:
+        while waiting := self._lanes.waiting(lane):
+            opponent, game_seed, view = waiting
+            player, last_seed = self._seated.get((lane, opponent)) or (
+                seating.own_copy(self._opponents[opponent]),
+                None,
+            )
+            try:
+                if game_seed != last_seed:
+                    seating.reset(player, game_seed, view.seat)
+                    self._seated[lane, opponent] = player, game_seed
+                action = view._admit(player(view))
+            except Exception as error:
+                error.add_note(
+                    f"From the bot in seat {view.seat} of lane {lane}, in the game with seed {game_seed}."
+                )
+                raise
+            self._lanes.answer(lane, action)
+
+
+def restore_vec_env(
+    game: Game[TableT],
+    n: int,
+    options: dict[str, Any],
+    seated: dict[tuple[int, int], tuple[Player, int]],
+    data: bytes,
+) -> VecEnv[TableT]:
+    """Make a `VecEnv` from its pickle. Pickles name this function, so it keeps its name and arguments."""
+    env = VecEnv(game, n, **options)
+    env._lanes.decode(data)
+    env._seated = seated
+    return env
