@@ -1,5 +1,6 @@
 """`VecEnv`: many games stepped in one call, for learning."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, SupportsIndex
 
@@ -82,9 +83,13 @@ class VecEnv(Generic[TableT]):
 
     def reset(self, seed: SupportsIndex | None = None) -> Batch:
         """Start a new game in every lane: the next one, or with a seed, the first of that seed."""
-        batch, new_seed = self._new_batch(), None if seed is None else _checks.seed(seed)
-        self._seated.clear()
-        return self._atomically(lambda: self._lanes.reset(new_seed, batch), batch)
+        new_seed = None if seed is None else _checks.seed(seed)
+
+        def restart(batch: Batch) -> None:
+            self._seated = {}
+            self._lanes.reset(new_seed, batch)
+
+        return self._atomically(restart, self._new_batch())
 
     def step(
         self,
@@ -108,8 +113,8 @@ class VecEnv(Generic[TableT]):
         )
         if resigning and not self._opponents:
             raise OptionError("resign needs opponents")
-        batch = self._new_batch() if out is None else out
-        return self._atomically(lambda: self._lanes.step(ids, waiting, resigning, batch), batch)
+        advance = functools.partial(self._lanes.step, ids, waiting, resigning)
+        return self._atomically(advance, self._new_batch() if out is None else out)
 
     def state(self, i: SupportsIndex) -> State[TableT]:
         """Give a copy of the game in lane `i`."""
@@ -163,9 +168,9 @@ class VecEnv(Generic[TableT]):
 
     def _ids(self, actions: ArrayLike) -> NDArray[np.int64]:
         array = self._one_each("actions", actions)
-        if array.dtype.kind != "i":
-            # Huge Python ints turn an array into floats or objects, and unsigned ones would wrap.
-            for lane, action in enumerate(np.asarray(actions, object) if array.dtype.kind != "u" else ()):
+        # Huge Python ints turn an array into floats or objects, or into unsigned ints that would wrap.
+        if array.dtype.kind != "i" and (array.dtype.kind != "u" or int(array.max()) >= 2**63):
+            for lane, action in enumerate(np.asarray(actions, object)):
                 if (number := _checks.as_int(action)) is None:
                     raise TypeError(f"actions must be integers, not {_checks.shown(action)} in lane {lane}")
                 if abs(number) >= 2**63:
@@ -180,17 +185,20 @@ class VecEnv(Generic[TableT]):
             raise TypeError(f"{name} must hold bools, not {array.dtype}")
         return np.flatnonzero(array).tolist()
 
-    def _atomically(self, advance: Callable[[], None], batch: Batch) -> Batch:
-        """Advance the lanes, and put them back if an opponent raises or is interrupted."""
-        before = self._lanes.copy() if self._may_fail_midway else self._lanes
+    def _atomically(self, advance: Callable[[Batch], None], batch: Batch) -> Batch:
+        """Advance the lanes and fill `batch`, or do neither if an opponent raises or is interrupted."""
+        if not self._may_fail_midway:
+            advance(batch)
+            return batch
+        before = self._lanes.copy(), self._seated
         try:
-            advance()
+            advance(self._new_batch())
             if self._has_python_bots:
                 for lane in range(self.n):
                     self._move_python_bots(lane)
-                self._lanes.write(batch)
+            self._lanes.write(batch)
         except BaseException:
-            self._lanes = before
+            self._lanes, self._seated = before
             raise
         return batch
 
