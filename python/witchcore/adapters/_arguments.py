@@ -1,0 +1,23 @@
+"""Checks of the arguments that the adapters share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from witchcore import _arguments, _checks
+from witchcore.catalog import load
+from witchcore.errors import OptionError
+from witchcore.game import Game
+
+
+def as_game(game: Game[Any] | str) -> Game[Any]:
+    """Give the game that `game` is or names."""
+    if isinstance(game, str):
+        return load(game)
+    _arguments.require_game(game)
+    return game
+
+
+def require_choice(name: str, value: object, choices: Sequence[object]) -> None:
+    """Refuse a value that is not among `choices`."""
+    if value not in choices:
+        raise OptionError(f"{name} must be {' or '.join(map(repr, choices))}, not {_checks.shown(value)}")

@@ -1,0 +1,88 @@
+"""One learner's games against opponents: what the Gymnasium and Stable-Baselines3 adapters share."""
+
+from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import ArrayLike, NDArray
+
+from witchcore.adapters._arguments import as_game, require_choice
+from witchcore.bots import Bots
+from witchcore.errors import IllegalActionError
+from witchcore.game import Game
+from witchcore.vec_env import Batch, VecEnv
+
+#: What an illegal action does: give up the game for a reward of -1, or raise and change nothing.
+Illegal: TypeAlias = Literal["lose", "raise"]
+
+
+class NoGameError(IllegalActionError, ResetNeeded):
+    """The environment has no game in progress, and must be reset."""
+
+
+class Outcome(NamedTuple):
+    """What a step did in each lane. Unlike in a `Batch`, a truncated game is not terminated as well."""
+
+    rewards: NDArray[np.float32]
+    ended: NDArray[np.bool_]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    illegal: NDArray[np.bool_]
+    #: The seat that acted, and what it sees of a game that has ended.
+    seats: NDArray[np.int32]
+    final_observations: NDArray[np.uint8]
+
+
+class Episodes:
+    """A `VecEnv` with opponents that remembers its masks, so that an illegal action can lose the game."""
+
+    def __init__(
+        self,
+        game: Game[Any] | str,
+        n: SupportsIndex,
+        opponents: Bots,
+        *,
+        seat: SupportsIndex | None,
+        illegal: Illegal,
+        threads: SupportsIndex | None = None,
+    ) -> None:
+        if opponents is None:
+            raise TypeError("opponents must be a bot or a list of bots; to play every seat, use VecEnv")
+        require_choice("illegal", illegal, ("lose", "raise"))
+        self.game = as_game(game)
+        self.lanes = VecEnv(self.game, n, opponents=opponents, seat=seat, threads=threads)
+        self._illegal_loses = illegal == "lose"
+        self._now: Batch | None = None
+
+    @property
+    def now(self) -> Batch:
+        """The decisions that wait for the learner. The next step reads its masks and seats."""
+        if self._now is None:
+            raise NoGameError("no game has begun: call reset() first")
+        return self._now
+
+    def reset(self, seed: SupportsIndex | None) -> None:
+        """Start a new game in every lane."""
+        self._now = self.lanes.reset(seed)
+
+    def step(self, actions: ArrayLike, wait: NDArray[np.bool_] | None = None) -> Outcome:
+        """Play an action in each lane but those that `wait`."""
+        before, ids = self.now, self.lanes._ids(actions)
+        illegal = self._forbidden(ids) if self._illegal_loses else np.zeros(len(ids), np.bool_)
+        if wait is not None:
+            illegal &= ~wait
+        self._now = after = self.lanes.step(ids, wait=wait, resign=illegal)
+        return Outcome(
+            rewards=after.rewards,
+            ended=after.terminated,
+            terminated=after.terminated & ~after.truncated,
+            truncated=after.truncated,
+            illegal=illegal,
+            seats=before.seats,
+            final_observations=after.final_observations,
+        )
+
+    def _forbidden(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
+        nearest = ids.clip(0, len(self.game.actions) - 1)
+        forbidden: NDArray[np.bool_] = (ids != nearest) | ~self.now.masks[np.arange(len(ids)), nearest]
+        return forbidden

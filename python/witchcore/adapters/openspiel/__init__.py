@@ -1,0 +1,23 @@
+"""The games as OpenSpiel games, with explicit chance and perfect-recall information states."""
+
+import functools
+
+from witchcore.adapters._extras import needs_extra
+from witchcore.catalog import games
+
+with needs_extra("openspiel"):
+    import pyspiel
+
+    from witchcore.adapters.openspiel.game import SpielGame, game_type
+    from witchcore.adapters.openspiel.state import SpielState
+
+__all__ = ["SpielGame", "SpielState", "register"]
+
+
+def register() -> None:
+    """Let `pyspiel.load_game` find each game as `witchcore_` and its name. Calling it again does no harm.
+
+    A game's parameters are its options, and `cards`, the path of a card file.
+    """
+    for name in games():
+        pyspiel.register_game(game_type(name), functools.partial(SpielGame, name))
