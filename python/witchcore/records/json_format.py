@@ -26,6 +26,8 @@ _FIELDS = {
     "options": dict,
     "cards": dict,
     "steps": list,
+    # Where `witchcore play` keeps the seed and the seating. A `Record` has no use for it.
+    "resume": dict,
 }
 _JSON_TYPES = {int: "a whole number", str: "a string", dict: "an object", list: "a list"}
 

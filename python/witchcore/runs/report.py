@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from witchcore import _checks
+from witchcore import _checks, specs
 from witchcore._frozen import FrozenMap, plain
 from witchcore._text import columns
 from witchcore.errors import OptionError
@@ -113,6 +113,16 @@ class Report:
         rows.append(["no winner", *_percentages(self.no_winner_rate, self.no_winner_rate_ci), "", ""])
         lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
         return f"{self.game!r}: {self.games:,} games, seed {self.seed}\n{columns(rows)}\n{lengths}"
+
+
+def setting(game: Game[Any]) -> str:
+    """Say what results on `game` hold for: its seats, its changed options, and any unofficial cards."""
+    parts = [f"{game.players} players"]
+    for option in specs.find(game.name).options:
+        if option.name != "players" and (value := game.options[option.name]) != option.default:
+            parts.append(option.name if value is True else f"{option.name} {value}")
+    labels = game.cards["sources"].values()
+    return ", ".join(parts + [f"{label} cards" for label in ("custom", "stand-in") if label in labels])
 
 
 def _split(estimates: list[Estimate]) -> tuple[tuple[float, ...], tuple[Interval, ...]]:

@@ -106,7 +106,8 @@ def _as_executor(executor: Any) -> tuple[futures.Executor, int]:
     if isinstance(executor, futures.Executor):
         return executor, getattr(executor, "_max_workers", cores)
     # No Dask client can exist unless its library has been imported.
-    if isinstance(executor, getattr(sys.modules.get("distributed"), "Client", ())):
+    client_type: type[Any] | None = getattr(sys.modules.get("distributed"), "Client", None)
+    if client_type and isinstance(executor, client_type):
         return executor.get_executor(pure=False), max(cores, sum(executor.nthreads().values()))
     raise TypeError(
         f"executor must be a concurrent.futures.Executor or a Dask Client, not {_checks.shown(executor)}"

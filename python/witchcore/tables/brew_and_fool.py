@@ -30,8 +30,8 @@ class BrewAndFoolTable(Table):
         yield f"round {self.round}", f"Royal: {royal}; deck: {self.deck_size} cards"
         yield "discards", counted(self.discards)
         for seat, (cauldron, hand) in enumerate(zip(self.cauldrons, self.hands, strict=True)):
-            size = f"{sum(cauldron.values())} of {sum(map(bool, cauldron.values()))} kinds"
-            yield f"seat {seat}", f"cauldron ({size}): {counted(cauldron)}"
+            size = f"total {sum(cauldron.values())}, kinds {sum(map(bool, cauldron.values()))}"
+            yield f"seat {seat}", f"cauldron: {counted(cauldron)}" + f" ({size})" * any(cauldron.values())
             hidden = f"{self.hand_sizes[seat]} cards; known: {counted(self.known[seat])}"
             yield "", f"hand: {hidden if hand is None else counted(hand)}"
         if any(self.played):

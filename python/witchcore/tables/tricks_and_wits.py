@@ -62,7 +62,7 @@ class TricksAndWitsTable(Table):
         """Describe the rows, each seat's stash and cards, and the action in progress. A star is a token."""
         yield "round", f"{self.round} of 6" + ("" if self.turn is None else f", the turn of seat {self.turn}")
         for row, cards in self.center.items():
-            yield f"row {row}", _faces(cards)
+            yield f"row {row}", _faces(cards, row)
         for seat, (hand, played, claim) in enumerate(zip(self.hands, self.played, self.claims, strict=True)):
             parts = [_faces(self.stashes[seat])]
             parts += [f"hand: {listed(hand)}"] if hand else []
@@ -79,5 +79,5 @@ def _cards(cards: Iterable[Mapping[str, Any]]) -> tuple[Card, ...]:
     return tuple(Card(frozenset(card["kinds"]), card["marked"]) for card in cards)
 
 
-def _faces(cards: Iterable[Card]) -> str:
-    return " ".join(map(str, cards)) or "-"
+def _faces(cards: Iterable[Card], row: str = "") -> str:
+    return " ".join(f"{row}{place}{card}" for place, card in enumerate(cards, 1)) or "-"

@@ -64,13 +64,16 @@ class WitchsBrewTable(Table):
         if self.barred:
             yield "barred", listed(self.barred)
         for metal, cauldrons in self.cauldrons.items():
-            yield metal, f"{counted(cauldrons[0].cost)} {_prize(cauldrons)}" if cauldrons else "none left"
+            price = f"{counted(cauldrons[0].cost)} {_prize(cauldrons)}" if cauldrons else "none left"
+            yield f"{metal} cauldron", price
         for role, shelves in self.shelves.items():
-            pile = self.piles[role]
-            yield role, f"pile {pile} of {shelves[0].threshold} {_prize(shelves)}" if shelves else "none left"
+            pile = f"pile {self.piles[role]} of {shelves[0].threshold} {_prize(shelves)}" if shelves else ""
+            yield f"{role} shelf", pile or "none left"
         for seat, hand in enumerate(self.hands):
             yield f"seat {seat}", f"{self.points[seat]} points; {counted(self.goods[seat])}"
-            cards = f"{self.hand_sizes[seat]} hidden" if hand is None else listed(hand)
+            cards = (
+                listed(hand or ()) if hand or not self.hand_sizes[seat] else f"{self.hand_sizes[seat]} hidden"
+            )
             yield "", f"hand: {cards}; played: {listed(self.played[seat])}"
         if self.role:
             eased = f"; owing 1 less: {listed(f'seat {seat}' for seat in self.eased)}" if self.eased else ""

@@ -1,0 +1,5 @@
+"""The `witchcore` command."""
+
+from witchcore.cli.entry import main
+
+__all__ = ["main"]

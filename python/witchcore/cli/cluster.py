@@ -1,0 +1,63 @@
+"""The Dask cluster behind `--scheduler`."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from typing import Any
+
+import witchcore
+from witchcore._checks import shown
+from witchcore.cli.errors import UsageError
+
+_PATIENCE_SECONDS = 4
+
+
+@contextlib.contextmanager
+def executor(address: str | None) -> Iterator[Any]:
+    """Give a client of the scheduler at `address`, or `None` for no address."""
+    if address is None:
+        yield None
+        return
+    try:
+        import distributed
+    except ImportError:
+        raise UsageError('--scheduler needs Dask: run pip install ".[dask]" in the source folder') from None
+    # Dask logs tracebacks for failures that it also raises.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    scheduler = f"the Dask scheduler at {shown(address)}"
+    with _connect(distributed.Client, address, scheduler) as client:
+        _check_workers(client, scheduler)
+        try:
+            yield client
+        except (CancelledError, distributed.CancelledError, distributed.KilledWorker) as error:
+            raise UsageError(f"{scheduler} dropped the work: {type(error).__name__} {error}") from None
+
+
+def _connect(client_type: Any, address: str, scheduler: str) -> Any:
+    # Given no address, a client would start a cluster of its own.
+    if not address.strip():
+        raise UsageError("--scheduler needs an address, as in tcp://HOST:PORT")
+    try:
+        return client_type(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+    except OSError:
+        raise UsageError(f"{scheduler} did not answer within {_PATIENCE_SECONDS} seconds") from None
+    except Exception as error:
+        raise UsageError(f"{scheduler} cannot be used: {error}; an address is like tcp://HOST:PORT") from None
+
+
+def _check_workers(client: Any, scheduler: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
+    except TimeoutError:
+        raise UsageError(f"{scheduler} has no workers") from None
+    try:
+        versions = {client.run_on_scheduler(_version), *client.run(_version).values()}
+    except ImportError:
+        versions = set()
+    if versions != {_version()}:
+        raise UsageError(f"{scheduler} and all its workers need witchcore {_version()} installed")
+
+
+def _version() -> str:
+    return witchcore.__version__

@@ -1,0 +1,111 @@
+"""`witchcore play`."""
+
+import argparse
+import os
+import shlex
+import tempfile
+from typing import Any
+
+from witchcore.cli import bot_loading, flags
+from witchcore.cli.errors import UsageError
+from witchcore.cli.playing import saves
+from witchcore.cli.playing.match import Match
+from witchcore.cli.playing.saves import HUMAN, USERS_BOT
+from witchcore.cli.screen import Screen
+from witchcore.game import Game
+
+SUMMARY = "play against bots, or with several people at one keyboard"
+EXAMPLES = (
+    "play schoko_hexe",
+    "play witchs_brew --players 3 --bots mcts --save game.json",
+    "play --resume game.json",
+    "play tricks_and_wits --seat 0 2",
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments."""
+    flags.add_game(parser, optional=True)
+    people = parser.add_mutually_exclusive_group()
+    people.add_argument(
+        "--seat",
+        metavar="N",
+        nargs="+",
+        type=flags.whole_number,
+        help="the seats that people take (default: 0)",
+    )
+    people.add_argument("--humans", metavar="N", type=flags.count, help="people take the first N seats")
+    parser.add_argument(
+        "--bots",
+        metavar="BOT",
+        nargs="+",
+        help=f"one for all other seats or one for each: {bot_loading.HELP} (default: heuristic)",
+    )
+    parser.add_argument("--hints", metavar="BOT", default="mcts", help="who answers 'hint' (default: mcts)")
+    flags.add_seed(parser)
+    parser.add_argument("--save", metavar="FILE", help="save the game here after every move")
+    parser.add_argument("--resume", metavar="FILE", help="go on with a saved game, and keep saving it")
+
+
+def run(args: argparse.Namespace, screen: Screen) -> None:
+    """Play until the game ends or the people leave."""
+    if args.resume is None:
+        if args.game is None:
+            raise UsageError("name a GAME to play, or a file to --resume; 'witchcore games' lists the games")
+        state, saved_seats = flags.game(args).new_state(args.seed), None
+    else:
+        state, saved_seats = saves.read(args.resume)
+        _check_agrees(args, state.game)
+    path = args.resume if args.save is None else args.save
+    flags.check_output(path)
+    if path is not None and (args.resume is None or os.path.realpath(path) != os.path.realpath(args.resume)):
+        saves.check_nothing_is_lost(path)
+
+    match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen)
+    try:
+        match.play()
+    except EOFError:
+        pass
+    finally:
+        if not state.is_terminal:
+            _leave(match, screen)
+
+
+def _check_agrees(args: argparse.Namespace, game: Game[Any]) -> None:
+    changes = flags.given_options(args) or args.cards is not None or args.seed is not None
+    if changes or (args.game is not None and flags.game(args).name != game.name):
+        raise UsageError(f"--resume takes the game ({game.name}), its options, cards and seed from the file")
+
+
+def _seats(args: argparse.Namespace, game: Game[Any], saved: list[str] | None) -> list[str]:
+    """Give `HUMAN` or a bot's name for each seat. The arguments come first, and then the save."""
+    everyone = range(game.players)
+    if args.humans and args.humans > game.players:
+        raise UsageError(f"--humans must be at most the {game.players} seats; --players adds more")
+    people = set(args.seat or range(args.humans or 0))
+    for seat in people:
+        flags.check_seat(seat, game)
+    people = people or {seat for seat, name in enumerate(saved or [HUMAN]) if name == HUMAN}
+    others = [seat for seat in everyone if seat not in people]
+    bots = {seat: name for seat, name in enumerate(saved or []) if name != HUMAN}
+    if args.bots:
+        bots = dict(zip(others, bot_loading.for_seats(args.bots, len(others)), strict=True))
+    elif any(bots.get(seat) == USERS_BOT for seat in others):
+        raise UsageError(
+            "this game had a bot of your own, and a save never runs code: name it again with --bots"
+        )
+    return [HUMAN if seat in people else bots.get(seat, "heuristic") for seat in everyone]
+
+
+def _leave(match: Match, screen: Screen) -> None:
+    """Say how to go on. A game that has no file yet gets a temporary one, so that leaving loses nothing."""
+    if match.path is None:
+        if not match.has_begun:
+            return
+        descriptor, match.path = tempfile.mkstemp(prefix="witchcore-", suffix=".json")
+        os.close(descriptor)
+    match.save()
+    command = ["witchcore", "play", "--resume", match.path]
+    if not all(map(bot_loading.is_built_in, match.seats)):
+        command += ["--bots", *(name for name in match.seats if name != HUMAN)]
+    screen.write(f"\nSaved. To go on: {shlex.join(command)}\n")

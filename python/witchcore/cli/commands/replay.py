@@ -1,0 +1,99 @@
+"""`witchcore replay`."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from witchcore._checks import integer, shown_path
+from witchcore._core import State, View
+from witchcore.cli import flags, positions
+from witchcore.cli.errors import UsageError
+from witchcore.cli.guides import Guide, guide_for
+from witchcore.cli.screen import Screen
+from witchcore.records import Record, read_records
+from witchcore.runs.report import setting
+
+SUMMARY = "show a saved game step by step"
+EXAMPLES = ("replay game.json", "replay games.jsonl --game 2 --seat 1 --steps 20 --tables")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments."""
+    number = flags.whole_number
+    parser.add_argument("file", metavar="FILE", help="a file from 'play --save' or 'simulate --records'")
+    parser.add_argument("--game", metavar="N", type=number, default=0, help="which one in the file, from 0")
+    parser.add_argument("--seat", metavar="N", type=number, help="show only what this seat saw")
+    parser.add_argument("--steps", metavar="N", type=number, help="stop after this many steps")
+    parser.add_argument("--tables", action="store_true", help="draw the table before every decision")
+    flags.add_json(parser)
+
+
+def run(args: argparse.Namespace, screen: Screen) -> None:
+    """Show the steps, and the position that they lead to."""
+    record = _record(args.file, args.game)
+    game, seat = record.game, args.seat
+    if seat is not None:
+        flags.check_seat(seat, game)
+    played = len(record.steps) if args.steps is None else integer("--steps", args.steps, 0, len(record.steps))
+    end = record.replay(steps=played, chance="manual")
+    steps = list(_steps(end, seat))
+    if args.json:
+        screen.json(_as_dict(_seen(end, seat), seat, steps))
+        return
+
+    guide = guide_for(game)
+    screen.colors = guide.colors
+    screen.say(f"{game.title}: {setting(game)}{'' if seat is None else f', as seat {seat} saw it'}", "bold")
+    state = record.replay(steps=0, chance="manual")
+    for number, ((actor, text), name) in enumerate(zip(steps, record.steps, strict=False), 1):
+        if args.tables and actor >= 0:
+            _draw(screen, guide, _seen(state, seat))
+        line = f"seat {actor}  {guide.absolute(text, actor)}" if actor >= 0 else f"chance  {text}"
+        screen.say(f"{number:>{len(str(played))}}  {line}")
+        state.apply(name)
+    _draw(screen, guide, _seen(end, seat))
+    screen.say(positions.result(guide, end) if end.is_terminal else "The game is not over.", "bold")
+
+
+def _record(path: str, wanted: int) -> Record:
+    found = 0
+    for found, record in enumerate(read_records(path), 1):
+        if found - 1 == wanted:
+            return record
+    holds = f"games 0 to {found - 1}, and no game {wanted}" if found else "no games"
+    raise UsageError(f"{shown_path(path)} holds {holds}")
+
+
+def _steps(state: State[Any], seat: int | None) -> Iterator[tuple[int, str]]:
+    """Give each step's actor and text: as `seat` saw it, or with all that any seat learned from it."""
+    if seat is not None:
+        yield from state.view(seat).events()
+        return
+    accounts = [state.view(each).events() for each in range(state.game.players)]
+    for name, *events in zip(state.history(), *accounts, strict=True):
+        notes = dict.fromkeys(note for _, text in events for note in text.split("; ")[1:])
+        yield events[0][0], "; ".join([name, *notes])
+
+
+def _seen(state: State[Any], seat: int | None) -> State[Any] | View[Any]:
+    return state if seat is None else state.view(seat)
+
+
+def _draw(screen: Screen, guide: Guide, position: State[Any] | View[Any]) -> None:
+    screen.plain()
+    screen.pairs(positions.table_lines(guide, position))
+    screen.plain()
+
+
+def _as_dict(end: State[Any] | View[Any], seat: int | None, steps: list[tuple[int, str]]) -> dict[str, Any]:
+    return {
+        "game": end.game.name,
+        "options": end.game.options,
+        "seat": seat,
+        "steps": [{"seat": actor, "text": text} for actor, text in steps],
+        "table": end.table.to_dict(),
+        "is_terminal": end.is_terminal,
+        "is_truncated": end.is_truncated,
+        "winners": end.winners(),
+        "returns": end.returns(),
+    }

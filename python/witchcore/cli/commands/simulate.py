@@ -1,0 +1,149 @@
+"""`witchcore simulate`."""
+
+import argparse
+import itertools
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from witchcore import _checks, plots
+from witchcore._progress import Bar
+from witchcore.cli import bot_loading, cluster, flags
+from witchcore.cli.guides import guide_for
+from witchcore.cli.positions import seat_name
+from witchcore.cli.screen import Screen
+from witchcore.records import Record, write_records
+from witchcore.runs.intervals import Interval
+from witchcore.runs.report import Report, setting
+from witchcore.runs.seating import Player, Seating
+from witchcore.runs.simulation import simulate
+
+SUMMARY = "play many games and report on their balance"
+EXAMPLES = (
+    "simulate schoko_hexe --players 5 --games 1e6",
+    "simulate witchs_brew --bots heuristic --plot balance.png",
+    "simulate schoko_hexe --compare deck.toml",
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments."""
+    flags.add_game(parser)
+    parser.add_argument(
+        "--bots",
+        metavar="BOT",
+        nargs="+",
+        default=["random"],
+        help=f"one for all seats or one for each: {bot_loading.HELP} (default: random)",
+    )
+    flags.add_run(parser, games=10_000)
+    parser.add_argument(
+        "--compare", metavar="FILE", help="play again with this card file, and show the change"
+    )
+    parser.add_argument("--records", metavar="FILE", help="save every game, for 'witchcore replay'")
+
+
+def run(args: argparse.Namespace, screen: Screen) -> None:
+    """Simulate, and print the report."""
+    game, seed = flags.game(args), _checks.seed(args.seed)
+    games = [game] if args.compare is None else [game, game.replace(cards=args.compare)]
+    names = bot_loading.for_seats(args.bots, game.players)
+    players = list(map(bot_loading.load_bot, names))
+    flags.check_plot(args.plot)
+    flags.check_output(args.records)
+
+    with cluster.executor(args.scheduler) as executor:
+        how = {"seed": seed, "threads": args.threads, "executor": executor, "progress": True}
+        began = time.perf_counter()
+        reports = [simulate(each, args.games, bots=players, **how) for each in games]
+        speed = args.games * len(games) / (time.perf_counter() - began)
+
+    if args.json:
+        screen.json(_as_dict(reports, names, speed))
+    else:
+        _show(screen, reports[0], names)
+        if args.compare is not None:
+            _show_change(screen, reports[0], reports[1], args.compare)
+        screen.plain(f"{speed:,.{0 if speed >= 100 else 2}f} games per second")
+    if args.compare is not None and args.plot:
+        plots.comparison(
+            reports[0], reports[1], args.plot, labels=(args.cards or "built-in cards", args.compare)
+        )
+    elif args.plot:
+        reports[0].plot(args.plot)
+    if args.records:
+        with Bar("Recording", True) as bar:
+            write_records(args.records, _records(reports[0], players, bar))
+
+
+def _as_dict(reports: Sequence[Report], bots: Sequence[str], speed: float) -> dict[str, Any]:
+    fields = {**reports[0].to_dict(), "bots": bots, "games_per_second": speed}
+    for changed in reports[1:]:
+        change = [estimate._asdict() for estimate in changed.difference(reports[0])]
+        fields["compare"] = {**changed.to_dict(), "difference": change}
+    return fields
+
+
+def _show(screen: Screen, report: Report, bots: Sequence[str]) -> None:
+    game, guide = report.game, guide_for(report.game)
+    mixed = len(set(bots)) > 1
+    screen.say(f"{game.title}: {setting(game)}", "bold")
+    screen.plain(f"{report.games:,} games{'' if mixed else f' by {bots[0]} bots'}, seed {report.seed}")
+    rows = [
+        [
+            seat_name(guide, seat, bots[seat] * mixed),
+            *_rate(report.win_rate[seat], report.win_rate_ci[seat]),
+            f"{report.mean_return[seat]:+.4f}",
+            f"{low:+.4f} to {high:+.4f}",
+        ]
+        for seat, (low, high) in enumerate(report.mean_return_ci)
+    ]
+    if len(report.team_win_rate) < game.players:
+        for team, rate in enumerate(report.team_win_rate):
+            name = guide.team(game.teams.index(team)) or team
+            rows.append([f"team {name}", *_rate(rate, report.team_win_rate_ci[team]), "", ""])
+    rows.append(["no winner", *_rate(report.no_winner_rate, report.no_winner_rate_ci), "", ""])
+    screen.table(["", "win rate", "95% interval", "mean return", "95% interval"], rows)
+    screen.plain(_lengths(report))
+
+
+def _show_change(screen: Screen, before: Report, after: Report, path: str) -> None:
+    screen.plain()
+    screen.say(f"With the cards in {path}", "bold")
+    if after.game == before.game:
+        screen.plain("These are the same cards.")
+    rows = [
+        [
+            f"seat {seat}",
+            f"{after.win_rate[seat]:.2%}",
+            f"{mean:+.2%}",
+            f"{low:+.2%} to {high:+.2%}",
+            "higher" if low > 0 else "lower" if high < 0 else "no clear change",
+        ]
+        for seat, (mean, low, high) in enumerate(after.difference(before))
+    ]
+    change = after.no_winner_rate - before.no_winner_rate
+    rows.append(["no winner", f"{after.no_winner_rate:.2%}", f"{change:+.2%}", "", ""])
+    screen.table(["", "win rate", "change", "95% interval", "verdict"], rows)
+    screen.plain(_lengths(after))
+
+
+def _rate(rate: float, interval: Interval) -> list[str]:
+    return [f"{rate:.2%}", f"{interval[0]:.2%} to {interval[1]:.2%}"]
+
+
+def _lengths(report: Report) -> str:
+    lengths = report.length_histogram
+    running = zip(lengths, itertools.accumulate(lengths.values()), strict=True)
+    median = next(length for length, games in running if 2 * games >= report.games)
+    capped = f"; {report.truncated_rate:.2%} hit the length cap" if report.truncated_rate else ""
+    spread = f"median {median:,}, from {min(lengths):,} to {max(lengths):,}"
+    return f"Decisions in a game: mean {report.mean_decisions:,.1f}, {spread}{capped}"
+
+
+def _records(report: Report, players: Sequence[Player], bar: Bar) -> Iterator[Record]:
+    """Play the games of `report` again, which keeps none of them in memory."""
+    seating = Seating(report.game.new_state(0, chance="manual"), players)
+    for number in range(report.games):
+        yield seating.play(report.seed, number).record()
+        bar(number / report.games)

@@ -1,0 +1,136 @@
+"""The arguments that several commands share. A game's own flags come from its declaration."""
+
+import argparse
+import os
+import re
+from collections import defaultdict
+from typing import Any
+
+from witchcore import plots, specs
+from witchcore._checks import shown, shown_path
+from witchcore.catalog import load
+from witchcore.cli.errors import UsageError
+from witchcore.game import Game
+
+# Keeps a game's options apart from a command's own, whatever they are called.
+_OPTION = "option:"
+
+
+def whole_number(text: str) -> int:
+    """Read a whole number, also as `1,000,000`, `1_000_000` or `1e6`."""
+    if match := re.fullmatch(r"(-?\d{1,30}|\d{1,3}(?:[,_]\d{3}){1,9})(?:[eE](\d\d?))?", text.strip()):
+        return int(match[1].replace(",", "") + "0" * int(match[2] or 0))
+    raise argparse.ArgumentTypeError(f"must be a whole number, not {shown(text)}")
+
+
+def count(text: str) -> int:
+    """Read a whole number from 1 to 2**64."""
+    if not 1 <= (number := whole_number(text)) <= 2**64:
+        raise argparse.ArgumentTypeError(f"must be from 1 to 2**64, not {text}")
+    return number
+
+
+def add_game(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    """Add the game's name, `--cards`, and a flag for every option of every game."""
+    parser.add_argument("game", metavar="GAME", nargs="?" if optional else None, help=", ".join(specs.SPECS))
+    group = parser.add_argument_group("the game's options ('witchcore games' gives their values)")
+    add_cards(group)
+    owners: dict[str, dict[str, specs.Option]] = defaultdict(dict)
+    for spec in specs.SPECS.values():
+        for option in spec.options:
+            owners[option.name][spec.name] = option
+    for name, by_game in owners.items():
+        option = next(iter(by_game.values()))
+        where = "" if len(by_game) == len(specs.SPECS) else f" ({', '.join(by_game)})"
+        kind: dict[str, Any] = {"action": "store_true"}
+        if not isinstance(option, specs.Flag):
+            kind = {
+                "metavar": _metavar(option),
+                "type": whole_number if isinstance(option, specs.Integer) else str,
+            }
+        group.add_argument(_flag(name), dest=_OPTION + name, default=None, help=option.help + where, **kind)
+
+
+def add_cards(parser: argparse._ActionsContainer) -> None:
+    """Add `--cards`."""
+    parser.add_argument("--cards", metavar="FILE", help="a card file to use in place of the built-in cards")
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    """Add `--seed`."""
+    parser.add_argument("--seed", metavar="N", type=whole_number, help="the same seed gives the same cards")
+
+
+def add_json(parser: argparse._ActionsContainer) -> None:
+    """Add `--json`."""
+    parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+
+
+def add_run(parser: argparse.ArgumentParser, games: int) -> None:
+    """Add the flags of a command that plays many games: by default, `games` of them."""
+    parser.add_argument(
+        "--games", metavar="N", type=count, default=games, help=f"how many (default: {games:,})"
+    )
+    add_seed(parser)
+    parser.add_argument(
+        "--threads", metavar="N", type=count, help="default: all cores, or 1 in each Dask task"
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
+    parser.add_argument("--plot", metavar="FILE", help="save a picture, such as a .png, .svg or .pdf")
+    add_json(parser)
+
+
+def spelled(option: specs.Option) -> str:
+    """Give an option as it is typed, as in `--players N`."""
+    return _flag(option.name) + ("" if isinstance(option, specs.Flag) else f" {_metavar(option)}")
+
+
+def given_options(args: argparse.Namespace) -> dict[str, Any]:
+    """Give the game's options that the arguments set."""
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    return {name.removeprefix(_OPTION): value for name, value in given.items() if name.startswith(_OPTION)}
+
+
+def game(args: argparse.Namespace) -> Game[Any]:
+    """Load the game that the arguments describe."""
+    spec, options = specs.find(args.game), given_options(args)
+    known = [option.name for option in spec.options]
+    for name in options:
+        if name not in known:
+            raise UsageError(f"{spec.name} has no option {_flag(name)}, only {', '.join(map(_flag, known))}")
+    return load(spec.name, cards=args.cards, **options)
+
+
+def check_seat(seat: int, game: Game[Any]) -> None:
+    """Refuse a `--seat` that the game does not have."""
+    if not 0 <= seat < game.players:
+        raise UsageError(f"--seat must be from 0 to {game.players - 1}, not {seat}")
+
+
+def check_output(path: str | None) -> None:
+    """Refuse a file that plainly cannot be written, before any work is done for it."""
+    if path is None:
+        return
+    folder = os.path.dirname(path) or "."
+    if not path or os.path.isdir(path):
+        raise UsageError(f"{shown_path(path)}: cannot be written: it is not the name of a file")
+    if not os.path.isdir(folder):
+        raise UsageError(f"{shown_path(path)}: cannot be written: there is no folder {shown_path(folder)}")
+
+
+def check_plot(path: str | None) -> None:
+    """Refuse a `--plot` that cannot be drawn, before any work is done for it."""
+    if path is not None:
+        check_output(path)
+        try:
+            plots.check_path(path)
+        except ImportError as error:
+            raise UsageError(str(error)) from None
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _metavar(option: specs.Option) -> str:
+    return "|".join(option.choices) if isinstance(option, specs.Choice) else "N"

@@ -1,0 +1,102 @@
+"""Brew & Fool in words."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from witchcore._core import View
+from witchcore.cli.guides.base import Guide, Remark, Step, kind_of
+from witchcore.tables import BrewAndFoolTable
+
+_SPELLS = {
+    "steal": "take a random card from another hand",
+    "spoil": "destroy an ingredient in another cauldron",
+    "scry": "look at another hand",
+    "conjure": "draw two cards",
+}
+
+
+class BrewAndFoolGuide(Guide):
+    """The guide to Brew & Fool."""
+
+    rules = (
+        "Fill your cauldron. Seven of one ingredient win at once, and ten of at least six kinds win while "
+        "you are the Royal. In each round the others secretly play a card for the Royal. If all play "
+        "ingredients, those are discarded; otherwise the Royal takes them. If fewer than half do, each seat "
+        "that did not pays the Royal two cards."
+    )
+    colors: ClassVar[Mapping[str, str]] = {
+        "amber": "yellow",
+        "brimstone": "bright_yellow",
+        "coral": "bright_magenta",
+        "dew": "bright_cyan",
+        "ember": "bright_red",
+        "fern": "bright_green",
+        "garnet": "red",
+        "hemlock": "green",
+        "Royal": "bold",
+        **dict.fromkeys([*_SPELLS, "sabotage"], "italic bright_blue"),
+    }
+    decisions: ClassVar[Mapping[str, tuple[str, str]]] = {
+        "play": ("Play a card in secret.", "an ingredient is safe but lost; anything else risks the fine."),
+        "give": ("You are fined. Give the Royal a card.", "too few played ingredients, and you did not."),
+        "target": ("Aim your spell at which seat?", "choose the seat that your spell acts on."),
+        "spoil": ("Destroy which ingredient?", "one of this kind leaves the target's cauldron."),
+        "deposit": ("Put an ingredient in your cauldron?", "only what is in the cauldron counts for a win."),
+    }
+
+    def question(self, view: View[BrewAndFoolTable]) -> str:
+        """Name the spell that is being aimed."""
+        if kind_of(view) == "target":
+            return f"Aim your {view.table.played[view.seat]} at which seat?"
+        return super().question(view)
+
+    def meaning(self, view: View[BrewAndFoolTable], name: str) -> str:
+        """Give a spell's effect, or how many of an ingredient there are."""
+        table = view.table
+        verb, _, kind = name.partition(" ")
+        if verb == "target":
+            return self.absolute(kind, view.seat)
+        if verb == "skip":
+            return "no more in this round"
+        if kind == "sabotage":
+            return "give nothing, and risk the fine"
+        if kind in _SPELLS:
+            return _SPELLS[kind] + ", and risk the fine" * (verb == "play")
+        if verb == "spoil" and table.target is not None:
+            return f"seat {table.target} has {table.cauldrons[table.target][kind]}"
+        hand = table.hands[view.seat] or {}
+        return f"{hand[kind]} in your hand, {table.cauldrons[view.seat][kind]} in your cauldron"
+
+    def glossary(self) -> Iterator[tuple[str, str]]:
+        """List the cards that are not ingredients."""
+        yield from _SPELLS.items()
+        yield "sabotage", "a card that you always have, which does nothing"
+        yield "known", "the cards that you can be sure another seat holds"
+
+    def tell(self, step: Step) -> Iterator[Remark]:
+        """Tell who got which card, and leave out the others' routine draws."""
+        verb, _, rest = step.name.partition(" ")
+        card = "a card" if rest == "?" else rest
+        before, after = step.before.table, step.after.table
+        gains = [new - old for old, new in zip(before.hand_sizes, after.hand_sizes, strict=True)]
+        if verb == "card" and min(gains) < 0:
+            yield gains.index(1), f"stole {card} from seat {gains.index(-1)}"
+        elif verb == "card" and (rest != "?" or before.casting):
+            yield gains.index(1), f"drew {card}"
+        elif verb == "play" and rest != "?":
+            yield step.actor, f"played {card}"
+        elif verb == "give":
+            yield step.actor, f"paid {card} as a fine"
+        elif verb == "target":
+            yield step.actor, f"aimed {before.played[step.actor]} at {self.absolute(rest, step.actor)}"
+        elif verb == "spoil":
+            yield step.actor, f"destroyed 1 {card}"
+        elif verb == "deposit":
+            yield step.actor, f"deposited {card}"
+        for note in step.notes:
+            yield None, note
+        if verb == "play" and step.notes:
+            taken = gains[before.royal]
+            yield before.royal, f"took {taken or 'no'} ingredient{'s' * (taken != 1)} as the Royal"
+        if after.royal is not None and (verb == "emblem" or after.royal != before.royal):
+            yield after.royal, f"became the Royal for round {after.round}"

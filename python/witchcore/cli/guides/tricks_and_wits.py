@@ -1,0 +1,176 @@
+"""Tricks & Wits in words."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from witchcore._core import View
+from witchcore.cli.guides.base import Guide, Remark, Step, kind_of
+from witchcore.game import Game
+from witchcore.tables import TricksAndWitsTable
+
+_TEAMS = ("Kids", "Witches")
+_VERBS = {
+    "mark": "put a token on a card, which the Witches must then choose before others",
+    "peek": "look at any card",
+    "reveal": "show any card to everyone",
+    "shuffle": "mix your own stash",
+    "push": "move a card from any stash into a row, and mix that row",
+    "swap": "exchange any two cards",
+    "take": "move a center card into your stash",
+}
+_MEANINGS = {
+    **_VERBS,
+    "skip": "do nothing",
+    "pair": "give up two matching broom, mop or vacuum cards for two rolls of the die",
+    "end": "end your turn",
+}
+#: How a choice of card is told, by the kind of decision or else by its verb.
+_CHOICES = {
+    "point": " of",
+    "second_slot": " with",
+    "put_back": "put back",
+    "mark": "marked",
+    "peek": "peeked at",
+    "reveal": "revealed",
+    "push": "pushed",
+    "swap": "swapped",
+    "take": "took",
+}
+_PAST = {
+    "shuffle": "mixed the stash",
+    "pair": "called a pair",
+    "left": "put it on the left",
+    "right": "put it on the right",
+}
+
+
+class TricksAndWitsGuide(Guide):
+    """The guide to Tricks & Wits."""
+
+    rules = (
+        "The Kids play against the Witches for six rounds. Thirteen cards lie face down, in three center "
+        "rows and in each seat's stash. At the end, one stash with both special cards wins for its team; "
+        "failing that, the stash with the book does."
+    )
+    colors: ClassVar[Mapping[str, str]] = {
+        "book": "bold yellow",
+        "special": "bold bright_cyan",
+        "trick": "red",
+        "Kids": "green",
+        "Witches": "magenta",
+    }
+    decisions: ClassVar[Mapping[str, tuple[str, str]]] = {
+        "play": (
+            "Play an action card.",
+            "all choose in secret. Low numbers act first, with one of their verbs.",
+        ),
+        "say": ("Tell everyone about a card?", "you may claim, truly or not, what one card is."),
+        "point": ("Which card do you mean?", "choose the card that your claim is about."),
+        "order": (
+            "Which action first?",
+            "a seat with no teammate has the round's shadow verb and its card's.",
+        ),
+        "verb": (
+            "Choose an action.",
+            "use one verb from your card, the shadow action or the die, or skip it.",
+        ),
+        "slot": ("Which card?", "choose the card to act on. A Witch must choose a marked card if she can."),
+        "second_slot": ("Swap it with which card?", "the two cards change places, face down."),
+        "put_back": ("Your stash is full. Put which card back?", "it goes to the right end of a row."),
+        "row": ("Into which row?", "a pushed card is mixed into the row; one that you put back is not."),
+        "side": ("At which end of your stash?", "you see the card once it is there."),
+        "pair": ("Cash in a pair?", "you are asked even with no pair, so that asking gives nothing away."),
+    }
+
+    def __init__(self, game: Game[Any]) -> None:
+        super().__init__(game)
+        cards = game.cards
+        self._trick_checks = 0
+        self._rolls: dict[str, list[str]] = cards["rolls"]
+        self._verbs = {card["number"]: card["verbs"] for deck in cards["actions"].values() for card in deck}
+
+    def team(self, seat: int) -> str:
+        """Give "Kids" or "Witches"."""
+        return _TEAMS[self.game.teams[seat]]
+
+    def question(self, view: View[TricksAndWitsTable]) -> str:
+        """Name the verb that a card is chosen for."""
+        return (
+            f"Choose a card for your {view.table.verb}."
+            if kind_of(view) == "slot"
+            else super().question(view)
+        )
+
+    def meaning(self, view: View[TricksAndWitsTable], name: str) -> str:
+        """Give an action card's verbs, or what is known of a face-down card."""
+        table = view.table
+        match name.split():
+            case ["play", number]:
+                return self._verbs_of(int(number))
+            case ["center", place]:
+                return str(table.center[place[0]][int(place[1:]) - 1])
+            case ["stash", offset, place]:
+                card = table.stashes[self._owner(offset, view.seat)][int(place) - 1]
+                return f"{card} {self._place(name, view.seat, view.seat)}"
+            case ["shadow", "first"]:
+                return self._rolls["shadow"][table.round - 1]
+            case ["card", "first"]:
+                return self._verbs_of(table.played[view.seat] or 0)
+        return _MEANINGS.get(name, "")
+
+    def reminders(self, view: View[TricksAndWitsTable]) -> Iterator[tuple[str, str]]:
+        """Give the verbs of the cards that have been played, and of the shadow action."""
+        table = view.table
+        if played := sorted(filter(None, table.played)):
+            yield "played", "; ".join(f"{number}: {self._verbs_of(number)}" for number in played)
+        if self.game.players < 4:
+            yield "shadow", f"{self._rolls['shadow'][table.round - 1]}, for a seat with no teammate"
+
+    def glossary(self) -> Iterator[tuple[str, str]]:
+        """List the verbs, and how to read a card."""
+        yield from _VERBS.items()
+        yield "[book/mop]", "what a card may be, as far as you could follow it; [?] is anything, * a token"
+        yield "trick", "if an opponent pushes or swaps one in your stash, you roll the die for a free action"
+        yield "stash +1 2", "the second card of the next seat after yours; +0 is your own stash"
+
+    def tell(self, step: Step) -> Iterator[Remark]:
+        """Tell each action as one phrase, and leave out the dealing."""
+        verb, _, rest = step.name.partition(" ")
+        kind, table = kind_of(step.before), step.before.table
+        if verb == "roll":
+            yield None, f"the die gave {self._rolls['die'][int(rest) - 1]}"
+        elif verb in ("center", "stash"):
+            place = self._place(step.name, step.actor, step.before.seat)
+            yield step.actor, f"{_CHOICES.get(kind) or _CHOICES[table.verb]} {place}"
+            if verb == "stash" and table.verb in ("push", "swap"):
+                owner = self._owner(rest.split()[0], step.actor)
+                self._trick_checks += self.game.teams[owner] != self.game.teams[step.actor]
+        elif verb == "play" and rest != "?":
+            yield step.actor, f"played {rest}"
+        elif verb == "say":
+            yield step.actor, f'said "{rest}"'
+        elif verb == "row":
+            yield step.actor, f" into row {rest}"
+        elif verb == "skip" and kind == "verb":
+            yield step.actor, "skipped an action"
+        elif verb in _PAST:
+            yield step.actor, _PAST[verb]
+        for note in step.notes:
+            # A check for a Trick comes first, and is of the card that has since moved away.
+            yield None, note.replace(" is ", " was ") if self._trick_checks else note
+            self._trick_checks = max(0, self._trick_checks - 1)
+        if step.after.table.round > max(table.round, 1):
+            yield None, f"round {step.after.table.round} began"
+
+    def _verbs_of(self, number: int) -> str:
+        return " or ".join(self._verbs[number])
+
+    def _owner(self, offset: str, actor: int) -> int:
+        return (actor + int(offset)) % self.game.players
+
+    def _place(self, name: str, actor: int, viewer: int) -> str:
+        area, *where = name.split()
+        if area == "center":
+            return name
+        owner = self._owner(where[0], actor)
+        return f"{'your' if owner == viewer else f'seat {owner}'} card {where[1]}"

@@ -1,0 +1,162 @@
+"""Witch's Brew in words."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from witchcore._core import View
+from witchcore._text import counted
+from witchcore.cli.guides.base import Guide, Remark, Step, kind_of
+from witchcore.tables import WitchsBrewTable
+
+_METALS = {"wizard": "copper", "witch": "iron", "druid": "silver"}
+#: Each role's full action and its favor.
+_ROLES = {
+    "wolf_keeper": ("get 3 red", "get 1 red"),
+    "snake_hunter": ("get 3 white", "get 1 white"),
+    "herb_collector": ("get 3 green", "get 1 green"),
+    "alchemist": ("sell an ingredient for 5 gold", "sell an ingredient for 2 gold"),
+    "fortune_teller": ("pay 1 gold for 2 points", "pay 1 gold for 1 point"),
+    "assistant": ("pay 1 gold for any 3 ingredients", "pay 1 gold for any 1 ingredient"),
+    **{
+        role: (f"buy the {metal} cauldron", f"buy the {metal} cauldron for 2 gold extra")
+        for role, metal in _METALS.items()
+    },
+    "warlock": ("cast the spell", "get 1 gold"),
+    "cutpurse": ("collect a third of the others' gold toward its shelf", "owe the cutpurse 1 less"),
+    "begging_monk": ("collect a quarter of the others' ingredients toward its shelf", "owe the monk 1 less"),
+}
+_SPELLS = {
+    "copia": "get any 3 ingredients",
+    "optio": "buy any cauldron at its cost",
+    "lupus": "pay 1 red for 2 points",
+    "serpens": "pay 1 white for 2 points",
+    "herba": "pay 1 green for 2 points",
+    "magus": "buy the copper cauldron with ingredients of any colors",
+    "strix": "buy the iron cauldron with ingredients of any colors",
+    "sanatio": "buy the silver cauldron with ingredients of any colors",
+}
+_PAST = {"pick": "picked {}", "lead": "led {}", "claim": "claimed it", "favor": "took the favor"}
+
+
+class WitchsBrewGuide(Guide):
+    """The guide to Witch's Brew."""
+
+    rules = (
+        "Score the most points: gather red, white and green ingredients and gold, and spend them on "
+        "cauldrons. In each set, everyone secretly picks five roles. When one is led, the others who hold "
+        "it either claim it or take its small, safe favor, and only the last to claim gets its full action. "
+        "The game ends with the set in which the fourth raven is won."
+    )
+    colors: ClassVar[Mapping[str, str]] = {
+        "red": "red",
+        "white": "bold",
+        "green": "green",
+        "gold": "yellow",
+        "raven": "magenta",
+        "points": "bright_blue",
+        "point": "bright_blue",
+    }
+    decisions: ClassVar[Mapping[str, tuple[str, str]]] = {
+        "pick": ("Pick your roles for this set.", "pick five different roles; nobody else sees which."),
+        "lead": ("Lead a role.", "you get its full action, unless another seat holds it too and claims it."),
+        "claim": (
+            "Claim the role, or take its favor?",
+            "a favor is certain; a later claim leaves you nothing.",
+        ),
+        "use": ("Use it?", "you may carry out the action that you got, or decline it."),
+        "pay": ("Pay an ingredient.", "choose which color to part with."),
+        "take": ("Take an ingredient.", "choose a color; the table shows what each cauldron costs."),
+        "buy": ("Buy which cauldron?", "the spell lets you buy any top cauldron that you can pay for."),
+        "top_up": (
+            "Fill the pile yourself?",
+            "pay what the pile lacks and win its shelf, or leave the pile.",
+        ),
+    }
+
+    def question(self, view: View[WitchsBrewTable]) -> str:
+        """Name the role that the decision is about."""
+        table, kind = view.table, kind_of(view)
+        if kind == "claim":
+            return (
+                f"Seat {table.holder} has the {table.role}, and you hold it too. Claim it, or take the favor?"
+            )
+        if kind == "pay" and "skip" in view.legal_names():
+            return "Pay one more ingredient for a vial, worth 1 point?"
+        if kind == "pay":
+            return f"Pay an ingredient for the {table.role}."
+        if kind == "use":
+            return f"Use the {table.role}'s {'full action' if table.holder == view.seat else 'favor'}?"
+        return super().question(view)
+
+    def meaning(self, view: View[WitchsBrewTable], name: str) -> str:
+        """Give what a role does."""
+        table = view.table
+        verb, _, rest = name.partition(" ")
+        if verb in ("pick", "lead"):
+            return _full_action(rest, table)
+        if verb == "buy":
+            return f"{counted(table.cauldrons[rest][0].cost)} for {table.cauldrons[rest][0].points} points"
+        if verb == "pay" or verb == "take":
+            return f"you have {table.goods[view.seat][rest]}"
+        if table.role is None or verb == "skip":
+            return ""
+        if verb == "claim":
+            return f"{_full_action(table.role, table)}, unless a later seat claims it"
+        if name == "top up":
+            shelf = table.shelves[table.role][0]
+            return f"pay {shelf.threshold - table.piles[table.role]} for {shelf.points} points"
+        is_full = verb == "use" and table.holder == view.seat
+        return _full_action(table.role, table) if is_full else _ROLES[table.role][1]
+
+    def reminders(self, view: View[WitchsBrewTable]) -> Iterator[tuple[str, str]]:
+        """Give this set's spell."""
+        if spell := view.table.spell:
+            yield "spell", f"{spell}: {_SPELLS[spell]}"
+
+    def glossary(self) -> Iterator[tuple[str, str]]:
+        """List the roles."""
+        for role, (full, favor) in _ROLES.items():
+            yield role, f"{full}; favor: {favor}"
+        yield "shelf", "points for the collector who brings its pile up to the number shown"
+        yield "vial", "1 point; after buying a cauldron with a role, one more ingredient buys one"
+
+    def tell(self, step: Step) -> Iterator[Remark]:
+        """Tell the roles, and what each seat gained or paid."""
+        verb, _, rest = step.name.partition(" ")
+        before, after = step.before.table, step.after.table
+        if verb == "spell":
+            yield None, f"set {after.set_number} began, with the spell {rest}"
+        elif verb == "bar":
+            yield None, f"{rest} is barred"
+        elif verb in _PAST:
+            yield step.actor, _PAST[verb].format("a role" if rest == "?" else rest)
+        elif verb == "skip":
+            yield (
+                step.actor,
+                {"pay": "bought no vial", "top_up": "left the pile"}.get(kind_of(step.before), "declined"),
+            )
+        for seat in range(self.game.players):
+            change = {kind: count - before.goods[seat][kind] for kind, count in after.goods[seat].items()}
+            points = after.points[seat] - before.points[seat]
+            change["point" if points == 1 else "points"] = points
+            for word, sign in (("paid", -1), ("got", 1)):
+                if moved := {kind: sign * count for kind, count in change.items() if sign * count > 0}:
+                    yield seat, f"{word} {counted(moved)}"
+        if after.ravens > before.ravens:
+            yield None, f"that won raven {after.ravens} of 4"
+        if after.spell and after.set_number > before.set_number and kind_of(step.after) != "spell" != verb:
+            yield None, f"set {after.set_number} began, with the spell {after.spell}"
+
+
+def _full_action(role: str, table: WitchsBrewTable) -> str:
+    action = _ROLES[role][0]
+    if role == "warlock" and table.spell:
+        return f"cast {table.spell}: {_SPELLS[table.spell]}"
+    if role in _METALS:
+        stack = table.cauldrons[_METALS[role]]
+        return (
+            f"{action}: {counted(stack[0].cost)} for {stack[0].points} points"
+            if stack
+            else f"{action}: none left"
+        )
+    return action

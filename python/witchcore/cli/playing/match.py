@@ -1,0 +1,127 @@
+"""The turns of a game between people and bots."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from witchcore._core import State
+from witchcore.cli import positions
+from witchcore.cli.bot_loading import load_bot
+from witchcore.cli.guides import guide_for
+from witchcore.cli.playing import saves
+from witchcore.cli.playing.person import Person, read_line
+from witchcore.cli.screen import Screen
+from witchcore.runs import seating
+from witchcore.runs.report import setting
+from witchcore.runs.seating import Player
+
+
+class Match:
+    """A game in progress. `seats` has `saves.HUMAN` or a bot's name for each seat."""
+
+    def __init__(
+        self, state: State[Any], seats: Sequence[str], adviser: str, path: str | None, screen: Screen
+    ) -> None:
+        self.seats, self.path = seats, path
+        #: Whether a person has made a move.
+        self.has_begun = False
+        self._state, self._screen = state, screen
+        self._guide = guide_for(state.game)
+        self._people: dict[int, Person] = {}
+        self._bots: dict[int, Player] = {}
+        for seat, name in enumerate(seats):
+            if name == saves.HUMAN:
+                self._people[seat] = Person(state, seat, self._seated(adviser, seat), screen)
+            else:
+                self._bots[seat] = self._seated(name, seat)
+        self._at_keyboard: Person | None = None
+
+    def play(self) -> None:
+        """Play to the end. If the people leave first, raise `EOFError`."""
+        state = self._state
+        self.save()
+        self._introduce()
+        while not state.is_terminal:
+            seat, names = state.current_player, state.legal_names()
+            if seat in self._bots:
+                self._ask_bot(seat)
+            elif len(names) == 1:
+                state.apply(names[0])
+            else:
+                self._ask_person(self._people[seat])
+            self.save()
+        self._conclude()
+
+    def save(self) -> None:
+        """Write the game to its file, if it has one."""
+        if self.path is not None:
+            saves.write(self.path, self._state, self.seats)
+
+    def _seated(self, name: str, seat: int) -> Player:
+        bot = seating.own_copy(load_bot(name))
+        # A bot that cannot play this game says so now, and not in the middle of it.
+        seating.native(bot, self._state.game)
+        seating.reset(bot, self._state.seed, seat)
+        return bot
+
+    def _introduce(self) -> None:
+        game, screen = self._state.game, self._screen
+        screen.say(f"{game.title}: {setting(game)}", "bold")
+        screen.colors = self._guide.colors
+        screen.say(self._guide.goal)
+        person = "you" if len(self._people) == 1 else "a person"
+        screen.pairs(
+            (positions.seat_name(self._guide, seat), person if seat in self._people else f"{name} bot")
+            for seat, name in enumerate(self.seats)
+        )
+        screen.plain("Answer with a number or a name. You can also type help, hint, table, log or quit.")
+
+    def _ask_bot(self, seat: int) -> None:
+        try:
+            self._state.apply(self._bots[seat](self._state.view()))
+        except Exception as error:
+            error.add_note(f"From the bot in seat {seat}, with seed {self._state.seed}")
+            raise
+
+    def _ask_person(self, person: Person) -> None:
+        state, is_new = self._state, person is not self._at_keyboard
+        if is_new:
+            self._hand_over(person)
+        # Within a run of the seat's own decisions, the table would only push the rest off the screen.
+        if is_new or person.has_learned_something():
+            person.draw_table()
+        person.catch_up()
+        for move in person.choose():
+            if state.current_player != person.seat or move not in state.legal_names():
+                self._screen.say(f"{move!r} is no longer a choice, so your answer stops before it.", "yellow")
+                break
+            state.apply(move)
+            self.has_begun = True
+
+    def _hand_over(self, person: Person) -> None:
+        leaving, self._at_keyboard = self._at_keyboard, person
+        has_secrets = self._guide.has_secrets and len(self._people) > 1
+        if leaving:
+            if self._has_private_news(leaving, person):
+                leaving.catch_up()
+                read_line(self._screen, "Press Enter to hide your cards. ")
+            self._screen.clear()
+        if has_secrets:
+            name = positions.seat_name(self._guide, person.seat)
+            self._screen.say(f"Pass the keyboard to {name}.", "bold")
+            if read_line(self._screen, "Press Enter when nobody else is looking. ").lower() == "quit":
+                raise EOFError
+
+    def _has_private_news(self, person: Person, other: Person) -> bool:
+        mine, theirs = (self._state.view(each.seat).events()[person.news.told :] for each in (person, other))
+        return mine != theirs
+
+    def _conclude(self) -> None:
+        person = self._at_keyboard or next(iter(self._people.values()))
+        you = person.seat if len(self._people) == 1 else None
+        self._screen.rule()
+        self._screen.pairs(positions.table_lines(self._guide, self._state, you))
+        person.catch_up()
+        self._screen.plain()
+        self._screen.say(positions.result(self._guide, self._state, you), "bold green")
+        # Only now, since the seed gives away every hidden card.
+        self._screen.plain(f"For the same deal again, add --seed {self._state.seed}")

@@ -1,0 +1,110 @@
+"""One person's side of a game: what they are shown, and what they answer."""
+
+import sys
+from typing import Any
+
+from witchcore._core import State, View
+from witchcore.cli import positions
+from witchcore.cli.guides import guide_for
+from witchcore.cli.playing import answers
+from witchcore.cli.playing.news import News
+from witchcore.cli.screen import Screen
+from witchcore.runs.seating import Player
+
+# On a resumed game, the news would otherwise be the whole of it.
+_MAX_FIRST_NEWS = 12
+_ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
+
+
+def read_line(screen: Screen, prompt: str) -> str:
+    """Ask for a line. The end of input raises `EOFError`."""
+    screen.write(prompt)
+    line = sys.stdin.readline() if sys.stdin else ""
+    if not (line and sys.stdin.isatty()):
+        # No terminal has echoed the end of the line.
+        screen.write("\n")
+    if not line:
+        raise EOFError
+    return line.strip()
+
+
+class Person:
+    """The person in `seat`, who is shown nothing but that seat's view."""
+
+    def __init__(self, state: State[Any], seat: int, adviser: Player, screen: Screen) -> None:
+        self.seat = seat
+        self.news = News(state, seat)
+        self._state, self._adviser, self._screen = state, adviser, screen
+        self._guide = guide_for(state.game)
+
+    def has_learned_something(self) -> bool:
+        """Tell whether the news holds more than the seat's own moves."""
+        events = self._state.view(self.seat).events()[self.news.told :]
+        return any(actor != self.seat or ";" in text for actor, text in events)
+
+    def catch_up(self) -> None:
+        """Tell what has happened since the last time."""
+        is_first, lines = not self.news.told, self.news.lines()
+        if is_first and len(lines) > _MAX_FIRST_NEWS:
+            lines = [("", "... ('log' has the rest)"), *lines[-_MAX_FIRST_NEWS:]]
+        if lines:
+            self._screen.plain()
+            self._screen.pairs(lines, "cyan")
+
+    def draw_table(self) -> None:
+        """Draw the table as the seat sees it."""
+        view = self._state.view(self.seat)
+        self._screen.rule()
+        self._screen.pairs(
+            [*positions.table_lines(self._guide, view, self.seat), *self._guide.reminders(view)]
+        )
+
+    def choose(self) -> list[str]:
+        """Ask until the answer is one or more moves. Leaving raises `EOFError`."""
+        view = self._state.view(self.seat)
+        assert view.decision is not None
+        self._offer(view)
+        while True:
+            answer = read_line(self._screen, f"seat {self.seat}> ")
+            command = _ALIASES.get(answer.lower(), answer.lower())
+            if command in answers.COMMANDS:
+                self._obey(command, view)
+            elif answer:
+                try:
+                    return answers.moves(answer, view.legal_names(), view.decision.remaining)
+                except answers.UnclearError as error:
+                    self._screen.say(str(error), "yellow")
+
+    def _offer(self, view: View[Any]) -> None:
+        assert view.decision is not None
+        names, left = view.legal_names(), view.decision.remaining
+        several = f" ({left} to go; you can type several)" if left > 1 else ""
+        self._screen.plain()
+        self._screen.say(self._guide.question(view) + several, "bold")
+        self._screen.pairs(
+            [(f"{place:>3}) {name}", self._guide.meaning(view, name)) for place, name in enumerate(names, 1)],
+            "",
+        )
+
+    def _obey(self, command: str, view: View[Any]) -> None:
+        if command == "quit":
+            raise EOFError
+        if command == "hint":
+            name = view.game.actions[view._admit(self._adviser(view))]
+            self._screen.say(f"Hint: {view.legal_names().index(name) + 1}) {name}", "green")
+            return
+        if command == "help":
+            self._help(view)
+        elif command == "log":
+            self._screen.pairs(News(self._state, self.seat).lines(), "cyan")
+        else:
+            self.draw_table()
+        self._offer(view)
+
+    def _help(self, view: View[Any]) -> None:
+        for rows in (list(self._guide.glossary()), list(answers.COMMANDS.items())):
+            self._screen.plain()
+            self._screen.pairs(rows)
+        for paragraph in (self._guide.goal, self._guide.explanation(view)):
+            self._screen.plain()
+            self._screen.say(paragraph)

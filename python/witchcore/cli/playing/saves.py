@@ -1,0 +1,75 @@
+"""Saved games: a record with one more key, `resume`, for the seed and the seating."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from witchcore import bots
+from witchcore._checks import MAX_SEED, shown_path
+from witchcore._core import State
+from witchcore.cli.bot_loading import is_built_in
+from witchcore.cli.errors import UsageError
+from witchcore.errors import OptionError, RecordError
+from witchcore.records import json_format, read_records
+from witchcore.records.file_system import checked_path, replacing
+
+HUMAN = "human"
+#: Stands for any bot from a file or a module, so that opening a stranger's save can run no code.
+USERS_BOT = "user's bot"
+
+
+def write(path: str, state: State[Any], seats: Sequence[str]) -> None:
+    """Save the game. The file holds either the old save or the new one, whenever the process ends."""
+    fields = json.loads(json_format.encode(state.game, state.history()))
+    fields["resume"] = {
+        "seed": state.seed,
+        "seats": [name if is_built_in(name) else USERS_BOT for name in seats],
+    }
+    with replacing(checked_path(path)) as write_bytes:
+        write_bytes(f"{json.dumps(fields, separators=(',', ':'))}\n".encode())
+
+
+def read(path: str) -> tuple[State[Any], list[str] | None]:
+    """Give the saved state and seating. A plain record has no seating, and goes on with a new seed."""
+    records = read_records(path)
+    record = next(records, None)
+    if record is None or next(records, None):
+        raise RecordError(f"{shown_path(path)}: a save holds one game, not {'several' if record else 'none'}")
+    data = Path(path).read_bytes()
+    fields = json.loads(data.decode(json.detect_encoding(data)).replace("\ufeff", "").strip())
+    if "resume" not in fields:
+        return record.replay(), None
+    try:
+        seed, seats = _checked(fields["resume"], record.game.players)
+    except (RecordError, OptionError) as error:
+        raise RecordError(f"{shown_path(path)}: resume: {error}") from None
+    return record.replay(seed=seed), seats
+
+
+def check_nothing_is_lost(path: str) -> None:
+    """Refuse to start saving over anything but an empty file or a finished game."""
+    if not (os.path.isfile(path) and os.path.getsize(path)):
+        return
+    try:
+        state, _ = read(path)
+    except RecordError:
+        raise UsageError(f"{shown_path(path)} exists and is not a save; choose another name") from None
+    if not state.is_terminal:
+        raise UsageError(f"{shown_path(path)} holds an unfinished game; --resume it, or choose another name")
+
+
+def _checked(resume: object, players: int) -> tuple[int, list[str]]:
+    if not isinstance(resume, dict) or set(resume) != {"seed", "seats"}:
+        raise RecordError("must be an object with the keys 'seed' and 'seats'")
+    seed, seats = resume["seed"], resume["seats"]
+    if type(seed) is not int or not 0 <= seed <= MAX_SEED:
+        raise RecordError("seed must be a whole number from 0 to 2**64-1")
+    is_names = isinstance(seats, list) and all(isinstance(name, str) for name in seats)
+    if not is_names or len(seats) != players or HUMAN not in seats:
+        raise RecordError(f"seats must be {players} names, at least one of them {HUMAN!r}")
+    for name in seats:
+        if name not in (HUMAN, USERS_BOT):
+            bots.named(name)
+    return seed, seats
