@@ -1,0 +1,72 @@
+# Every target makes the virtual environment that it needs. Only Python 3.11+, Rust and make must be there.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+export VIRTUAL_ENV := $(abspath $(VENV))
+export PYO3_PYTHON := $(BIN)/python
+
+.PHONY: run test lint test-learning bench strength scaling soak fuzz dist tools build clean
+
+run: build
+	@$(BIN)/witchcore simulate schoko_hexe --games 50000000 --seed 1
+	@$(BIN)/witchcore simulate witchs_brew --games 100000 --seed 1
+	@$(BIN)/witchcore simulate tricks_and_wits --games 1000000 --seed 1
+	@$(BIN)/witchcore simulate brew_and_fool --games 1000000 --seed 1
+
+test: lint
+	cargo test --locked
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.dev build
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest witchcore._core
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+test-learning: $(VENV)/.dev $(VENV)/.sb3 build
+	$(BIN)/pytest -q tests/learning
+
+bench: $(VENV)/.dev $(VENV)/.bench build
+	$(BIN)/pytest -q benches
+
+strength: build
+	$(BIN)/python benches/strength.py
+
+scaling: $(VENV)/.dask build
+	$(BIN)/python benches/scaling.py
+
+soak: build
+	$(BIN)/python tests/soak.py
+
+FUZZ_SECONDS ?= 600
+fuzz: $(VENV)/.fuzz build
+	for reader in cards records pickles; do $(BIN)/python fuzz/$$reader.py -max_total_time=$(FUZZ_SECONDS) || exit; done
+
+dist: $(VENV)/.base
+	$(BIN)/maturin build --release --locked --sdist --out dist
+
+build: $(VENV)/.base
+	$(BIN)/maturin develop --release --locked --quiet
+
+$(VENV)/.base: pyproject.toml | tools
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet "maturin>=1.9,<2"
+	touch $@
+
+# Builds the package with one of its extras.
+$(VENV)/.%: $(VENV)/.base
+	$(BIN)/maturin develop --release --locked --quiet --extras $*
+	touch $@
+
+tools:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || \
+		{ echo "Python 3.11 or later is needed: install it, or run make PYTHON=/path/to/python" >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || \
+		{ echo "Python's venv module is needed: on Debian or Ubuntu, install python3-venv" >&2; exit 1; }
+	@command -v cargo >/dev/null || { echo "A Rust toolchain is needed: install one from https://rustup.rs" >&2; exit 1; }
+
+clean:
+	rm -rf $(VENV) target dist python/witchcore/_core.*.so

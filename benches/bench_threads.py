@@ -1,0 +1,32 @@
+"""The same work on one thread and on two, in games or steps a second."""
+
+import pytest
+from replaying import replayed_steps
+
+import witchcore as wc
+
+pytestmark = pytest.mark.parametrize("threads", [1, 2])
+
+
+def named(work, threads):
+    return f"{work}, {threads} thread{'s' * (threads > 1)}"
+
+
+def bench_playouts(measure, threads):
+    game, games = wc.SchokoHexe(), 10_000_000
+    measure(named("playouts", threads), lambda: game.playouts(games, seed=1, threads=threads), games)
+
+
+def bench_tournament(measure, threads):
+    game, games, entrants = wc.BrewAndFool(), 60_000, {"heuristic": "heuristic", "random": "random"}
+
+    def work():
+        wc.tournament(game, entrants, games=games, seed=1, threads=threads)
+
+    measure(named("tournament", threads), work, games)
+
+
+def bench_large_batch(measure, threads):
+    lanes, steps = 65_536, 60
+    rewind, work = replayed_steps(wc.VecEnv(wc.BrewAndFool(), lanes, threads=threads), steps, reuse=True)
+    measure(named("large batch", threads), work, lanes * steps, rewind)

@@ -1,0 +1,34 @@
+"""Turns pytest-benchmark's timings into rates, and prints them as ratios against their targets."""
+
+import pytest
+from targets import COMPARISONS
+
+ROUNDS = 9
+rates = {}
+
+
+@pytest.fixture
+def measure(benchmark):
+    """Time `work`, which does `units` things, and keep its rate in the best round under `name`."""
+
+    def run(name, work, units, setup=None):
+        benchmark.pedantic(work, setup=setup, rounds=ROUNDS, warmup_rounds=1)
+        rates[name] = benchmark.extra_info["per_second"] = units / benchmark.stats["min"]
+
+    return run
+
+
+def pytest_terminal_summary(terminalreporter):
+    write = terminalreporter.write_line
+    write("")
+    write("| work | a second | against | a second | ratio | target |")
+    write("|---|--:|---|--:|--:|--:|")
+    for ours, theirs, target in COMPARISONS:
+        if ours in rates and theirs in rates:
+            ratio = rates[ours] / rates[theirs]
+            goal = f"{target}x" if ratio >= target else f"{target}x, missed"
+            write(f"| {ours} | {rate(rates[ours])} | {theirs} | {rate(rates[theirs])} | {ratio:,.2f}x | {goal} |")
+
+
+def rate(value):
+    return f"{value / 1e6:,.2f} M" if value >= 1e6 else f"{value / 1e3:,.1f} k"
