@@ -74,14 +74,15 @@ class Seating(Generic[TableT]):
         game_seed = _core.game_seed(seed, number)
         if self.runner:
             return self.runner.finished(game_seed)
-        state, players, seat = self.opening.clone(game_seed, chance="auto"), self.players, 0
-        view, apply = state.view, state.apply
+        state, players = self.opening.clone(game_seed, chance="auto"), self.players
+        seat: int | None = None
         try:
             for seat in self._with_reset:
                 reset(players[seat], game_seed, seat)
-            while (seat := state.current_player) >= 0:
-                apply(players[seat](view()))
+            seat = None
+            state._play_out(players)
         except Exception as error:
+            seat = state.current_player if seat is None else seat
             again = f"play(game, bots, seed={seed}, start={number})"
             error.add_note(f"From the bot in seat {seat}, with seed {seed}, in game {number}: {again}")
             raise

@@ -1,12 +1,15 @@
 //! The built-in bots. Each move is a function of a seed and of what one seat knows.
 
+use fearless_simd::Level;
+
 use crate::engine::Engine;
 use crate::game::{Choices, Game, ONLOOKER, Seat, Seats, Sight, just};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt};
 use crate::run::Stop;
-use crate::util::cpu::Portable;
-use crate::util::rng::{Key, bot_seed};
+use crate::util::bits::IdSet;
+use crate::util::cpu::{Portable, with_cpu};
+use crate::util::rng::{Key, Word, bot_seed};
 use crate::{Result, search};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +35,11 @@ pub struct Turn<'a, G: Game> {
     pub sight: Sight<'a, G>,
     pub common: &'a G::Memory,
     pub prompt: &'a Prompt,
+}
+
+/// The game's heuristic, compiled for this machine's bit instructions.
+pub(crate) fn heuristic<G: Game>(rules: &G, sight: Sight<G>, legal: &IdSet, luck: Word) -> u8 {
+    with_cpu!(Level::new(), _cpu => rules.heuristic(sight, legal, luck))
 }
 
 impl Bot {
@@ -71,7 +79,7 @@ impl Bot {
         let key = Key::for_bot(seed.wrapping_add(self.salt), turn.sight.seat);
         Ok(match self.policy {
             Policy::Random => legal.pick(key.word(*clock), Portable),
-            Policy::Heuristic => engine.rules.heuristic(turn.sight, legal, key.word(*clock)),
+            Policy::Heuristic => heuristic(&engine.rules, turn.sight, legal, key.word(*clock)),
             Policy::Mcts { iterations } => {
                 search::best_action(&engine.rules, turn, iterations, key.stream(*clock), stop)?
             }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::batch::{AnyBatch, Batch, BatchSetup};
-use crate::game::{Canvas, Facts, Game, Layout, Row, Sight, Solution};
+use crate::game::{Canvas, Facts, Game, Layout, Row, Sight, Solution, saturate};
 use crate::matches::{AnyMatch, ChanceMode, Match};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt};
@@ -58,17 +58,28 @@ impl<G: Game> Engine<G> {
         self.solution.get().map(Arc::as_ref).ok_or_else(|| Error::Option("solve the game first".into()))
     }
 
-    /// Writes the observation of a seat into `row`, which must be all 0.
-    #[inline]
-    pub fn observe(&self, sight: Sight<G>, prompt: &Prompt, row: &mut [u8]) {
-        self.paint(sight, prompt, &mut Row(row));
+    pub fn observation(&self, sight: Sight<G>, prompt: &Prompt) -> Vec<u8> {
+        let mut bytes = vec![0; self.layout.size + Row::SPILL];
+        self.paint(sight, prompt, &mut Row::new(&mut bytes));
+        bytes.truncate(self.layout.size);
+        bytes
+    }
+
+    /// Writes an observation at the start of `rows`, and may set a few bytes after it to 0.
+    #[inline(always)]
+    pub fn observe(&self, sight: Sight<G>, prompt: &Prompt, rows: &mut [u8]) {
+        if rows.len() >= self.layout.size + Row::SPILL {
+            self.paint(sight, prompt, &mut Row::new(rows));
+        } else {
+            rows[..self.layout.size].copy_from_slice(&self.observation(sight, prompt));
+        }
     }
 
     #[inline(always)]
     fn paint(&self, sight: Sight<G>, prompt: &Prompt, canvas: &mut impl Canvas) {
         canvas.seat("to_move", self.rules.ring(), sight.seat, prompt.seat());
         canvas.one_of("decision", self.facts.step_kinds.len(), (!prompt.is_over()).then_some(prompt.kind));
-        canvas.put("remaining", [crate::game::saturate(prompt.remaining)]);
+        canvas.numbers("remaining", [saturate(prompt.remaining)]);
         self.rules.observe(sight, canvas);
     }
 }

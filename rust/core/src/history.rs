@@ -56,7 +56,7 @@ pub fn ids(steps: &[Step]) -> Vec<u8> {
 }
 
 /// One step and the events that followed it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry<Event> {
     actor: i8,
     witnesses: Seats,
@@ -66,7 +66,13 @@ pub struct Entry<Event> {
     events: Vec<Event>,
 }
 
-impl<Event: Copy> Entry<Event> {
+impl<Event: Copy + PartialEq> Entry<Event> {
+    pub fn is_redacted<G: Knowledge<Event = Event>>(&self, viewer: Seat) -> bool {
+        let mut redacted = self.clone();
+        redacted.redact::<G>(viewer);
+        redacted == *self
+    }
+
     /// Forgets what `viewer` did not see.
     pub fn redact<G: Knowledge<Event = Event>>(&mut self, viewer: Seat) {
         let saw = |witnesses: Seats| witnesses & just(viewer) != 0;

@@ -29,6 +29,11 @@ impl<G: Knowledge> Memories<G> {
     }
 
     #[inline(always)]
+    pub fn by_seat(&self) -> &[G::Memory] {
+        &self.of
+    }
+
+    #[inline(always)]
     pub fn of(&self, seat: Seat) -> &G::Memory {
         &self.of[usize::from(seat)]
     }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::bots::Turn;
+use crate::bots::{Turn, heuristic};
 use crate::game::{Game, MAX_SEATS, Seat, State};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt};
@@ -84,7 +84,7 @@ pub fn best_action<G: Game>(
     stop: Stop,
 ) -> Result<u8> {
     let Turn { sight, common, prompt } = turn;
-    let favorite = rules.heuristic(sight, &prompt.legal, stream.word());
+    let favorite = heuristic(rules, sight, &prompt.legal, stream.word());
     if prompt.legal.count() == 1 {
         return Ok(favorite);
     }
@@ -111,7 +111,8 @@ pub fn best_action<G: Game>(
             ChanceMode::Auto,
             &mut memories.listening(rules),
         );
-        let returns = simulate(rules, sight.public, (position, memories), &mut tree, &mut path, world);
+        let returns =
+            simulate(rules, sight.public, (&mut position, &mut memories), &mut tree, &mut path, world);
         tree.learn(&path, &returns);
     }
     let best = tree.edges[root].iter().max_by(|a, b| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean)));
@@ -122,7 +123,7 @@ pub fn best_action<G: Game>(
 fn simulate<G: Game>(
     rules: &G,
     root: &G::Public,
-    (mut position, mut memories): (Position<G>, Memories<G>),
+    (position, memories): (&mut Position<G>, &mut Memories<G>),
     tree: &mut Tree,
     path: &mut Vec<(usize, Seat)>,
     mut luck: Stream,
@@ -130,7 +131,7 @@ fn simulate<G: Game>(
     let mut in_tree = true;
     while let Some(seat) = position.prompt.seat() {
         let (public, Prompt { legal, .. }) = (&position.state.public, &position.prompt);
-        if let Some(estimate) = rules.estimate(root, public) {
+        if let Some(estimate) = rules.estimate(root, &position.state, memories.by_seat()) {
             return estimate;
         }
         let (sight, word) = (memories.sight(seat, public), luck.word());
@@ -138,7 +139,7 @@ fn simulate<G: Game>(
             let key = FxBuildHasher.hash_one((public, sight.memory, legal.0));
             let known = tree.nodes.get(&key).cloned();
             in_tree = known.is_some();
-            let grow = |tree: &mut Tree| tree.expand(key, legal, rules.heuristic(sight, legal, word));
+            let grow = |tree: &mut Tree| tree.expand(key, legal, heuristic(rules, sight, legal, word));
             let edge = known
                 .or_else(|| (tree.edges.len() < MAX_EDGES).then(|| grow(tree)))
                 .map(|node| tree.select(node));
@@ -150,7 +151,7 @@ fn simulate<G: Game>(
         } else {
             None
         };
-        let action = action.unwrap_or_else(|| rules.heuristic(sight, legal, word));
+        let action = action.unwrap_or_else(|| heuristic(rules, sight, legal, word));
         position.advance(rules, Some(action), ChanceMode::Auto, &mut memories.listening(rules));
     }
     position.prompt.ending.returns(rules.ring().0).map(|value| value as f32)

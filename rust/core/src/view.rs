@@ -26,8 +26,7 @@ pub trait AnyView: Send + Sync {
     /// The fields of the game's `Table`.
     fn table(&self) -> serde_json::Value;
 
-    /// Writes the observation into `row`, which must be all 0.
-    fn observe(&self, row: &mut [u8]);
+    fn observation(&self) -> Vec<u8>;
 
     /// The seat's present knowledge, without the path to it.
     fn key(&self) -> Vec<u8>;
@@ -151,8 +150,24 @@ impl<G: Game> View<G> {
                 same && (position.prompt.is_over() || position.prompt.legal.count() > 0),
                 "its pending step is wrong",
             )?;
-            self.observe(&mut vec![0; self.engine.layout.size()]);
-            drop((self.table(), self.key(), self.events()));
+            let memories = Memories::in_sample(rules, now.sight(), &now.common, &state);
+            for seat in 0..rules.ring().0 {
+                let sight = memories.sight(seat, &now.public);
+                drop((
+                    rules.show(&now.public, sight.memory, just(seat)),
+                    self.engine.observation(sight, &now.prompt),
+                ));
+                rules.canonical(sight);
+            }
+            let mut entries = self.diary();
+            for viewer in [now.seat, ONLOOKER] {
+                require(
+                    viewer == ONLOOKER || entries.iter().all(|entry| entry.is_redacted::<G>(viewer)),
+                    "it shows too much",
+                )?;
+                entries.iter_mut().for_each(|entry| entry.redact::<G>(viewer));
+                entries.iter().for_each(|entry| drop(entry.narrate(rules, &self.engine.facts)));
+            }
             Ok(())
         };
         catch_unwind(AssertUnwindSafe(trial))
@@ -181,8 +196,8 @@ impl<G: Game> AnyView for View<G> {
         self.engine.rules.show(&self.now.public, &self.now.memory, just(self.now.seat))
     }
 
-    fn observe(&self, row: &mut [u8]) {
-        self.engine.observe(self.now.sight(), &self.now.prompt, row);
+    fn observation(&self) -> Vec<u8> {
+        self.engine.observation(self.now.sight(), &self.now.prompt)
     }
 
     fn key(&self) -> Vec<u8> {

@@ -64,7 +64,7 @@ impl Lanes {
         work: impl FnOnce(&mut dyn AnyBatch, Rows, Stop) -> witchcore::Result<()> + Send,
     ) -> PyResult<()> {
         let (engine, lanes) = (self.game.engine(), self.lanes);
-        let (observed, rewarded) = ([lanes, engine.core.layout().size()], [lanes, engine.players()]);
+        let (observed, rewarded) = ([lanes, engine.core.layout().size], [lanes, engine.players()]);
         let mut observations = borrow(out, "observations", &observed)?;
         let mut masks = borrow(out, "masks", &[lanes, engine.core.facts().actions.len()])?;
         let mut seats = borrow(out, "seats", &[lanes])?;

@@ -112,7 +112,7 @@ impl Engine {
 
     #[getter]
     fn observation_size(&self) -> usize {
-        self.core.layout().size()
+        self.core.layout().size
     }
 
     /// Each field's name, start and shape.

@@ -65,7 +65,7 @@ impl Engine {
     pub fn legal_mask<'py>(&self, py: Python<'py>, prompt: &Prompt) -> Bound<'py, PyArray1<bool>> {
         let mut mask = vec![false; self.core.facts().actions.len()];
         if prompt.seat().is_some() {
-            prompt.legal.write_mask(&mut mask);
+            prompt.legal.write_mask(mask.len(), &mut mask);
         }
         PyArray1::from_slice(py, &mask)
     }

@@ -182,6 +182,15 @@ impl State {
         self.game.object.call_method(py, "_playouts", (self.__copy__(py)?, n), options)
     }
 
+    /// Lets each seat's bot move until the game ends. If one fails, its seat is still to move.
+    fn _play_out(&self, py: Python<'_>, bots: Vec<Bound<'_, PyAny>>) -> PyResult<()> {
+        while let Some(view) = self.with(|played| played.prompt().seat().map(|seat| played.view(seat))) {
+            let bot = &bots[usize::from(view.seat())];
+            self.apply(&bot.call1((View::new(self.game.clone_ref(py), view),))?)?;
+        }
+        Ok(())
+    }
+
     #[getter]
     fn _decisions(&self) -> u32 {
         self.with(|played| played.decisions())

@@ -109,9 +109,7 @@ impl View {
 
     /// The table and the pending step as bytes, laid out as `game.observation_layout` says.
     fn observation<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
-        let mut row = vec![0; self.game.engine().core.layout().size()];
-        self.view.observe(&mut row);
-        PyArray1::from_slice(py, &row)
+        PyArray1::from_slice(py, &self.view.observation())
     }
 
     /// This seat's present knowledge without the path to it, for tables and caches.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Command, Rows, Shared, Waiting};
 use crate::engine::Engine;
-use crate::game::{Ending, Game, ONLOOKER, Seat, Seats, Sight, just};
+use crate::game::{Game, ONLOOKER, Seat, Seats, Sight, just};
 use crate::history::ids;
 use crate::matches::{AnyMatch, Match};
 use crate::memories::Memories;
@@ -24,6 +24,21 @@ struct Finish<G: Game> {
     public: G::Public,
     memory: G::Memory,
     prompt: Prompt,
+}
+
+impl<G: Game> Finish<G> {
+    fn write(&self, shared: &Shared<G>, rows: &mut Rows, row: usize) {
+        let (engine, ring, ending) = (&shared.engine, shared.engine.rules.ring(), self.prompt.ending);
+        let sight = Sight { seat: self.seat, public: &self.public, memory: &self.memory };
+        engine.observe(sight, &self.prompt, &mut rows.final_observations[row * engine.layout.size..]);
+        let returns = ending.returns(ring.0).map(|value| value as f32);
+        if shared.setup.opponents.is_empty() {
+            rows.rewards[row * ring.size()..][..ring.size()].copy_from_slice(&returns[..ring.size()]);
+        } else {
+            rows.rewards[row] = if self.prompt.is_over() { returns[usize::from(self.seat)] } else { -1.0 };
+        }
+        (rows.terminated[row], rows.truncated[row]) = (true, ending.truncated);
+    }
 }
 
 #[derive(Clone)]
@@ -193,7 +208,7 @@ impl<G: Game> Lane<G> {
         self.settle(shared, stop)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn obey(&mut self, shared: &Shared<G>, command: Command, stop: Stop) -> Result<()> {
         (self.just_finished, self.seat) = (false, self.position.prompt.actor as Seat);
         match command {
@@ -201,6 +216,9 @@ impl<G: Game> Lane<G> {
             Command::Play(action) => {
                 self.caller_moved = true;
                 self.advance(shared, Some(action as u8));
+                if shared.setup.opponents.is_empty() && !self.position.prompt.is_over() {
+                    return Ok(());
+                }
             }
             Command::Resign => {
                 self.finish_game();
@@ -226,27 +244,18 @@ impl<G: Game> Lane<G> {
         self.settle(shared, stop)
     }
 
-    /// Fills row `row` of arrays that have been cleared.
-    #[inline]
+    /// Fills row `row` of arrays that have been cleared. Rows must be filled in ascending order.
+    #[inline(always)]
     pub fn write(&self, shared: &Shared<G>, rows: &mut Rows, row: usize) {
         let (engine, prompt) = (&shared.engine, &self.position.prompt);
-        let (size, actions) = (engine.layout.size(), engine.facts.actions.len());
         let sight = self.memories.sight(prompt.actor as Seat, &self.position.state.public);
-        engine.observe(sight, prompt, &mut rows.observations[row * size..][..size]);
-        prompt.legal.write_mask(&mut rows.masks[row * actions..][..actions]);
+        engine.observe(sight, prompt, &mut rows.observations[row * engine.layout.size..]);
+        prompt
+            .legal
+            .write_mask(engine.facts.actions.len(), &mut rows.masks[row * engine.facts.actions.len()..]);
         rows.seats[row] = prompt.actor.into();
         if let (true, Some(finish)) = (self.just_finished, &self.finish) {
-            let sight = Sight { seat: finish.seat, public: &finish.public, memory: &finish.memory };
-            engine.observe(sight, &finish.prompt, &mut rows.final_observations[row * size..][..size]);
-            let (ring, ending @ Ending { truncated, .. }) = (engine.rules.ring(), finish.prompt.ending);
-            let returns = ending.returns(ring.0).map(|value| value as f32);
-            if shared.setup.opponents.is_empty() {
-                rows.rewards[row * ring.size()..][..ring.size()].copy_from_slice(&returns[..ring.size()]);
-            } else {
-                rows.rewards[row] =
-                    if finish.prompt.is_over() { returns[usize::from(finish.seat)] } else { -1.0 };
-            }
-            (rows.terminated[row], rows.truncated[row]) = (true, truncated);
+            finish.write(shared, rows, row);
         }
     }
 

@@ -5,6 +5,8 @@ mod rows;
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
+
 use self::lane::{Lane, StoredLane};
 pub use self::rows::Rows;
 use crate::bots::Bot;
@@ -12,11 +14,14 @@ use crate::engine::Engine;
 use crate::game::{Game, Seat};
 use crate::matches::AnyMatch;
 use crate::run::{Stop, share_out};
+use crate::util::cpu::with_cpu;
 use crate::view::AnyView;
 use crate::{Error, Result, codec};
 
 /// Starting a thread takes about as long as stepping this many lanes.
 const LANES_FOR_A_THREAD: usize = 2048;
+/// This many lanes fit in the fastest cache together.
+const GROUP: usize = 16;
 
 #[derive(Clone)]
 pub struct BatchSetup {
@@ -124,14 +129,23 @@ impl<G: Game> Batch<G> {
         let jobs = rows.chunks(lanes.len(), size).zip(lanes.chunks_mut(size));
         share_out(jobs, threads, stop, |(mut rows, lanes), (), stop| {
             rows.clear();
-            for (row, lane) in lanes.iter_mut().enumerate() {
-                act(lane, shared, stop)?;
-                lane.write(shared, &mut rows, row);
+            // Moving a few lanes before writing any lets their stores land, which a wide load must wait for.
+            for (first, group) in (0..).step_by(GROUP).zip(lanes.chunks_mut(GROUP)) {
+                group.iter_mut().try_for_each(|lane| act(lane, shared, stop))?;
+                write_rows(group, shared, &mut rows, first);
             }
             Ok(())
         })
         .map(drop)
     }
+}
+
+fn write_rows<G: Game>(lanes: &[Lane<G>], shared: &Shared<G>, rows: &mut Rows, first: usize) {
+    with_cpu!(Level::new(), _cpu => {
+        for (row, lane) in (first..).zip(lanes) {
+            lane.write(shared, rows, row);
+        }
+    });
 }
 
 impl<G: Game> AnyBatch for Batch<G> {
@@ -176,7 +190,7 @@ impl<G: Game> AnyBatch for Batch<G> {
 
     fn write(&self, mut rows: Rows) {
         rows.clear();
-        self.lanes.iter().enumerate().for_each(|(row, lane)| lane.write(&self.shared, &mut rows, row));
+        write_rows(&self.lanes, &self.shared, &mut rows, 0);
     }
 
     fn copy_match(&self, lane: usize, finished: bool) -> Result<Box<dyn AnyMatch>> {

@@ -30,7 +30,6 @@ impl<'a> Rows<'a> {
 
     /// Zeroes all that a lane does not always write. One long fill is faster than many short ones.
     pub(super) fn clear(&mut self) {
-        self.observations.fill(0);
         self.rewards.fill(0.0);
         self.terminated.fill(false);
         self.truncated.fill(false);

@@ -1,7 +1,7 @@
 //! What a step offers: legal moves, or chance outcomes with their weights.
 
 use crate::util::bits::{IdSet, below, bit, lowest, members, size};
-use crate::util::counts::Counts;
+use crate::util::counts::{Counts, Totals};
 use crate::util::cpu::{Cpu, Portable};
 use crate::util::rng::{Stream, Word};
 
@@ -86,6 +86,27 @@ impl<const WORDS: usize> Choices for Counts<WORDS> {
 
     fn weight(self, kind: u8) -> u8 {
         self.get(kind)
+    }
+}
+
+/// A pile with its size.
+impl Choices for (Totals, u8) {
+    #[inline(always)]
+    fn total(self) -> u8 {
+        self.1
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: u8, _cpu: impl Cpu) -> u8 {
+        self.0.nth(rank)
+    }
+
+    fn ids(self, first: u8) -> IdSet {
+        self.0.counts().ids(first)
+    }
+
+    fn weight(self, kind: u8) -> u8 {
+        self.0.counts().get(kind)
     }
 }
 

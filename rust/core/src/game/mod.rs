@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 pub use self::choices::{AnyOf, Choices, UpTo, best_of, take_one, take_some};
 pub use self::driver::{Ask, Driver, Who};
 pub use self::naming::{by_name, named, names, words};
-pub use self::observation::{Canvas, Field, Layout, Row, saturate};
+pub use self::observation::{Canvas, Field, Layout, Row, pack, saturate};
 pub use self::seats::{EVERYONE, Ending, MAX_SEATS, ONLOOKER, Outcome, Ring, Seat, Seats, just};
 use crate::util::bits::IdSet;
 use crate::util::rng::{Dice, Stream, Word};
@@ -154,7 +154,12 @@ pub trait Strategy: Knowledge {
     fn heuristic(&self, sight: Sight<Self>, legal: &IdSet, luck: Word) -> u8;
 
     /// Each seat's expected return, if a rollout that began at `root` has gone far enough.
-    fn estimate(&self, _root: &Self::Public, _now: &Self::Public) -> Option<[f32; MAX_SEATS]> {
+    fn estimate(
+        &self,
+        _root: &Self::Public,
+        _now: &StateOf<Self>,
+        _memories: &[Self::Memory],
+    ) -> Option<[f32; MAX_SEATS]> {
         None
     }
 

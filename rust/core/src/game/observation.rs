@@ -1,6 +1,8 @@
 //! Observations. One function both writes them and, on another canvas, names their layout.
 
 use super::{Ring, Seat};
+use crate::util::bits::{FLAGS, below};
+use crate::util::counts::Counts;
 
 /// A count as one byte of an observation.
 #[inline(always)]
@@ -8,67 +10,123 @@ pub fn saturate(count: u16) -> u8 {
     count.min(255) as u8
 }
 
+/// Up to eight bytes as one word.
+#[inline(always)]
+pub fn pack<const N: usize>(bytes: [u8; N]) -> u64 {
+    let mut word = [0; 8];
+    word[..N].copy_from_slice(&bytes);
+    u64::from_le_bytes(word)
+}
+
+/// Takes an observation field by field, a word at a time.
 pub trait Canvas {
-    /// The bytes of the next field, all 0.
-    fn field(&mut self, name: &'static str, shape: &[usize]) -> &mut [u8];
+    /// Begins a field, which the calls that follow must fill exactly.
+    fn field(&mut self, name: &'static str, shape: &[usize]);
 
+    /// Appends the low `count` bytes of `word`, whose other bytes must be 0.
+    fn put(&mut self, count: usize, word: u64);
+
+    /// Appends a byte for each of `count` bits. There must be no bit beyond them.
     #[inline(always)]
-    fn put<const N: usize>(&mut self, name: &'static str, values: [u8; N]) {
-        self.field(name, &[N]).copy_from_slice(&values);
+    fn put_flags(&mut self, mut count: usize, mut set: u64) {
+        while count > 8 {
+            self.put(8, pack(FLAGS[set as usize % 256].map(u8::from)));
+            (count, set) = (count - 8, set >> 8);
+        }
+        self.put(count, pack(FLAGS[set as usize % 256].map(u8::from)));
     }
 
-    /// A field of `size` flags with at most one set.
     #[inline(always)]
-    fn one_of(&mut self, name: &'static str, size: usize, index: Option<u8>) {
-        let flags = self.field(name, &[size]);
-        if let Some(index) = index {
-            flags[usize::from(index)] = 1;
+    fn put_counts<const WORDS: usize>(&mut self, kinds: usize, counts: Counts<WORDS>) {
+        for (index, word) in counts.words().into_iter().enumerate() {
+            self.put((kinds - 8 * index).min(8), word);
         }
     }
 
-    /// A field of `count` rows.
     #[inline(always)]
-    fn rows<const N: usize>(&mut self, name: &'static str, count: usize, row: impl Fn(u8) -> [u8; N]) {
-        let shape = [count, N];
-        let bytes = self.field(name, &shape[..if N == 1 { 1 } else { 2 }]);
-        for (index, bytes) in bytes.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-            *bytes = row(index as u8);
-        }
+    fn numbers<const N: usize>(&mut self, name: &'static str, numbers: [u8; N]) {
+        self.field(name, &[N]);
+        self.put(N, pack(numbers));
     }
 
-    /// A row for each seat, clockwise from the viewer.
     #[inline(always)]
-    fn per_seat<const N: usize>(
-        &mut self,
-        name: &'static str,
-        ring: Ring,
-        viewer: Seat,
-        row: impl Fn(Seat) -> [u8; N],
-    ) {
-        self.rows(
-            name,
-            ring.size(),
-            #[inline(always)]
-            |places| row(ring.after(viewer, places)),
-        );
+    fn counts<const WORDS: usize>(&mut self, name: &'static str, kinds: usize, counts: Counts<WORDS>) {
+        self.field(name, &[kinds]);
+        self.put_counts(kinds, counts);
+    }
+
+    #[inline(always)]
+    fn flags(&mut self, name: &'static str, count: usize, set: u64) {
+        self.field(name, &[count]);
+        self.put_flags(count, set);
+    }
+
+    /// A field of `count` flags with at most one set.
+    #[inline(always)]
+    fn one_of(&mut self, name: &'static str, count: usize, index: Option<u8>) {
+        self.flags(name, count, u64::from(index.is_some()) << (index.unwrap_or(0) % 64));
+    }
+
+    /// A flag for each seat, clockwise from the viewer.
+    #[inline(always)]
+    fn seats(&mut self, name: &'static str, ring: Ring, viewer: Seat, seats: u8) {
+        self.flags(name, ring.size(), ring.turned(seats.into(), 1, viewer));
     }
 
     /// A flag for each seat, clockwise from the viewer, with at most one set.
     #[inline(always)]
     fn seat(&mut self, name: &'static str, ring: Ring, viewer: Seat, seat: Option<Seat>) {
-        self.one_of(name, ring.size(), seat.map(|seat| ring.distance(viewer, seat)));
+        self.seats(name, ring, viewer, u8::from(seat.is_some()) << (seat.unwrap_or(0) % 8));
+    }
+
+    /// A number for each seat, clockwise from the viewer, from a word with a byte for each.
+    #[inline(always)]
+    fn seat_numbers(&mut self, name: &'static str, ring: Ring, viewer: Seat, numbers: u64) {
+        self.field(name, &[ring.size()]);
+        self.put(ring.size(), ring.turned(numbers & below(8 * ring.0), 8, viewer));
+    }
+
+    /// Counts for each seat, clockwise from the viewer.
+    #[inline(always)]
+    fn seat_counts<const WORDS: usize>(
+        &mut self,
+        name: &'static str,
+        ring: Ring,
+        viewer: Seat,
+        kinds: usize,
+        counts: &[Counts<WORDS>],
+    ) {
+        self.field(name, &[ring.size(), kinds]);
+        for seat in ring.clockwise(viewer) {
+            self.put_counts(kinds, counts[usize::from(seat)]);
+        }
     }
 }
 
-/// The part of an observation that is still to be written.
-pub struct Row<'a>(pub &'a mut [u8]);
+/// Bytes to fill. Whole words are stored, so up to [`Row::SPILL`] more bytes are set to 0.
+pub struct Row<'a> {
+    bytes: &'a mut [u8],
+    filled: usize,
+}
+
+impl<'a> Row<'a> {
+    pub const SPILL: usize = 8;
+
+    #[inline(always)]
+    pub fn new(bytes: &'a mut [u8]) -> Self {
+        Self { bytes, filled: 0 }
+    }
+}
 
 impl Canvas for Row<'_> {
     #[inline(always)]
-    fn field(&mut self, _name: &'static str, shape: &[usize]) -> &mut [u8] {
-        let (field, rest) = std::mem::take(&mut self.0).split_at_mut(shape.iter().product());
-        self.0 = rest;
-        field
+    fn field(&mut self, _name: &'static str, _shape: &[usize]) {}
+
+    #[inline(always)]
+    fn put(&mut self, count: usize, word: u64) {
+        debug_assert!(count == 8 || word >> (8 * count) == 0);
+        self.bytes[self.filled..self.filled + 8].copy_from_slice(&word.to_le_bytes());
+        self.filled += count;
     }
 }
 
@@ -83,21 +141,20 @@ pub struct Field {
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub fields: Vec<Field>,
-    scratch: Vec<u8>,
-}
-
-impl Layout {
-    #[inline]
-    pub fn size(&self) -> usize {
-        self.scratch.len()
-    }
+    pub size: usize,
 }
 
 impl Canvas for Layout {
-    fn field(&mut self, name: &'static str, shape: &[usize]) -> &mut [u8] {
-        let start = self.size();
-        self.fields.push(Field { name, start, shape: shape.to_vec() });
-        self.scratch.resize(start + shape.iter().product::<usize>(), 0);
-        &mut self.scratch[start..]
+    fn field(&mut self, name: &'static str, shape: &[usize]) {
+        debug_assert!(
+            self.fields
+                .last()
+                .is_none_or(|last| last.start + last.shape.iter().product::<usize>() == self.size)
+        );
+        self.fields.push(Field { name, start: self.size, shape: shape.to_vec() });
+    }
+
+    fn put(&mut self, count: usize, _word: u64) {
+        self.size += count;
     }
 }

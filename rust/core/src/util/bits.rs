@@ -70,17 +70,6 @@ pub static FLAGS: [[bool; 8]; 256] = {
     table
 };
 
-/// The first `N` bits, as one byte each.
-#[inline(always)]
-pub fn spread<const N: usize>(set: u64) -> [u8; N] {
-    let mut bytes = [0; N];
-    for (index, chunk) in bytes.chunks_mut(8).enumerate() {
-        let flags = FLAGS[usize::from((set >> (8 * index)) as u8)].map(u8::from);
-        chunk.copy_from_slice(&flags[..chunk.len()]);
-    }
-    bytes
-}
-
 /// A set of action or outcome ids. Three words, because trading has 155 actions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IdSet(pub [u64; 3]);
@@ -121,25 +110,27 @@ impl IdSet {
     }
 
     /// The members, ascending.
+    #[inline]
     pub fn iter(mut self) -> impl ExactSizeIterator<Item = u8> {
+        let mut word = 0;
         (0..self.count()).map(move |_| {
-            let index = self.0.iter().position(|&word| word != 0).unwrap_or(0);
-            let id = 64 * index as u8 + lowest(self.0[index]);
-            self.0[index] &= self.0[index] - 1;
+            while self.0[word] == 0 {
+                word += 1;
+            }
+            let id = 64 * word as u8 + lowest(self.0[word]);
+            self.0[word] &= self.0[word] - 1;
             id
         })
     }
 
-    /// Writes one flag for each id.
+    /// Writes a flag for each of the first `count` ids. Any of the next seven in `mask` may be cleared.
     #[inline(always)]
-    pub fn write_mask(&self, mask: &mut [bool]) {
+    pub fn write_mask(&self, count: usize, mask: &mut [bool]) {
         let flags = |index: usize| &FLAGS[usize::from((self.0[index / 8] >> (index % 8 * 8)) as u8)];
-        let (chunks, rest) = mask.as_chunks_mut::<8>();
-        for (index, chunk) in chunks.iter_mut().enumerate() {
-            *chunk = *flags(index);
-        }
-        for (flag, value) in rest.iter_mut().zip(flags(chunks.len())) {
-            *flag = *value;
+        if let Some(chunks) = mask.as_chunks_mut::<8>().0.get_mut(..count.div_ceil(8)) {
+            chunks.iter_mut().enumerate().for_each(|(index, chunk)| *chunk = *flags(index));
+        } else {
+            (0..).zip(&mut mask[..count]).for_each(|(id, flag)| *flag = self.contains(id));
         }
     }
 }

@@ -4,12 +4,25 @@ use std::collections::HashMap;
 use std::hint::select_unpredictable;
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16, u64x2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::bits::lowest;
 
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
+
+/// One card of each of sixteen kinds, and then none.
+static SINGLES: [[u64; 2]; 17] = {
+    let mut table = [[0; 2]; 17];
+    let mut kind = 0;
+    while kind < 16 {
+        table[kind][kind / 8] = 1 << (kind % 8 * 8);
+        kind += 1;
+    }
+    table
+};
 
 /// At most 255 cards of `8 * WORDS` kinds: one byte a kind, so a word handles eight kinds at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,8 +53,11 @@ impl<const WORDS: usize> Counts<WORDS> {
     /// A single card or none, without a branch.
     #[inline(always)]
     pub fn one_if(kind: u8, condition: bool) -> Self {
-        let card = u64::from(condition) << (kind % 8 * 8);
-        Self(std::array::from_fn(|word| select_unpredictable(usize::from(kind / 8) % WORDS == word, card, 0)))
+        if WORDS == 1 {
+            return Self([u64::from(condition) << (kind % 8 * 8); WORDS]);
+        }
+        let card = &SINGLES[select_unpredictable(condition, usize::from(kind % 16), 16)];
+        Self(std::array::from_fn(|word| card[word]))
     }
 
     #[inline(always)]
@@ -57,6 +73,11 @@ impl<const WORDS: usize> Counts<WORDS> {
     }
 
     #[inline(always)]
+    pub fn words(self) -> [u64; WORDS] {
+        self.0
+    }
+
+    #[inline(always)]
     pub fn total(self) -> u8 {
         (self.0.iter().fold(0, |sum: u64, &word| sum.wrapping_add(word)).wrapping_mul(LOW_BITS) >> 56) as u8
     }
@@ -64,8 +85,8 @@ impl<const WORDS: usize> Counts<WORDS> {
     /// The set of kinds with at least one card.
     #[inline(always)]
     pub fn kinds(self) -> u64 {
-        let gather = |word: u64| present(word).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        self.0.iter().enumerate().fold(0, |set, (index, &word)| set | gather(word) << (8 * index))
+        let words = [self.0[0], if WORDS > 1 { self.0[WORDS - 1] } else { 0 }];
+        bytes_above(words, 0)
     }
 
     /// One card fewer of every kind that has any.
@@ -95,6 +116,58 @@ impl<const WORDS: usize> Counts<WORDS> {
         }
         skipped + first_byte_above(totals, rank)
     }
+}
+
+/// A pile of up to sixteen kinds as running totals. Each draw from it waits far less for the one
+/// before than with [`Counts`], which must add them up every time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Totals([u64; 2]);
+
+/// For each kind, what one card adds to the running totals.
+static FROM_KIND_ON: [[u64; 2]; 16] = {
+    let mut table = [[0, LOW_BITS]; 16];
+    let mut kind = 0;
+    while kind < 16 {
+        table[kind][kind / 8] = LOW_BITS << (kind % 8 * 8);
+        kind += 1;
+    }
+    table
+};
+
+impl Totals {
+    #[inline(always)]
+    pub fn nth(self, rank: u8) -> u8 {
+        lowest(bytes_above(self.0, rank))
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, kind: u8) {
+        let card = FROM_KIND_ON[usize::from(kind % 16)];
+        self.0 = [self.0[0] - card[0], self.0[1] - card[1]];
+    }
+
+    pub fn counts(self) -> Counts<2> {
+        let [low, high] = self.0;
+        Counts([low.wrapping_sub(low << 8), high.wrapping_sub(high << 8 | low >> 56)])
+    }
+}
+
+impl From<Counts<2>> for Totals {
+    #[inline]
+    fn from(Counts([low, high]): Counts<2>) -> Self {
+        let low = low.wrapping_mul(LOW_BITS);
+        Self([low, (high + (low >> 56)).wrapping_mul(LOW_BITS)])
+    }
+}
+
+/// The set of the bytes that are greater than `limit`, with the vector instructions that every
+/// machine of this kind has.
+#[inline(always)]
+fn bytes_above(words: [u64; 2], limit: u8) -> u64 {
+    dispatch!(Level::baseline(), simd => {
+        let bytes: u8x16<_> = u64x2::simd_from(simd, words).bitcast();
+        bytes.simd_le(limit).to_bitmask() ^ 0xffff
+    })
 }
 
 /// 1 in each byte that is not 0.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cards, Cauldron, OF_ONE_KIND, POTION_KINDS, POTION_SIZE};
 use crate::game::{Ending, MAX_SEATS, Seat, Seats};
 use crate::util::bits::{members, size};
+use crate::util::counts::Totals;
 
 /// In the place of a kind: no card has been played.
 pub const NOTHING: u8 = 15;
@@ -98,7 +99,7 @@ pub fn wins(cauldron: Cauldron, kind: u8, is_royal: bool) -> bool {
 /// What is face down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hidden {
-    pub deck: Cards,
+    pub deck: Totals,
     pub hands: [Cards; MAX_SEATS],
     pub sealed: [u8; MAX_SEATS],
 }

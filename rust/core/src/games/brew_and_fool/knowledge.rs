@@ -7,10 +7,10 @@ use super::board::{Board, Event, Hidden, NOTHING};
 use super::rules::{Game, playable};
 use super::{BrewAndFool, Cards, INGREDIENTS, KINDS, SABOTAGE};
 use crate::game::{
-    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Seat, Seats, Sight, by_name, just, saturate,
-    take_one,
+    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Seat, Seats, Sight, by_name, just, pack,
+    saturate, take_one,
 };
-use crate::util::bits::{bit, has, members, spread};
+use crate::util::bits::{has, members};
 use crate::util::cpu::Portable;
 use crate::util::rng::Stream;
 
@@ -123,7 +123,7 @@ impl Knowledge for BrewAndFool {
             (memory.known[seat], memory.sealed[seat]) = (game.secret.hands[seat], game.secret.sealed[seat]);
         }
         if seats == EVERYONE {
-            memory.deck_at_most = game.secret.deck;
+            memory.deck_at_most = game.secret.deck.counts();
         }
     }
 
@@ -133,7 +133,7 @@ impl Knowledge for BrewAndFool {
             true => (memory.known[seat], memory.sealed[seat]) == (hidden.hands[seat], hidden.sealed[seat]),
             false => covers(hidden.hands[seat], memory.known[seat]) && memory.sealed[seat] == NOTHING,
         };
-        covers(memory.deck_at_most, hidden.deck) && (0..MAX_SEATS).all(hand_fits)
+        covers(memory.deck_at_most, hidden.deck.counts()) && (0..MAX_SEATS).all(hand_fits)
     }
 
     /// Chooses first which unseen cards are not in the deck, because only the deck has an upper bound.
@@ -145,11 +145,12 @@ impl Knowledge for BrewAndFool {
         let deck_at_most =
             Cards::from_fn(SABOTAGE, |kind| unseen.get(kind).min(memory.deck_at_most.get(kind)));
         move |stream| {
-            let mut hidden = Hidden { deck: deck_at_most, hands: memory.known, sealed: memory.sealed };
+            let mut deck = deck_at_most;
             for _ in board.deck_size..deck_at_most.total() {
-                take_one(&mut hidden.deck, stream);
+                take_one(&mut deck, stream);
             }
-            let mut in_hands = unseen - hidden.deck;
+            let mut hidden = Hidden { deck: deck.into(), hands: memory.known, sealed: memory.sealed };
+            let mut in_hands = unseen - deck;
             for seat in self.ring.clockwise(viewer).skip(1) {
                 let hand = &mut hidden.hands[usize::from(seat)];
                 (hand.total()..board.hand_size(seat)).for_each(|_| *hand += take_one(&mut in_hands, stream));
@@ -181,22 +182,22 @@ impl Knowledge for BrewAndFool {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
         let ring = self.ring;
         canvas.seat("royal", ring, viewer, board.royal());
-        canvas.put("round", [saturate(board.round)]);
-        canvas.per_seat("cauldrons", ring, viewer, |seat| board.cauldron(seat).to_array::<8>());
-        canvas.per_seat("hand_sizes", ring, viewer, |seat| [board.hand_size(seat)]);
-        canvas
-            .per_seat("known", ring, viewer, |seat| memory.known[usize::from(seat)].to_array::<DECK_KINDS>());
-        canvas.per_seat("played", ring, viewer, |seat| {
-            spread::<{ KINDS.len() }>(bit(memory.played(board, seat)))
-        });
-        canvas.put("discards", board.discards.to_array::<DECK_KINDS>());
-        canvas.put("deck_size", [board.deck_size]);
-        canvas.put("deck_at_most", memory.deck_at_most.to_array::<DECK_KINDS>());
-        canvas.per_seat("casting", ring, viewer, |seat| [has(board.casting.into(), seat).into()]);
+        canvas.numbers("round", [saturate(board.round)]);
+        canvas.seat_counts("cauldrons", ring, viewer, INGREDIENTS.into(), &board.cauldrons);
+        canvas.seat_numbers("hand_sizes", ring, viewer, pack(board.hand_sizes));
+        canvas.seat_counts("known", ring, viewer, DECK_KINDS, &memory.known);
+        canvas.field("played", &[ring.size(), KINDS.len()]);
+        for kind in ring.clockwise(viewer).map(|seat| memory.played(board, seat)) {
+            canvas.put_counts(KINDS.len(), Cards::one_if(kind, kind != NOTHING));
+        }
+        canvas.counts("discards", DECK_KINDS, board.discards);
+        canvas.numbers("deck_size", [board.deck_size]);
+        canvas.counts("deck_at_most", DECK_KINDS, memory.deck_at_most);
+        canvas.seats("casting", ring, viewer, board.casting);
         canvas.seat("target", ring, viewer, board.target());
     }
 }

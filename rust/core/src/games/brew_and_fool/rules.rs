@@ -69,7 +69,7 @@ impl Rules for BrewAndFool {
         State {
             public: board,
             secret: Hidden {
-                deck: self.deck,
+                deck: self.deck.into(),
                 hands: [Cards::EMPTY; MAX_SEATS],
                 sealed: [NOTHING; MAX_SEATS],
             },
@@ -123,11 +123,12 @@ impl Rules for BrewAndFool {
         )?;
         require(!is_casting || has(board.casting.into(), board.seat), "a seat casts no spell")?;
         require(
-            hidden.hands.into_iter().sum::<Cards>() + hidden.deck + board.face_up() == self.deck,
+            hidden.hands.into_iter().sum::<Cards>() + hidden.deck.counts() + board.face_up() == self.deck,
             "cards are not conserved",
         )?;
         require(
-            hidden.hands.map(Cards::total) == board.hand_sizes && hidden.deck.total() == board.deck_size,
+            hidden.hands.map(Cards::total) == board.hand_sizes
+                && hidden.deck.counts().total() == board.deck_size,
             "a miscount",
         )?;
         let has_sealed_rightly = |seat: Seat| match hidden.sealed[usize::from(seat)] {
@@ -157,15 +158,15 @@ fn draw<D: Driver<Event>>(
                 board.remaining = 0;
                 break;
             }
-            hidden.deck = std::mem::take(&mut board.discards);
-            board.deck_size = hidden.deck.total();
-            driver.emit(Event::Refilled { deck: hidden.deck });
+            let deck = std::mem::take(&mut board.discards);
+            (hidden.deck, board.deck_size) = (deck.into(), deck.total());
+            driver.emit(Event::Refilled { deck });
         }
         let ask = Ask::chance(DECK, StepKind::Card as u8, outcome::CARD)
             .remaining(board.remaining)
             .seen_by(just(seat));
-        let kind = driver.ask(ask, hidden.deck)?;
-        hidden.deck -= Cards::one(kind);
+        let kind = driver.ask(ask, (hidden.deck, board.deck_size))?;
+        hidden.deck.remove(kind);
         hidden.hands[usize::from(seat)] += Cards::one(kind);
         board.deck_size -= 1;
         board.hand_sizes[usize::from(seat)] += 1;

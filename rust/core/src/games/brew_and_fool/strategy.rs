@@ -48,6 +48,7 @@ impl BrewAndFool {
 }
 
 impl Strategy for BrewAndFool {
+    #[inline(always)]
     fn heuristic(&self, Sight { seat, public: board, memory }: Sight<Self>, legal: &IdSet, luck: Word) -> u8 {
         let (cauldron, hand) = (board.cauldron(seat), memory.known[usize::from(seat)]);
         let offered = |first: u8, count: u8| legal.window(first) & below(count);

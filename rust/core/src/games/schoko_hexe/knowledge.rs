@@ -38,11 +38,11 @@ impl Knowledge for SchokoHexe {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn observe(&self, Sight { seat: viewer, public: board, .. }: Sight<Self>, canvas: &mut impl Canvas) {
-        canvas.put("deck", board.deck.to_array::<7>());
-        canvas.per_seat("safe", self.ring, viewer, |seat| board.safe(seat).to_array::<6>());
-        canvas.put("held", board.held.to_array::<6>());
+        canvas.counts("deck", KINDS.len(), board.deck);
+        canvas.seat_counts("safe", self.ring, viewer, INGREDIENTS.into(), &board.safe);
+        canvas.counts("held", INGREDIENTS.into(), board.held);
         if self.trading {
             let offer = board.offer();
             canvas.seat("offer_from", self.ring, viewer, offer.map(|_| board.seat));

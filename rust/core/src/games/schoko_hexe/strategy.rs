@@ -37,6 +37,7 @@ fn helps(board: &Board, seat: Seat, other: Seat) -> bool {
 }
 
 impl Strategy for SchokoHexe {
+    #[inline(always)]
     fn heuristic(&self, Sight { seat, public: board, .. }: Sight<Self>, legal: &IdSet, _luck: Word) -> u8 {
         match board.phase {
             Phase::Answer(_) => action::ACCEPT + u8::from(!helps(board, seat, board.seat)),

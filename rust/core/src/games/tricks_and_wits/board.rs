@@ -64,6 +64,10 @@ impl Rolls {
     }
 
     #[inline(always)]
+    pub fn count(self) -> u8 {
+        (u64::BITS - self.0.leading_zeros()) as u8 / 4
+    }
+
     pub fn iter(mut self) -> impl Iterator<Item = Roll> {
         std::iter::from_fn(move || self.pop())
     }
@@ -144,7 +148,8 @@ impl Board {
 /// What is face down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hidden {
-    /// The kind of each card, except those that a mix has yet to deal to. Padded to save a bounds check.
+    /// The kind of each card, except those that a mix has yet to deal to. The entry for an empty slot
+    /// keeps its kind from [`Hidden::NO_KINDS`], which no card has.
     pub kinds: [u8; 16],
     /// The kinds that a mix has yet to deal.
     pub pool: Counts<1>,
@@ -155,6 +160,9 @@ pub struct Hidden {
 }
 
 impl Hidden {
+    /// The kinds before any is dealt.
+    pub const NO_KINDS: [u8; 16] = [7; 16];
+
     #[inline(always)]
     pub fn kind(&self, card: Card) -> u8 {
         self.kinds[usize::from(card % 16)]

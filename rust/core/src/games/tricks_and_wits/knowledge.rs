@@ -6,13 +6,16 @@ use strum::VariantNames;
 use super::board::{Board, Claim, Event, Hidden, Phase};
 use super::cards::{CARDS, KINDS, NUMBERS, Verb, numbers, pieces};
 use super::memory::Memory;
-use super::places::{FIRST_STASH_SLOT, ROWS, STASH_LENGTH, Slot, slot_name, stash};
+use super::places::{FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, slot_name, stash};
 use super::rules::Game;
 use super::sampling::Arrangements;
 use super::{MAX_PLAYERS, TricksAndWits};
-use crate::game::{Canvas, EVERYONE, Knowledge, Seat, Seats, Sight, by_name, just, named};
-use crate::util::bits::{below, bit, has, members, spread};
+use crate::game::{Canvas, EVERYONE, Knowledge, Seat, Seats, Sight, State, by_name, just, named, pack};
+use crate::util::bits::{below, bit, has, lowest, members};
 use crate::util::rng::Stream;
+
+/// Even the rarest result, both specials in one stash of two, comes up once in 78 draws.
+const TRIES_TO_FIT_THE_RESULT: u32 = 10_000;
 
 impl Knowledge for TricksAndWits {
     type Memory = Memory;
@@ -94,7 +97,15 @@ impl Knowledge for TricksAndWits {
 
     fn sampler(&self, sight: Sight<Self>) -> impl Fn(&mut Stream) -> Hidden {
         let arrangements = Arrangements::new(sight.memory);
-        move |stream| self.sample(sight, &arrangements, stream)
+        move |stream| {
+            let mut draw =
+                || State { public: *sight.public, secret: self.sample(sight, &arrangements, stream) };
+            let Phase::Over(ending) = sight.public.phase else { return draw().secret };
+            // The result is public and the cards stay face down, so only some arrangements are possible.
+            let fitting =
+                (0..TRIES_TO_FIT_THE_RESULT).map(|_| draw()).find(|game| self.ending(game) == ending);
+            fitting.unwrap_or_else(draw).secret
+        }
     }
 
     fn show(&self, board: &Board, memory: &Memory, open: Seats) -> Value {
@@ -117,40 +128,51 @@ impl Knowledge for TricksAndWits {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
         let (ring, places) = (self.ring, &board.places);
         let slots = usize::from(FIRST_STASH_SLOT + STASH_LENGTH * ring.0);
-        let index = |slot: Slot| self.absolute(slot, ring.distance(viewer, 0));
-        let cards = canvas.field("cards", &[slots, 8]).as_chunks_mut::<8>().0;
-        for slot in members(places.occupied) {
-            let flags = u64::from(memory.kinds(places.card(slot))) | u64::from(has(places.marked, slot)) << 6;
-            cards[usize::from(index(slot))] = spread(flags);
+        canvas.field("cards", &[slots, KINDS.len()]);
+        for row in 0..ROWS.len() as u8 {
+            for card in places.list::<{ ROW_LENGTH as usize }>(row) {
+                canvas.put_flags(KINDS.len(), memory.kinds(card).into());
+            }
         }
-        if let Some(slot) = board.chosen() {
-            cards[usize::from(index(slot))][7] = 1;
+        for seat in ring.clockwise(viewer) {
+            for card in places.list::<{ STASH_LENGTH as usize }>(stash(seat)) {
+                canvas.put_flags(KINDS.len(), memory.kinds(card).into());
+            }
         }
-        canvas.put("removed", spread::<3>((board.removed >> 3).into()));
-        canvas.put("round", [board.round]);
-        canvas.per_seat("witches", ring, viewer, |seat| [self.is_witch(seat).into()]);
-        canvas.put("hand", spread::<{ NUMBERS as usize }>(memory.hands[usize::from(viewer)]));
-        canvas.per_seat("played", ring, viewer, |seat| [played(board, memory, seat)]);
-        canvas.put("spent", spread::<{ NUMBERS as usize }>(memory.spent));
+        canvas.flags("marked", slots, self.relative(places.marked, viewer));
+        canvas.flags("chosen", slots, self.relative(board.chosen().map_or(0, bit), viewer));
+        canvas.flags("removed", 3, (board.removed >> 3).into());
+        canvas.numbers("round", [board.round]);
+        canvas.seats("witches", ring, viewer, self.teammates(self.kids));
+        canvas.flags("hand", NUMBERS.into(), memory.hands[usize::from(viewer % 4)]);
+        canvas.seat_numbers("played", ring, viewer, pack(board.played) | pack(memory.sealed));
+        canvas.flags("spent", NUMBERS.into(), memory.spent);
         canvas.seat("turn", ring, viewer, board.in_turn().then_some(board.turn));
-        canvas.put("verb", spread::<7>(board.verb().map_or(0, Verb::only).into()));
-        canvas.put("second_action", spread::<7>(board.second_action.into()));
-        canvas.put("rolls", [board.rolls.iter().count() as u8, board.trick_rolls]);
+        let offered = if let Phase::Verb(verbs) = board.phase { verbs } else { 0 };
+        canvas.flags("verb", 7, (offered | board.verb().map_or(0, Verb::only)).into());
+        canvas.flags("second_action", 7, board.second_action.into());
+        canvas.numbers("rolls", [board.rolls.count(), board.trick_rolls]);
         if self.talk {
             canvas.one_of(
                 "saying",
                 KINDS.len(),
                 if let Phase::Point(kind) = board.phase { Some(kind) } else { None },
             );
-            canvas.per_seat("claims", ring, viewer, |seat| {
+            canvas.field("claims", &[ring.size(), 2]);
+            for seat in ring.clockwise(viewer) {
                 let claim = board.claims[usize::from(seat)]
                     .and_then(|claim| Some((claim.kind, places.find(claim.card)?)));
-                claim.map_or([0, 0], |(kind, slot)| [1 + kind, 1 + index(slot)])
-            });
+                canvas.put(
+                    2,
+                    claim.map_or(0, |(kind, slot)| {
+                        pack([1 + kind, 1 + lowest(self.relative(bit(slot), viewer))])
+                    }),
+                );
+            }
         }
     }
 
@@ -167,7 +189,7 @@ impl Knowledge for TricksAndWits {
         (0..).zip(members(board.places.occupied)).for_each(|(card, slot)| board.places.replace(slot, card));
         board.claims =
             board.claims.map(|claim| claim.map(|claim| Claim { card: renumber(claim.card), ..claim }));
-        memory.kinds = std::array::from_fn(|card| memory.kinds(old_cards[card]));
+        memory.kinds = std::array::from_fn(|card| old_cards.get(card).map_or(0, |&old| memory.kinds(old)));
         memory.whereabouts = memory
             .whereabouts
             .map(|cards| members(cards.into()).fold(0, |set, card| set | 1 << renumber(card)));

@@ -15,6 +15,7 @@ pub type Slot = u8;
 /// The three rows, then each seat's stash.
 pub type List = u8;
 
+pub const NO_CARD: Card = 15;
 pub const ROWS: [&str; 3] = ["a", "b", "c"];
 pub const ROW_LENGTH: u8 = 5;
 pub const STASH_LENGTH: u8 = 3;
@@ -70,9 +71,9 @@ pub fn slot_name(slot: Slot) -> String {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Places {
-    /// The cards of each list from the left, four bits each. The spare list saves a bounds check.
+    /// The cards of each list from the left, four bits each, then [`NO_CARD`]s. The spare list saves a bounds check.
     lists: [u32; ROWS.len() + MAX_PLAYERS + 1],
     /// The set of slots that hold a card.
     pub occupied: u64,
@@ -81,6 +82,8 @@ pub struct Places {
 }
 
 impl Places {
+    pub const EMPTY: Self = Self { lists: [u32::MAX; 8], occupied: 0, marked: 0 };
+
     /// The set of a list's slots that hold a card.
     #[inline(always)]
     pub fn slots(&self, list: List) -> u64 {
@@ -115,17 +118,24 @@ impl Places {
         members(slots).fold(0, |cards, slot| cards | bit(self.card(slot)))
     }
 
-    /// The cards of a stash from the left, and 0 beyond its end.
+    /// The cards in the first `N` slots of a list, with [`NO_CARD`] in the empty ones.
     #[inline(always)]
-    pub fn stash_cards(&self, seat: Seat) -> [Card; STASH_LENGTH as usize] {
-        [0, 4, 8].map(|shift| (self.lists[usize::from(stash(seat) % 8)] >> shift) as u8 % 16)
+    pub fn list<const N: usize>(&self, list: List) -> [Card; N] {
+        std::array::from_fn(|index| (self.lists[usize::from(list % 8)] >> (4 * index)) as u8 % 16)
+    }
+
+    /// The set of the cards in a seat's stash.
+    #[inline(always)]
+    pub fn stashed(&self, seat: Seat) -> u64 {
+        let [left, middle, right] = self.list(stash(seat));
+        (bit(left) | bit(middle) | bit(right)) & !bit(NO_CARD)
     }
 
     /// Whether every list is closed up, with nothing beyond its end.
     pub fn is_tidy(&self) -> bool {
         (0..).zip(self.lists).all(|(list, cards)| {
             self.slots(list) == below(self.len(list)) << first_slot(list)
-                && cards >> (4 * self.len(list)) == 0
+                && !cards >> (4 * self.len(list)) == 0
         })
     }
 
@@ -145,7 +155,8 @@ impl Places {
         let removed = (self.card(slot), has(self.marked, slot));
         let (list, shift) = Self::locate(slot);
         let left = below(shift) as u32;
-        self.lists[list] = self.lists[list] & left | self.lists[list] >> 4 & !left;
+        self.lists[list] =
+            self.lists[list] & left | (self.lists[list] >> 4 | u32::from(NO_CARD) << 28) & !left;
         let moving = room_of(list as List) & !below(slot);
         let close_up = |slots: u64| slots & !moving | (slots & moving) >> 1 & moving;
         (self.occupied, self.marked) = (close_up(self.occupied), close_up(self.marked));

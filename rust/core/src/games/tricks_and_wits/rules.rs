@@ -56,7 +56,7 @@ impl Rules for TricksAndWits {
     }
 
     fn start(&self) -> Game {
-        let mut places = Places::default();
+        let mut places = Places::EMPTY;
         let stashes = (0..self.ring.0)
             .flat_map(|seat| std::iter::repeat_n(stash(seat), 1 + usize::from(self.is_alone(seat))));
         for (card, list) in (0..).zip(stashes.chain([0, 0, 0, 1, 1, 1, 2, 2, 2])) {
@@ -79,7 +79,12 @@ impl Rules for TricksAndWits {
         };
         State {
             public: board,
-            secret: Hidden { pool: whole_box(), decks: self.cards.decks, ..Hidden::default() },
+            secret: Hidden {
+                kinds: Hidden::NO_KINDS,
+                pool: whole_box(),
+                decks: self.cards.decks,
+                ..Hidden::default()
+            },
         }
     }
 
@@ -144,6 +149,7 @@ impl Rules for TricksAndWits {
             "cards are not conserved",
         )?;
         require(size(places.cards(places.occupied)) == size(places.occupied), "a card lies in two places")?;
+        require(hidden.kinds[CARDS..] == Hidden::NO_KINDS[CARDS..], "an empty slot has a kind")?;
         let mut unheld = self.cards.decks;
         for seat in 0..self.ring.0 {
             let (hand, sealed) = (hidden.hands[usize::from(seat)], hidden.sealed[usize::from(seat)]);
@@ -317,7 +323,7 @@ impl TricksAndWits {
     }
 
     #[inline]
-    fn ending(&self, game: &Game) -> Ending {
+    pub(super) fn ending(&self, game: &Game) -> Ending {
         let holder = |kind, count| (0..self.ring.0).find(|&seat| stash_kinds(game, seat).get(kind) == count);
         Ending::won_by(holder(SPECIAL, 2).or_else(|| holder(BOOK, 1)).map_or(0, |seat| self.teammates(seat)))
     }
@@ -329,9 +335,9 @@ fn played(board: &Board) -> u8 {
     board.played[usize::from(board.turn % 4)]
 }
 
+/// The kinds in a stash, with its empty slots as a kind of their own.
 #[inline(always)]
-fn stash_kinds(State { public: board, secret: hidden }: &Game, seat: Seat) -> Counts<1> {
-    let (cards, length) = (board.places.stash_cards(seat), board.places.len(stash(seat)));
-    let counted = |index: u8| Counts::one_if(hidden.kind(cards[usize::from(index)]), index < length);
-    counted(0) + counted(1) + counted(2)
+pub fn stash_kinds(State { public: board, secret: hidden }: &Game, seat: Seat) -> Counts<1> {
+    let [left, middle, right] = board.places.list(stash(seat));
+    Counts::one(hidden.kind(left)) + Counts::one(hidden.kind(middle)) + Counts::one(hidden.kind(right))
 }

@@ -29,7 +29,7 @@ pub struct Arrangements {
 impl Arrangements {
     pub fn new(memory: &Memory) -> Self {
         let pieces = || PIECES.into_iter().zip(memory.whereabouts.map(u64::from));
-        let (mut known, mut open) = ([0; 16], below(CARDS as u8));
+        let (mut known, mut open) = (Hidden::NO_KINDS, below(CARDS as u8));
         for (kind, card) in pieces().filter(|(_, cards)| cards.is_power_of_two()) {
             known[usize::from(lowest(card))] = kind;
             open &= !card;

@@ -1,176 +1,255 @@
 //! How to play Tricks & Wits well: find the book and the specials, and move them toward your team.
+//!
+//! Search runs this at every step of a rollout, so it reasons on sets of cards and never card by card.
+
+use std::hint::select_unpredictable;
 
 use super::board::{Board, Phase};
-use super::cards::{BOOK, SPECIAL, Verb, pieces};
+use super::cards::{BOOK, CARDS, SPECIAL, Verb};
 use super::memory::Memory;
-use super::places::{CENTER, Slot, stash};
-use super::{ROUNDS, TricksAndWits, action};
-use crate::game::{Seat, Sight, Strategy, best_of};
-use crate::util::bits::{IdSet, below, has, lowest, members, size, spread};
+use super::places::Slot;
+use super::rules::{Game, stash_kinds};
+use super::{MAX_PLAYERS, ROUNDS, TricksAndWits, action};
+use crate::game::{AnyOf, Choices, MAX_SEATS, Seat, Sight, Strategy, best_of};
+use crate::util::bits::{IdSet, below, bit, bit_if, has, lowest, members, size};
+use crate::util::cpu::Portable;
 use crate::util::rng::Word;
 
-/// What a special is worth beside the book's 1: a single one, and the second for one stash.
-const SINGLE_SPECIAL: f32 = 0.3;
-const SECOND_SPECIAL: f32 = 1.3;
+/// What the book is worth, a single special, and the second special for one stash.
+const BOOK_WORTH: i32 = 1000;
+const SINGLE_SPECIAL: i32 = 300;
+const SECOND_SPECIAL: i32 = 1300;
 
-/// One seat's estimate of the cards.
-struct Appraisal<'a> {
-    rules: &'a TricksAndWits,
-    board: &'a Board,
-    memory: &'a Memory,
-    seat: Seat,
-    /// What each card is expected to be worth.
-    worth: [f32; 16],
-    own: u64,
-    rivals: u64,
+/// For each round that has been played, how likely a prize is to stay where it is to the end, and
+/// what it is worth to know where the book is.
+const STAYS: [f32; ROUNDS as usize] = [0.0, 0.15, 0.2, 0.27, 0.37, 0.55];
+const KNOWING: [f32; ROUNDS as usize] = [0.0, 0.2, 0.22, 0.25, 0.28, 0.3];
+
+/// Some cards, and what each of them is expected to be worth.
+#[derive(Clone, Copy)]
+struct Lot {
+    worth: i32,
+    cards: u64,
 }
 
-impl<'a> Appraisal<'a> {
-    #[inline]
-    fn new(
-        rules: &'a TricksAndWits,
-        Sight { seat, public: board, memory }: Sight<'a, TricksAndWits>,
-    ) -> Self {
-        let own = board.places.slots(stash(seat));
-        let own_cards = board.places.cards(own);
-        let [book, first, second] = [0, 1, 2].map(|piece| u64::from(memory.whereabouts[piece]));
-        let prize = |other: u64| if other & !own_cards == 0 { SECOND_SPECIAL } else { SINGLE_SPECIAL };
-        debug_assert_eq!((pieces(BOOK), pieces(SPECIAL)), (0..1, 1..3));
-        let mut worth = [0.0; 16];
-        for (cards, prize) in [(book, 1.0), (first, prize(second)), (second, prize(first))] {
-            let share = prize / f32::from(size(cards));
-            worth
-                .iter_mut()
-                .zip(spread::<16>(cards))
-                .for_each(|(worth, flag)| *worth += share * f32::from(flag));
+/// One seat's estimate of the cards, as sets of cards.
+struct Appraisal {
+    /// Where the book and each special may be, the most telling first.
+    prizes: [Lot; 3],
+    own: u64,
+    rivals: u64,
+    center: u64,
+    unknown: u64,
+    /// The cards whose token binds this seat.
+    binding: u64,
+    is_full: bool,
+    is_last_chance: bool,
+}
+
+impl Appraisal {
+    #[inline(always)]
+    fn new(rules: &TricksAndWits, Sight { seat, public: board, memory }: Sight<TricksAndWits>) -> Self {
+        let (places, team) = (&board.places, rules.teammates(seat));
+        let (own, mut stashed, mut rivals) = (places.stashed(seat), 0, 0);
+        for other in 0..MAX_PLAYERS as Seat {
+            stashed |= places.stashed(other);
+            rivals |= select_unpredictable(has(team.into(), other), 0, places.stashed(other));
         }
-        let rival_seats = rules.ring.all() & !rules.teammates(seat);
-        let rivals =
-            members(rival_seats.into()).fold(0, |slots, rival| slots | board.places.slots(stash(rival)));
-        Self { rules, board, memory, seat, worth, own, rivals }
+        let [book, first, second] = [0, 1, 2].map(|piece| u64::from(memory.whereabouts[piece]));
+        let special = |other: u64| select_unpredictable(other & !own == 0, SECOND_SPECIAL, SINGLE_SPECIAL);
+        let lot = |cards, prize: i32| Lot { worth: prize / i32::from(size(cards).max(1)), cards };
+        let mut prizes = [lot(book, BOOK_WORTH), lot(first, special(second)), lot(second, special(first))];
+        for (a, b) in [(0, 1), (1, 2), (0, 1)] {
+            let (pair, swapped) = ((prizes[a], prizes[b]), (prizes[b], prizes[a]));
+            (prizes[a], prizes[b]) = select_unpredictable(pair.0.worth < pair.1.worth, swapped, pair);
+        }
+        // A removed card is known to be worthless, so counting it in the center does no harm.
+        let center = below(CARDS as u8) & !stashed;
+        Self {
+            prizes,
+            own,
+            rivals,
+            center,
+            unknown: prizes.iter().fold(0, |cards, prize| {
+                cards | select_unpredictable(prize.cards.is_power_of_two(), 0, prize.cards)
+            }),
+            binding: if rules.is_witch(seat) { places.cards(places.marked) } else { 0 },
+            is_full: size(own) == rules.stash_limit(seat),
+            is_last_chance: (board.round == ROUNDS) & (board.second_action == 0),
+        }
     }
 
-    #[inline]
-    fn worth(&self, slot: Slot) -> f32 {
-        self.worth[usize::from(self.board.places.card(slot))]
+    /// The most valuable of `cards`.
+    #[inline(always)]
+    fn dearest(&self, cards: u64) -> Lot {
+        self.prizes.iter().fold(Lot { worth: 0, cards }, |lot, prize| {
+            let better = Lot { worth: lot.worth + prize.worth, cards: lot.cards & prize.cards };
+            select_unpredictable(better.cards != 0, better, lot)
+        })
     }
 
-    /// How much of a card's worth counts for this seat's team where it lies.
-    #[inline]
-    fn hold(&self, slot: Slot) -> f32 {
-        let flag = |slots: u64| f32::from(u8::from(has(slots, slot)));
-        0.9 * flag(!CENTER) + 0.1 * flag(self.own) - 1.9 * flag(self.rivals)
+    /// The least valuable of `cards`.
+    #[inline(always)]
+    fn cheapest(&self, cards: u64) -> Lot {
+        self.prizes.iter().fold(Lot { worth: 0, cards }, |lot, prize| {
+            let worth = lot.worth + select_unpredictable(lot.cards == 0, 0, prize.worth);
+            select_unpredictable(
+                lot.cards & !prize.cards != 0,
+                Lot { cards: lot.cards & !prize.cards, ..lot },
+                Lot { worth, ..lot },
+            )
+        })
     }
 
-    /// What choosing a slot first is worth for a verb.
-    #[inline]
-    fn appeal(&self, verb: Verb, slot: Slot) -> f32 {
-        let worth = self.worth(slot);
+    /// For each verb, the cards to choose first and what the action is then worth. Skipping is worth 0.
+    #[inline(always)]
+    fn plan(&self, verb: Verb) -> Lot {
+        let within = |cards: u64| select_unpredictable(cards & self.binding != 0, self.binding, !0);
+        let given_up = self.cheapest(self.own).worth;
+        let with = |lot: Lot, worth: i32| Lot { worth, ..lot };
         match verb {
             // A token on a worthless card wastes a Witch's action.
-            Verb::Mark => 0.1 - worth,
-            Verb::Peek | Verb::Reveal
-                if self.memory.kinds(self.board.places.card(slot)).is_power_of_two() =>
-            {
-                0.0
+            Verb::Mark => with(self.cheapest(self.center), 100),
+            Verb::Peek | Verb::Reveal => {
+                let lot = self.dearest(self.unknown & within(!0));
+                let worth = lot.worth.min(BOOK_WORTH / 2) * if verb == Verb::Peek { 3 } else { 1 };
+                with(lot, select_unpredictable(self.is_last_chance, worth / 128, worth / 2))
             }
-            Verb::Peek => worth.min(0.5) * (1.5 - 0.2 * self.hold(slot)),
-            Verb::Reveal => worth.min(0.5) * 0.5,
-            Verb::Push => -worth * self.hold(slot),
-            Verb::Swap => worth * (1.0 - self.hold(slot)),
-            Verb::Take | Verb::Shuffle => worth,
-        }
-    }
-
-    fn cheapest_own(&self) -> f32 {
-        members(self.own).map(|slot| self.worth(slot)).reduce(f32::min).unwrap_or(0.0)
-    }
-
-    /// What an action with `verb` is worth now. Skipping is worth 0.
-    fn gain(&self, verb: Verb) -> f32 {
-        let slots =
-            if verb == Verb::Shuffle { self.own } else { self.rules.slots_for(self.board, self.seat, verb) };
-        let best = members(slots).map(|slot| self.appeal(verb, slot)).fold(-1.0, f32::max);
-        match verb {
-            Verb::Shuffle => 0.2 * best,
-            Verb::Peek | Verb::Reveal if self.board.round == ROUNDS && self.board.second_action == 0 => {
-                0.01 * best
+            Verb::Shuffle => Lot { worth: self.dearest(self.own).worth / 4, cards: 0 },
+            Verb::Push => self.dearest(self.rivals & within(!self.center)),
+            Verb::Swap => {
+                let (stolen, found) =
+                    (self.dearest(self.rivals & within(!0)), self.dearest(self.center & within(!0)));
+                let lot = select_unpredictable(
+                    2 * stolen.worth >= found.worth,
+                    with(stolen, 2 * stolen.worth),
+                    found,
+                );
+                with(lot, select_unpredictable(self.own == 0, stolen.worth, lot.worth - given_up))
             }
-            Verb::Swap if self.own == 0 => 0.5 * best,
-            Verb::Swap => best - self.cheapest_own(),
-            Verb::Take if size(self.own) == self.rules.stash_limit(self.seat) => best - self.cheapest_own(),
-            Verb::Take => best + 0.05,
-            _ => best,
+            Verb::Take => {
+                let lot = self.dearest(self.center & within(self.center));
+                with(lot, lot.worth + select_unpredictable(self.is_full, -given_up, 50))
+            }
         }
     }
 
-    fn best_slot(&self, legal: &IdSet, luck: Word, score: impl Fn(Slot) -> f32) -> u8 {
-        let score = |choice| score(self.rules.absolute(choice, self.seat)) + 0.001 * luck.fraction(choice);
-        action::SLOT + best_of(legal.window(action::SLOT), score)
+    /// The best of some verbs, as its worth above its index. With none worth anything, that is `skip`.
+    #[inline(always)]
+    fn best_verb(gains: &[i32; 7], verbs: u64) -> i32 {
+        (0..7).fold(7, |best, verb| {
+            best.max(select_unpredictable(
+                has(verbs, verb),
+                gains[usize::from(verb)] * 8 + i32::from(verb),
+                0,
+            ))
+        })
     }
 
-    fn best_verb(&self, legal: &IdSet) -> u8 {
-        action::VERB
-            + best_of(legal.window(action::VERB) & below(8), |verb| {
-                Verb::new(verb).map_or(1e-4, |verb| self.gain(verb))
-            })
+    #[inline(always)]
+    fn gains(&self) -> [i32; 7] {
+        use Verb::*;
+        [
+            self.plan(Mark),
+            self.plan(Peek),
+            self.plan(Reveal),
+            self.plan(Shuffle),
+            self.plan(Push),
+            self.plan(Swap),
+            self.plan(Take),
+        ]
+        .map(|lot| lot.worth)
     }
 
-    /// Prefers a strong verb, and then a late turn, which leaves rivals less time to answer.
-    fn best_card(&self, hand: u64) -> u8 {
-        let offered = members(hand).fold(0, |verbs, card| verbs | u64::from(self.rules.cards.verbs(card)));
-        let mut gains = [0.0; 8];
-        for verb in members(offered & self.rules.possible_verbs(self.board, self.seat)) {
-            gains[usize::from(verb)] = Verb::new(verb).map_or(0.0, |verb| self.gain(verb));
+    /// What to exchange for a card: one of this seat's worst, or if the card is its own, the best other.
+    #[inline(always)]
+    fn partner(&self, card: u64) -> u64 {
+        let team = below(CARDS as u8) & !self.center & !self.rivals;
+        if card & team != 0 {
+            return self.dearest((self.center | self.rivals) & !card).cards;
         }
-        let strongest = |card| {
-            members(self.rules.cards.verbs(card).into())
-                .map(|verb| gains[usize::from(verb)])
-                .fold(0.0, f32::max)
-        };
-        action::PLAY + best_of(hand, |card| strongest(card) + 0.003 * f32::from(card))
+        let best_place = [self.own, team, self.center].into_iter().find(|&cards| cards & !card != 0);
+        self.cheapest(best_place.unwrap_or(0) & !card).cards
+    }
+}
+
+impl TricksAndWits {
+    /// The action that chooses one of `cards` at random, or any legal slot if none of them is legal.
+    #[inline(always)]
+    fn choose_card(
+        &self,
+        Sight { seat, public: board, .. }: Sight<Self>,
+        legal: &IdSet,
+        cards: u64,
+        luck: Word,
+    ) -> u8 {
+        let holding = members(board.places.occupied)
+            .fold(0, |slots, slot: Slot| slots | bit_if(slot, has(cards, board.places.card(slot))));
+        let (legal, wanted) = (legal.window(action::SLOT), self.relative(holding, seat));
+        action::SLOT + AnyOf(if legal & wanted == 0 { legal } else { legal & wanted }).pick(luck, Portable)
     }
 }
 
 impl Strategy for TricksAndWits {
+    #[inline(always)]
     fn heuristic(&self, sight: Sight<Self>, legal: &IdSet, luck: Word) -> u8 {
-        let (board, appraisal) = (sight.public, || Appraisal::new(self, sight));
-        match board.phase {
-            Phase::Play => appraisal().best_card(legal.window(action::PLAY)),
-            Phase::Verb(_) => appraisal().best_verb(legal),
-            Phase::Slot(verb) => {
-                let appraisal = appraisal();
-                appraisal.best_slot(legal, luck, |slot| appraisal.appeal(verb, slot))
+        let (board, appraisal) = (sight.public, Appraisal::new(self, sight));
+        let cards = match board.phase {
+            Phase::Slot(verb) => appraisal.plan(verb).cards,
+            Phase::SecondSlot(first) => appraisal.partner(bit(board.places.card(first))),
+            Phase::PutBack | Phase::Point(_) => appraisal.cheapest(appraisal.own).cards,
+            Phase::Verb(_) => {
+                return action::VERB
+                    + Appraisal::best_verb(&appraisal.gains(), legal.window(action::VERB)) as u8 % 8;
             }
-            Phase::SecondSlot(first) => {
-                let appraisal = appraisal();
-                let (worth, hold) = (appraisal.worth(first), appraisal.hold(first));
-                appraisal.best_slot(legal, luck, |slot| {
-                    (worth - appraisal.worth(slot)) * (appraisal.hold(slot) - hold)
-                })
-            }
-            Phase::PutBack | Phase::Point(_) => {
-                let appraisal = appraisal();
-                appraisal.best_slot(legal, luck, |slot| -appraisal.worth(slot))
+            // A strong verb comes first, and then a late turn, which leaves rivals less time to answer.
+            Phase::Play => {
+                let (gains, possible) = (appraisal.gains(), self.possible_verbs(board, sight.seat));
+                let strength =
+                    |card| Appraisal::best_verb(&gains, u64::from(self.cards.verbs(card)) & possible) / 8;
+                return action::PLAY
+                    + best_of(legal.window(action::PLAY), |card| {
+                        (strength(card) + 3 * i32::from(card)) as f32
+                    });
             }
             // Look before you move a card.
             Phase::Order => {
-                action::SHADOW_FIRST
+                return action::SHADOW_FIRST
                     + u8::from(!matches!(
                         self.shadow[usize::from(board.round - 1)],
                         Verb::Peek | Verb::Reveal
-                    ))
+                    ));
             }
             // A pushed card hides best in a long row.
             Phase::Row(..) => {
-                action::ROW
+                return action::ROW
                     + best_of(legal.window(action::ROW), |row| {
                         f32::from(board.places.len(row)) + luck.fraction(row)
-                    })
+                    });
             }
-            Phase::Side(_) => action::LEFT + luck.below(2),
-            Phase::Pair => action::PAIR + lowest(legal.window(action::PAIR)),
-            _ => action::SKIP,
+            Phase::Side(_) => return action::LEFT + luck.below(2),
+            Phase::Pair => return action::PAIR + lowest(legal.window(action::PAIR)),
+            _ => return action::SKIP,
+        };
+        self.choose_card(sight, legal, cards, luck)
+    }
+
+    /// Cards change hands so often that later rounds are mostly noise, so a rollout ends with its round.
+    #[inline(always)]
+    fn estimate(&self, root: &Board, game: &Game, memories: &[Memory]) -> Option<[f32; MAX_SEATS]> {
+        if game.public.round == root.round {
+            return None;
         }
+        let (mut held, mut knowing) = ([0.0_f32; 2], [0.0_f32; 2]);
+        for seat in 0..self.ring.0 {
+            let (kinds, team) = (stash_kinds(game, seat), self.team(seat));
+            held[team] += f32::from(kinds.get(BOOK)) + [0.0, 0.15, 1.5][usize::from(kinds.get(SPECIAL))];
+            knowing[team] =
+                knowing[team].max(1.0 / f32::from(size(memories[usize::from(seat)].whereabouts[0].into())));
+        }
+        let played = usize::from(root.round);
+        let for_kids = STAYS[played] * (held[0] - held[1]) + KNOWING[played] * (knowing[0] - knowing[1]);
+        let shares = [for_kids / f32::from(self.kids), -for_kids / f32::from(self.ring.0 - self.kids)];
+        Some(std::array::from_fn(|seat| shares[self.team(seat as Seat)]))
     }
 }

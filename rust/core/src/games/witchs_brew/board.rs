@@ -1,15 +1,18 @@
 //! The position.
 
-use arrayvec::ArrayVec;
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use super::cards::{Potion, ROLES, Role, SPELLS, STACKS, Spell};
 use super::goods::Goods;
 use super::{HAND_SIZE, MAX_PLAYERS, WitchsBrew};
-use crate::game::{Ending, Seat, Seats};
-use crate::util::bits::{below, bit, bit_if, lowest, next_after, size};
+use crate::game::{Ending, Seat, Seats, pack};
+use crate::util::bits::{below, bit, lowest, next_after, size};
 
 pub const ALL_ROLES: u64 = below(ROLES);
+/// The first role of every seat in [`RoleSets`].
+const EACH_SEAT: u64 = 0x0001_0010_0100_1001;
 
 /// A set of roles for each seat, twelve bits apiece.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -41,7 +44,7 @@ impl RoleSets {
     /// The first seat clockwise after `seat` that has `role`.
     #[inline(always)]
     pub fn next_with(self, role: Role, seat: Seat) -> Option<Seat> {
-        let holders = self.0 >> role as u8 & 0x0001_0010_0100_1001;
+        let holders = self.0 >> role as u8 & EACH_SEAT;
         (holders != 0).then(|| next_after(holders, ROLES * seat) / ROLES)
     }
 
@@ -87,9 +90,10 @@ pub struct Board {
     pub won: [u8; STACKS],
     pub ravens: u8,
     pub piles: [u16; 2],
-    /// The books in the order in which they were seen, four bits each.
-    pub books: u32,
-    pub books_seen: u8,
+    /// For each book, its place in the order from 1, or 0 while it is unseen.
+    pub book_places: [u8; SPELLS as usize],
+    /// This set's, once it has been seen, and until then the last set's.
+    pub spell: Spell,
     pub barred: u16,
     pub bar_deck: u16,
     /// From 1.
@@ -136,29 +140,32 @@ impl Board {
             .then_some(self.role)
     }
 
-    #[inline(always)]
-    pub fn book(&self, index: u8) -> Spell {
-        Spell::new((self.books >> (4 * index)) as u8 % SPELLS)
+    /// The books that have been seen, in order.
+    pub fn books(&self) -> impl Iterator<Item = Spell> {
+        (1..=SPELLS).map_while(|place| self.book_at(place))
     }
 
-    /// This set's spell, which must have been seen.
-    #[inline(always)]
-    pub fn spell(&self) -> Spell {
-        self.book((self.set - 1) as u8 % SPELLS)
+    #[inline]
+    pub fn book_at(&self, place: u8) -> Option<Spell> {
+        self.book_places.iter().position(|&other| other == place).map(|spell| Spell::new(spell as u8))
     }
 
-    pub fn books(&self) -> ArrayVec<Spell, { SPELLS as usize }> {
-        (0..size(self.books_seen.into())).map(|index| self.book(index)).collect()
+    /// The size of each seat's hand, a byte apiece.
+    #[inline(always)]
+    pub fn hand_sizes(&self) -> u64 {
+        let (full, played) =
+            (pack([HAND_SIZE; MAX_PLAYERS]), pack([0, 1, 2, 3, 4].map(|seat| size(self.played.of(seat)))));
+        let while_picking =
+            (full & below(8 * self.seat + 8)).wrapping_sub(u64::from(self.remaining) << (8 * self.seat));
+        match self.phase {
+            Phase::Spell | Phase::Bar => 0,
+            phase => select_unpredictable(phase == Phase::Pick, while_picking, full - played),
+        }
     }
 
     #[inline(always)]
     pub fn hand_size(&self, seat: Seat) -> u8 {
-        match self.phase {
-            Phase::Spell | Phase::Bar => 0,
-            Phase::Pick if seat > self.seat => 0,
-            Phase::Pick if seat == self.seat => HAND_SIZE - self.remaining as u8,
-            _ => HAND_SIZE - size(self.played.of(seat)),
-        }
+        (self.hand_sizes() >> (8 * seat)) as u8
     }
 }
 
@@ -184,14 +191,15 @@ impl WitchsBrew {
         potion.cost
     }
 
-    /// The roles on which `seat` has passed in this set.
+    /// The roles on which each seat has passed in this set.
     #[inline(always)]
-    pub(super) fn passed(&self, board: &Board, seat: Seat) -> u64 {
+    pub(super) fn passed(&self, board: &Board) -> RoleSets {
         let all_answered = board.is_full() | (board.phase == Phase::Pay(Purpose::Tithe));
         let still_answering = board.round().is_some() & !all_answered;
-        let not_reached =
-            self.ring.distance(board.leader, seat) > self.ring.distance(board.leader, board.seat);
-        let open = bit_if(board.role as u8, still_answering & not_reached);
-        board.played.union() & !board.played.of(seat) & !open
+        // The seats after the one that is asked and before the leader, around the table.
+        let (from, to) = (below(ROLES * (board.seat + 1)), below(ROLES * board.leader));
+        let not_reached = from ^ to ^ u64::from(board.leader <= board.seat).wrapping_neg();
+        let open = (u64::from(still_answering) << board.role as u8) * EACH_SEAT & not_reached;
+        RoleSets(board.played.union() * EACH_SEAT & !board.played.0 & !open & below(ROLES * self.ring.0))
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::goods::{GOODS, Goods};
+use crate::game::pack;
 
 pub const ROLES: u8 = 12;
 pub const SPELLS: u8 = 8;
@@ -103,6 +104,9 @@ pub struct Potion {
     pub threshold: u8,
     pub points: u8,
     pub raven: bool,
+    /// The observation of its stack while it is on top.
+    #[serde(skip)]
+    pub observed: u64,
 }
 
 fn cost<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Goods, D::Error> {
@@ -127,6 +131,17 @@ impl From<CardFile> for Cards {
     fn from(mut file: CardFile) -> Self {
         let [copper, iron, silver] = METALS.map(|metal| file.cauldrons.remove(metal).unwrap_or_default());
         let [gold, ingredients] = COLLECTORS.map(|role| file.shelves.remove(role).unwrap_or_default());
-        Self([copper, iron, silver, gold, ingredients])
+        let mut stacks = [copper, iron, silver, gold, ingredients];
+        for (stack, potions) in (0..).zip(&mut stacks) {
+            for (left, potion) in (1..).zip(potions.iter_mut().rev()) {
+                let ([red, white, green], raven) =
+                    ([0, 1, 2].map(|color| potion.cost.get(color) as u8), potion.raven.into());
+                potion.observed = match stack < FIRST_SHELVES {
+                    true => pack([left, red, white, green, potion.points, raven]),
+                    false => pack([left, potion.threshold, potion.points, raven]),
+                };
+            }
+        }
+        Self(stacks)
     }
 }

@@ -44,6 +44,15 @@ impl Goods {
         (present >> 15 | present >> 30 | present >> 45) & 0b111
     }
 
+    /// A byte for each good, stopping at 255.
+    #[inline(always)]
+    pub const fn saturated(self) -> u64 {
+        let too_many = ((self.0 + 0x7f00_7f00_7f00_7f00) & HIGH_BITS) >> 15;
+        let bytes = (self.0 | (too_many * 0xff)) & 0x00ff_00ff_00ff_00ff;
+        let pairs = bytes | bytes >> 8;
+        pairs & 0xffff | pairs >> 16 & 0xffff_0000
+    }
+
     #[inline(always)]
     pub const fn covers(self, cost: Self) -> bool {
         ((self.0 | HIGH_BITS) - cost.0) & HIGH_BITS == HIGH_BITS

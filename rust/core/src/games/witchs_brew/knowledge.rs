@@ -9,9 +9,9 @@ use super::cards::{COLLECTORS, FIRST_SHELVES, METALS, Potion, ROLES, Role, SPELL
 use super::goods::{COLORS, GOODS};
 use super::rules::Picked;
 use crate::game::{
-    Canvas, Knowledge, Seat, Seats, Sight, StateOf, by_name, just, named, saturate, take_some,
+    Canvas, Knowledge, Seat, Seats, Sight, StateOf, by_name, just, named, pack, saturate, take_some,
 };
-use crate::util::bits::{has, members, size, spread};
+use crate::util::bits::{has, members};
 use crate::util::rng::Stream;
 
 /// The picks that a seat knows of, whether played yet or not.
@@ -23,7 +23,7 @@ impl Picks {
     #[inline(always)]
     pub fn hand(self, board: &Board, seat: Seat) -> u64 {
         // Until a seat's first pick of a set, its picks are still those of the last one.
-        if board.hand_size(seat) == 0 { 0 } else { self.0.of(seat) & !board.played.of(seat) }
+        self.0.of(seat) & !board.played.of(seat) & u64::from(board.hand_size(seat) > 0).wrapping_neg()
     }
 }
 
@@ -31,7 +31,7 @@ impl WitchsBrew {
     /// The roles that `seat` may hold, for all that is public.
     #[inline(always)]
     pub(super) fn possible_roles(&self, board: &Board, seat: Seat) -> u64 {
-        ALL_ROLES & !(board.played.of(seat) | self.passed(board, seat) | u64::from(board.barred))
+        ALL_ROLES & !(board.played.of(seat) | self.passed(board).of(seat) | u64::from(board.barred))
     }
 }
 
@@ -89,20 +89,20 @@ impl Knowledge for WitchsBrew {
         let cauldron =
             |potion: &Potion| json!({"cost": cost(potion), "points": potion.points, "raven": potion.raven});
         let shelf = |potion: &Potion| json!({"threshold": potion.threshold, "points": potion.points, "raven": potion.raven});
-        let spell = |spell: &Spell| Spell::VARIANTS[*spell as usize];
+        let spell = |spell: Spell| Spell::VARIANTS[spell as usize];
         json!({
             "goods": ring.each(|seat| by_name(&GOODS, |good| board.goods(seat).get(good))),
             "points": board.points[..ring.size()],
             "hand_sizes": ring.each(|seat| board.hand_size(seat)),
             "hands": ring.each(|seat| has(open.into(), seat).then(|| roles(picks.hand(board, seat)))),
             "played": ring.each(|seat| roles(board.played.of(seat))),
-            "passed": ring.each(|seat| roles(self.passed(board, seat))),
+            "passed": ring.each(|seat| roles(self.passed(board).of(seat))),
             "cauldrons": by_name(&METALS, |stack| self.stack(board, stack).iter().map(cauldron).collect::<Value>()),
             "shelves": by_name(&COLLECTORS, |pile| self.stack(board, FIRST_SHELVES + pile).iter().map(shelf).collect::<Value>()),
             "piles": by_name(&COLLECTORS, |pile| board.piles[usize::from(pile)]),
             "ravens": board.ravens,
-            "spell": (board.phase != Phase::Spell).then(|| spell(&board.spell())),
-            "spells_seen": board.books().iter().map(spell).collect::<Value>(),
+            "spell": (board.phase != Phase::Spell).then(|| spell(board.spell)),
+            "spells_seen": board.books().map(spell).collect::<Value>(),
             "barred": roles(board.barred.into()),
             "set_number": board.set,
             "role": board.round().map(|role| Role::VARIANTS[role as usize]),
@@ -112,41 +112,40 @@ impl Knowledge for WitchsBrew {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
-        let (ring, roles) = (self.ring, spread::<{ ROLES as usize }>);
-        canvas.per_seat("goods", ring, viewer, |seat| {
-            [0, 1, 2, 3].map(|good| saturate(board.goods(seat).get(good)))
-        });
-        canvas.per_seat("points", ring, viewer, |seat| [saturate(board.points[usize::from(seat)])]);
-        canvas.per_seat("hand_sizes", ring, viewer, |seat| [board.hand_size(seat)]);
-        canvas.put("hand", roles(memory.hand(board, viewer)));
-        canvas.per_seat("played", ring, viewer, |seat| roles(board.played.of(seat)));
-        canvas.per_seat("passed", ring, viewer, |seat| roles(self.passed(board, seat)));
-        canvas.rows("cauldrons", METALS.len(), |stack| match self.stack(board, stack) {
-            [] => [0; 6],
-            left @ [top, ..] => {
-                let [red, white, green] = [0, 1, 2].map(|color| top.cost.get(color) as u8);
-                [left.len() as u8, red, white, green, top.points, top.raven.into()]
-            }
-        });
-        canvas.rows("shelves", STACKS - METALS.len(), |pile| match self.stack(board, FIRST_SHELVES + pile) {
-            [] => [0; 4],
-            left @ [top, ..] => [left.len() as u8, top.threshold, top.points, top.raven.into()],
-        });
-        canvas.put("piles", board.piles.map(saturate));
-        canvas.put("ravens", [board.ravens]);
-        canvas.one_of("spell", SPELLS.into(), (board.phase != Phase::Spell).then(|| board.spell() as u8));
-        let places = canvas.field("spells_seen", &[SPELLS.into()]);
-        (0..size(board.books_seen.into())).for_each(|index| places[board.book(index) as usize] = index + 1);
-        if self.barred_roles {
-            canvas.put("barred", roles(board.barred.into()));
+        let (ring, roles) = (self.ring, usize::from(ROLES));
+        canvas.field("goods", &[ring.size(), GOODS.len()]);
+        for seat in ring.clockwise(viewer) {
+            canvas.put(GOODS.len(), board.goods(seat).saturated());
         }
-        canvas.put("set_number", [saturate(board.set)]);
-        canvas.one_of("role", ROLES.into(), board.round().map(|role| role as u8));
+        canvas.seat_numbers("points", ring, viewer, pack(board.points.map(saturate)));
+        canvas.seat_numbers("hand_sizes", ring, viewer, board.hand_sizes());
+        canvas.flags("hand", roles, memory.hand(board, viewer));
+        for (name, sets) in [("played", board.played), ("passed", self.passed(board))] {
+            canvas.field(name, &[ring.size(), roles]);
+            canvas.put_flags(ring.size() * roles, ring.turned(sets.0, ROLES, viewer));
+        }
+        canvas.field("cauldrons", &[METALS.len(), 6]);
+        for stack in 0..FIRST_SHELVES {
+            canvas.put(6, self.top(board, stack).map_or(0, |top| top.observed));
+        }
+        canvas.field("shelves", &[COLLECTORS.len(), 4]);
+        for stack in FIRST_SHELVES..STACKS as u8 {
+            canvas.put(4, self.top(board, stack).map_or(0, |top| top.observed));
+        }
+        canvas.numbers("piles", board.piles.map(saturate));
+        canvas.numbers("ravens", [board.ravens]);
+        canvas.one_of("spell", SPELLS.into(), (board.phase != Phase::Spell).then_some(board.spell as u8));
+        canvas.numbers("spells_seen", board.book_places);
+        if self.barred_roles {
+            canvas.flags("barred", roles, board.barred.into());
+        }
+        canvas.numbers("set_number", [saturate(board.set)]);
+        canvas.one_of("role", roles, board.round().map(|role| role as u8));
         canvas.seat("leader", ring, viewer, Some(board.leader));
         canvas.seat("holder", ring, viewer, board.round().map(|_| board.holder));
-        canvas.per_seat("eased", ring, viewer, |seat| [has(board.eased.into(), seat).into()]);
+        canvas.seats("eased", ring, viewer, board.eased);
     }
 
     fn canonical(&self, Sight { seat, public: board, memory }: Sight<Self>) -> (Board, Picks) {

@@ -45,7 +45,7 @@ impl WitchsBrew {
 
     #[inline(always)]
     fn can_cast(&self, board: &Board, goods: Goods) -> bool {
-        match board.spell() {
+        match board.spell {
             Spell::Copia => true,
             Spell::Optio => self.affordable(board, goods) != 0,
             spell @ (Spell::Lupus | Spell::Serpens | Spell::Herba) => goods.get(spell.color()) > 0,
@@ -66,8 +66,8 @@ impl WitchsBrew {
             Phase::Pay(Purpose::Gold) => can_pay,
             Phase::Pay(Purpose::Cauldron) => {
                 can_pay
-                    && board.spell() as u8 >= Spell::Magus as u8
-                    && self.top(board, board.spell().cauldrons()).is_some()
+                    && board.spell as u8 >= Spell::Magus as u8
+                    && self.top(board, board.spell.cauldrons()).is_some()
             }
             Phase::Pay(Purpose::Tithe | Purpose::TopUp) => can_pay && has_shelf,
             Phase::TopUpOrSkip => has_shelf && self.can_top_up(board),
@@ -113,7 +113,7 @@ impl WitchsBrew {
 
     #[inline(always)]
     fn cast(&self, board: &mut Board) -> Option<Phase> {
-        match board.spell() {
+        match board.spell {
             Spell::Copia => due(board, 3, Phase::Take),
             Spell::Optio => Some(Phase::Buy),
             spell @ (Spell::Lupus | Spell::Serpens | Spell::Herba) => {
@@ -149,7 +149,7 @@ impl WitchsBrew {
                 let gold = Goods::of(GOLD, if board.is_full() { 5 } else { 2 });
                 *board.purse() += gold;
             }
-            Purpose::Cauldron => drop(self.win(board, board.spell().cauldrons())),
+            Purpose::Cauldron => drop(self.win(board, board.spell.cauldrons())),
             Purpose::Tithe => return Ok(self.call_next_payer(board)),
             Purpose::TopUp => self.win_shelf(board),
         }

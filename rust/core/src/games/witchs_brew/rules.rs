@@ -64,8 +64,8 @@ impl Rules for WitchsBrew {
             won: [0; STACKS],
             ravens: 0,
             piles: [0; 2],
-            books: 0,
-            books_seen: 0,
+            book_places: [0; SPELLS as usize],
+            spell: Spell::Copia,
             barred: 0,
             bar_deck: ALL_ROLES as u16,
             set: 1,
@@ -133,11 +133,8 @@ impl Rules for WitchsBrew {
         let points: u32 = board.points.iter().map(|&points| u32::from(points)).sum();
         require(potions().map(|potion| u32::from(potion.points)).sum::<u32>() <= points, "points were lost")?;
         let books = (board.set - u16::from(board.phase == Phase::Spell)).min(SPELLS.into());
-        let seen = board.books().iter().fold(0, |seen, &spell| seen | 1 << spell as u8);
-        require(
-            seen == board.books_seen && u16::from(size(seen.into())) == books,
-            "the books are miscounted",
-        )?;
+        let seen = board.book_places.iter().filter(|&&place| place > 0).count();
+        require(seen == usize::from(books) && board.books().count() == seen, "the books are miscounted")?;
         require(self.can_finish(board), "the seat that is asked cannot finish its action")
     }
 }
@@ -150,12 +147,15 @@ impl WitchsBrew {
 
     #[inline(always)]
     fn open_book<D: Driver<Picked>>(&self, board: &mut Board, driver: &mut D) -> Result<Phase, D::Pause> {
-        if board.set <= SPELLS.into() {
-            let spell = driver
-                .ask(Ask::chance(BOOKS, StepKind::Spell as u8, 0), AnyOf((!board.books_seen).into()))?;
-            board.books |= u32::from(spell) << (4 * (board.set - 1));
-            board.books_seen |= 1 << spell;
-        }
+        let place = ((board.set - 1) % u16::from(SPELLS)) as u8 + 1;
+        board.spell = match board.book_at(place) {
+            Some(spell) => spell,
+            None => {
+                let unseen = AnyOf(those(SPELLS, |spell| board.book_places[usize::from(spell)] == 0));
+                Spell::new(driver.ask(Ask::chance(BOOKS, StepKind::Spell as u8, 0), unseen)?)
+            }
+        };
+        board.book_places[board.spell as usize] = place;
         board.remaining = self.bars().into();
         Ok(Phase::Bar)
     }

@@ -4,9 +4,10 @@ use super::board::{Board, Phase};
 use super::cards::{METALS, Role, Spell};
 use super::collecting::{means, owed};
 use super::goods::{GOLD, Goods};
+use super::knowledge::Picks;
 use super::roles::surcharge;
 use super::{MAX_PLAYERS, RAVENS_TO_END, WitchsBrew, action};
-use crate::game::{MAX_SEATS, Seat, Sight, Strategy, best_of};
+use crate::game::{MAX_SEATS, Seat, Sight, State, StateOf, Strategy, best_of};
 use crate::util::bits::{IdSet, has, members, size};
 use crate::util::rng::Word;
 
@@ -51,7 +52,7 @@ impl WitchsBrew {
                 cauldron(role.cauldrons()) + 0.3 - later * worth(surcharge(full))
             }
             Role::Warlock if !full => later * COIN,
-            Role::Warlock => match board.spell() {
+            Role::Warlock => match board.spell {
                 Spell::Copia => later * 3.3 * INGREDIENT,
                 Spell::Optio => members(self.affordable(board, goods)).map(cauldron).fold(0.0, f32::max),
                 Spell::Lupus | Spell::Serpens | Spell::Herba => 2.0 - later * INGREDIENT,
@@ -91,6 +92,7 @@ impl WitchsBrew {
 }
 
 impl Strategy for WitchsBrew {
+    #[inline(always)]
     fn heuristic(&self, Sight { seat, public: board, .. }: Sight<Self>, legal: &IdSet, luck: Word) -> u8 {
         let gain = |role, full| self.gain(board, seat, role, full);
         let best = |first: u8, count: u8, score: &dyn Fn(u8) -> f32| {
@@ -121,7 +123,12 @@ impl Strategy for WitchsBrew {
     }
 
     /// Whole games are too long and too noisy, so a rollout ends with its set and is judged by wealth.
-    fn estimate(&self, root: &Board, now: &Board) -> Option<[f32; MAX_SEATS]> {
+    fn estimate(
+        &self,
+        root: &Board,
+        State { public: now, .. }: &StateOf<Self>,
+        _memories: &[Picks],
+    ) -> Option<[f32; MAX_SEATS]> {
         if now.set == root.set {
             return None;
         }

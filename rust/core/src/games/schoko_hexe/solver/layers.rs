@@ -10,6 +10,8 @@ use crate::{Progress, Result};
 
 /// Finding the shapes takes about this share of the time.
 const SEARCH_SHARE: f64 = 0.3;
+/// Shapes are looked up in blocks, apart from the branchy work, so that their cache misses overlap.
+const BLOCK: usize = 1 << 12;
 
 /// What is kept of one layer.
 #[derive(Default)]
@@ -73,31 +75,41 @@ impl Rows {
 /// Gives a layer for each number of ingredients left, from 0.
 pub fn solve(opening: Shape, ingredients: u8, witches: u8, progress: Progress) -> Result<Vec<Layer>> {
     let mut layers = find_shapes(opening, ingredients, progress)?;
-    let total: usize = layers.iter().map(|layer| layer.shapes.len()).sum();
+    let passes = 2 * layers.iter().map(|layer| layer.shapes.len()).sum::<usize>();
     let (mut below, mut rows, mut done) = (Rows::default(), Rows::default(), 0);
+    let mut report = |shapes: usize| {
+        done += shapes;
+        progress(SEARCH_SHARE + (1.0 - SEARCH_SHARE) * done as f64 / passes as f64)
+    };
+    let width = usize::from(witches) + 1;
     for (left, layer) in (0..).zip(&mut layers).skip(1) {
-        let mut report = |shapes: usize| {
-            progress(SEARCH_SHARE + (1.0 - SEARCH_SHARE) * (done + shapes / 2) as f64 / total as f64)
-        };
-        rows.clear_for(&layer.shapes, usize::from(witches) + 1);
-        sum_ingredients(layer, left, &below, &mut rows, &mut report)?;
-        let openings = value_openings(layer, left, &rows);
-        let summed = layer.shapes.len();
-        choose(layer, left, &openings, &mut rows, &mut |shapes| report(summed + shapes))?;
+        rows.clear_for(&layer.shapes, width);
+        for (shapes, sums) in layer.shapes.chunks(BLOCK).zip(rows.values.chunks_mut(BLOCK * width)) {
+            sum_ingredients(shapes, left, &below, sums);
+            report(shapes.len())?;
+        }
+        let openings = value_openings(&layer.openings, left, &rows);
+        layer.draws.reserve_exact(layer.shapes.len());
+        for (shapes, sums) in layer.shapes.chunks(BLOCK).zip(rows.values.chunks_mut(BLOCK * width)) {
+            choose(shapes, left, &openings, sums, &mut layer.draws);
+            report(shapes.len())?;
+        }
         layer.opening_rows = openings.values;
-        done += summed;
         std::mem::swap(&mut below, &mut rows);
     }
-    progress(1.0).map(|()| layers)
+    Ok(layers)
 }
 
-/// Reports once for every so many shapes.
-fn tick(index: usize, report: &mut dyn FnMut(usize) -> Result<()>) -> Result<()> {
-    if index.is_multiple_of(1 << 15) { report(index) } else { Ok(()) }
+/// Lists where each ingredient leads from some shapes, as `(index of the shape, drawn, cards)`.
+fn list_draws(shapes: &[Shape], left: u8, draws: &mut Vec<(usize, Drawn, u8)>) {
+    draws.clear();
+    for (index, shape) in shapes.iter().enumerate() {
+        shape.for_each_draw(left, |drawn, cards| draws.push((index, drawn, cards)));
+    }
 }
 
 fn find_shapes(opening: Shape, ingredients: u8, progress: Progress) -> Result<Vec<Layer>> {
-    let mut layers = Vec::new();
+    let (mut layers, mut draws) = (Vec::new(), Vec::new());
     let mut found = FxHashSet::from_iter([opening]);
     for left in (1..=ingredients).rev() {
         let passed_on = found.iter().flat_map(|shape| [shape.passed_on(true), shape.passed_on(false)]);
@@ -105,15 +117,12 @@ fn find_shapes(opening: Shape, ingredients: u8, progress: Progress) -> Result<Ve
         found.extend(openings.into_iter().flat_map(|shape| [shape, shape.passed_on(false)]));
         let mut shapes: Box<[_]> = found.drain().collect();
         shapes.sort_unstable();
-        for (index, shape) in shapes.iter().enumerate() {
-            tick(index, &mut |_| {
-                progress(SEARCH_SHARE * f64::from(ingredients - left) / f64::from(ingredients))
-            })?;
-            shape.for_each_draw(left, |drawn, _| {
-                if let Drawn::GoOn(next) = drawn {
-                    found.insert(next);
-                }
-            });
+        for block in shapes.chunks(BLOCK) {
+            progress(SEARCH_SHARE * f64::from(ingredients - left) / f64::from(ingredients))?;
+            list_draws(block, left, &mut draws);
+            for (_, drawn, _) in &draws {
+                found.extend(drawn.next());
+            }
         }
         let openings = shapes.iter().copied().filter(|shape| shape.is_opening()).collect();
         layers.push(Layer { shapes, openings, ..Layer::default() });
@@ -123,69 +132,63 @@ fn find_shapes(opening: Shape, ingredients: u8, progress: Progress) -> Result<Ve
     Ok(layers)
 }
 
-/// Sets each row to the values after each ingredient, summed over its cards.
-fn sum_ingredients(
-    layer: &Layer,
-    left: u8,
-    below: &Rows,
-    rows: &mut Rows,
-    report: &mut dyn FnMut(usize) -> Result<()>,
-) -> Result<()> {
-    for (index, (shape, sums)) in layer.shapes.iter().zip(rows.values.chunks_mut(rows.width)).enumerate() {
-        tick(index, report)?;
-        shape.for_each_draw(left, |drawn, cards| match drawn {
-            Drawn::Win => sums.iter_mut().for_each(|sum| *sum += f32::from(cards)),
-            Drawn::GoOn(_) if left == 1 => {}
-            Drawn::GoOn(next) => {
-                sums.iter_mut().zip(below.row(next)).for_each(|(sum, value)| *sum += f32::from(cards) * value)
-            }
-        });
+/// Sets each shape's row to the values after each ingredient, summed over its cards.
+fn sum_ingredients(shapes: &[Shape], left: u8, below: &Rows, sums: &mut [f32]) {
+    let (width, mut draws) = (sums.len() / shapes.len(), Vec::new());
+    list_draws(shapes, left, &mut draws);
+    let after = |&(_, drawn, _): &(usize, Drawn, u8)| match drawn {
+        Drawn::Win => &[1.0; 32],
+        Drawn::GoOn(_) if left == 1 => &[0.0; 32],
+        Drawn::GoOn(next) => below.row(next),
+    };
+    let rows: Vec<&[f32]> = draws.iter().map(after).collect();
+    for ((index, _, cards), values) in draws.into_iter().zip(rows) {
+        sums[index * width..][..width]
+            .iter_mut()
+            .zip(values)
+            .for_each(|(sum, value)| *sum += f32::from(cards) * value);
     }
-    Ok(())
 }
 
 /// The value of turning a card, from the sum over the ingredients and the other seat's value after a witch.
 #[inline(always)]
-fn draw_value(sum: f32, theirs: &[f32], left: u8, witches: usize) -> f32 {
-    (sum - witches as f32 * theirs[witches.saturating_sub(1)]) / (f32::from(left) + witches as f32)
+fn draw_value(sum: f32, after_witch: f32, left: u8, witches: u8) -> f32 {
+    (sum - f32::from(witches) * after_witch) / f32::from(left + witches)
 }
 
 /// An opening and its mirror image depend on each other at one witch fewer, so they are valued together.
-fn value_openings(layer: &Layer, left: u8, sums: &Rows) -> Rows {
+fn value_openings(shapes: &[Shape], left: u8, sums: &Rows) -> Rows {
     let mut openings = Rows::default();
-    openings.clear_for(&layer.openings, sums.width);
-    for &shape in layer.openings.iter().filter(|&&shape| shape <= shape.passed_on(false)) {
+    openings.clear_for(shapes, sums.width);
+    for &shape in shapes.iter().filter(|&&shape| shape <= shape.passed_on(false)) {
         let pair = [shape, shape.passed_on(false)].map(|shape| (sums.row(shape), openings.start(shape)));
         for witches in 0..sums.width {
             for ((sums, mine), (_, theirs)) in [(pair[0], pair[1]), (pair[1], pair[0])] {
-                openings.values[mine + witches] =
-                    draw_value(sums[witches], &openings.values[theirs..], left, witches);
+                let after_witch = openings.values[theirs + witches.saturating_sub(1)];
+                openings.values[mine + witches] = draw_value(sums[witches], after_witch, left, witches as u8);
             }
         }
     }
     openings
 }
 
-/// Turns each row of sums into the better of drawing and stopping.
-fn choose(
-    layer: &mut Layer,
-    left: u8,
-    openings: &Rows,
-    rows: &mut Rows,
-    report: &mut dyn FnMut(usize) -> Result<()>,
-) -> Result<()> {
-    layer.draws.reserve_exact(layer.shapes.len());
-    for (index, (shape, values)) in layer.shapes.iter().zip(rows.values.chunks_mut(rows.width)).enumerate() {
-        tick(index, report)?;
-        let (after_witch, after_stop) =
-            (openings.row(shape.passed_on(false)), openings.row(shape.passed_on(true)));
-        let mut draws = 0;
-        for (witches, (value, theirs)) in values.iter_mut().zip(after_stop).enumerate() {
-            let drawing = draw_value(*value, after_witch, left, witches);
-            draws |= u32::from(drawing > -theirs) << witches;
-            *value = drawing.max(-theirs);
+/// Turns each shape's row of sums into the better of drawing and stopping, and notes which that is.
+fn choose(shapes: &[Shape], left: u8, openings: &Rows, sums: &mut [f32], draws: &mut Vec<u32>) {
+    let passed_on: Vec<_> =
+        shapes.iter().map(|shape| [shape.passed_on(false), shape.passed_on(true)]).collect();
+    let theirs: Vec<_> =
+        passed_on.into_iter().map(|[bust, stop]| (openings.row(bust), openings.row(stop))).collect();
+    for (values, (after_witch, after_stop)) in sums.chunks_mut(openings.width).zip(theirs) {
+        values[0] = draw_value(values[0], 0.0, left, 0);
+        for (index, (value, &after_witch)) in values[1..].iter_mut().zip(after_witch).enumerate() {
+            *value = draw_value(*value, after_witch, left, index as u8 + 1);
         }
-        layer.draws.push(draws);
+        draws.push(
+            values
+                .iter()
+                .zip(after_stop)
+                .rfold(0, |set, (&drawing, &theirs)| set << 1 | u32::from(drawing > -theirs)),
+        );
+        values.iter_mut().zip(after_stop).for_each(|(value, theirs)| *value = value.max(-theirs));
     }
-    Ok(())
 }

@@ -20,6 +20,12 @@ pub enum Drawn {
     GoOn(Shape),
 }
 
+impl Drawn {
+    pub fn next(self) -> Option<Shape> {
+        if let Self::GoOn(next) = self { Some(next) } else { None }
+    }
+}
+
 impl Shape {
     pub fn of(board: &Board) -> Self {
         let (mine, theirs) = (board.safe(board.seat), board.safe(1 - board.seat));
