@@ -1,0 +1,53 @@
+"""Small things that the tests of the API share."""
+
+import subprocess
+import sys
+import textwrap
+
+import witchcore as wc
+
+INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
+ONE_OF_EACH = [wc.load(name) for name in wc.games()]
+
+
+def name_of(game):
+    return game.name
+
+
+def schoko_hexe(ingredients, witches, **options):
+    """Give Schoko-Hexe with this many of each ingredient."""
+    deck = dict(zip(INGREDIENTS, ingredients, strict=True), witch=witches)
+    return wc.SchokoHexe(cards={"deck": deck}, **options)
+
+
+def rows(playouts):
+    """Give `(returns, winners, decisions, truncated)` for each game, in a form that compares."""
+    columns = (playouts.returns, playouts.winners, playouts.decisions, playouts.truncated)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+def first_legal(view):
+    return view.legal_actions()[0]
+
+
+class InPython:
+    """A built-in bot in disguise, so that its games are played by the Python loop."""
+
+    def __init__(self, bot):
+        self.bot = bot
+
+    def reset(self, seed):
+        self.bot.reset(seed)
+
+    def __call__(self, view):
+        return self.bot(view)
+
+
+def run_python(*parts, env=None):
+    """Run a script in a new process, and give what it printed. The timeout only catches a hang."""
+    script = "\n".join(["import witchcore as wc", *map(textwrap.dedent, parts)])
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=120, env=env
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
