@@ -160,7 +160,10 @@ class Game(Generic[TableT]):
 
 def restore_game(game_type: type[Game[TableT]], rules_version: int, setup: str) -> Game[TableT]:
     """Make a game from its pickle. Pickles name this function, so it keeps its name and arguments."""
-    game = game_type(**json.loads(setup))
+    try:
+        game = game_type(**json.loads(setup))
+    except (TypeError, ValueError) as error:
+        raise RecordError(f"the pickle is damaged: {error}") from error
     if rules_version != game.rules_version:
         known = game.rules_version
         raise RecordError(f"the pickle has rules version {rules_version}, and this witchcore plays {known}")
