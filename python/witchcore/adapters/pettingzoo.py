@@ -47,7 +47,7 @@ class GameAECEnv(AECEnv):
         }
         self.action_spaces = {agent: _spaces.action_space(game) for agent in self.possible_agents}
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        # A lane deals the games of a seed in turn, and passes over any that end before a decision.
+        # A lane deals a seed's games in turn, so that they are the same as in the other adapters.
         self._dealer = VecEnv(game, 1)
 
     def observation_space(self, agent: str) -> spaces.Dict:

@@ -20,4 +20,8 @@ def register() -> None:
     A game's parameters are its options, and `cards`, the path of a card file.
     """
     for name in games():
-        pyspiel.register_game(game_type(name), functools.partial(SpielGame, name))
+        loader = functools.partial(SpielGame, name)
+        # OpenSpiel lets go of its loaders after Python has shut down, and freeing one then would abort the
+        # process. A loader that refers to itself is not freed by that.
+        vars(loader)["itself"] = loader
+        pyspiel.register_game(game_type(name), loader)
