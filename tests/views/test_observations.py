@@ -68,13 +68,9 @@ def tricks_and_wits(view, table, seats):
         f"center {row}{i + 1}": cards[i : i + 1] for row, cards in table.center.items() for i in range(5)
     }
     slots |= {f"seat {seat} card {i + 1}": table.stashes[seat][i : i + 1] for seat in seats for i in range(3)}
-    yield (
-        "cards",
-        [
-            [*flags(kinds, *card[0].kinds), card[0].marked, slot == table.chosen] if card else [0] * 8
-            for slot, card in slots.items()
-        ],
-    )
+    yield "cards", [flags(kinds, *(card[0].kinds if card else ())) for card in slots.values()]
+    yield "marked", [bool(card) and card[0].marked for card in slots.values()]
+    yield "chosen", flags(slots, table.chosen)
     yield "removed", flags(kinds[3:], *table.removed)
     yield "round", [table.round]
     yield "witches", [view.game.teams[seat] for seat in seats]
@@ -82,6 +78,7 @@ def tricks_and_wits(view, table, seats):
     yield "played", [table.played[seat] or 0 for seat in seats]
     yield "spent", flags(numbers, *table.spent)
     yield "turn", flags(seats, table.turn)
+    # While a verb is being chosen, the field holds those on offer.
     if not view.decision or view.decision.kind != "verb":
         yield "verb", flags(("mark", "peek", "reveal", "shuffle", "push", "swap", "take"), table.verb)
     if view.game.options["talk"]:

@@ -74,6 +74,7 @@ def test_what_a_seat_has_not_seen_changes_nothing_that_it_gets(hidden_game):
         for number, fork in enumerate(forks):
             seat = (number + seed) % hidden_game.players
             found += [(seat, *pair) for pair in twins(states, history, fork, seat, rng)]
+    assert all(true.view(seat) == twin.view(seat) for seat, true, twin in found)
     found = [(seat, true, twin) for seat, true, twin in found if true.table != twin.table]
     to_move = [(seat, true, twin) for seat, true, twin in found if true.current_player == seat]
     assert len(found) >= 100
