@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use crate::batch::{AnyBatch, Batch, BatchSetup};
-use crate::game::{Canvas, Facts, Game, Layout, Row, Sight, Solution, saturate};
+use crate::game::{Canvas, Facts, Game, Layout, Row, SPILL, Sight, Solution, saturate};
 use crate::matches::{AnyMatch, ChanceMode, Match};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt};
@@ -59,17 +61,17 @@ impl<G: Game> Engine<G> {
     }
 
     pub fn observation(&self, sight: Sight<G>, prompt: &Prompt) -> Vec<u8> {
-        let mut bytes = vec![0; self.layout.size + Row::SPILL];
-        self.paint(sight, prompt, &mut Row::new(&mut bytes));
+        let mut bytes = vec![0; self.layout.size + SPILL];
+        dispatch!(Level::baseline(), simd => self.paint(sight, prompt, &mut Row::new(simd, &mut bytes)));
         bytes.truncate(self.layout.size);
         bytes
     }
 
     /// Writes an observation at the start of `rows`, and may set a few bytes after it to 0.
     #[inline(always)]
-    pub fn observe(&self, sight: Sight<G>, prompt: &Prompt, rows: &mut [u8]) {
-        if rows.len() >= self.layout.size + Row::SPILL {
-            self.paint(sight, prompt, &mut Row::new(rows));
+    pub fn observe(&self, simd: impl Simd, sight: Sight<G>, prompt: &Prompt, rows: &mut [u8]) {
+        if rows.len() >= self.layout.size + SPILL {
+            self.paint(sight, prompt, &mut Row::new(simd, rows));
         } else {
             rows[..self.layout.size].copy_from_slice(&self.observation(sight, prompt));
         }

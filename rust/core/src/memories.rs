@@ -6,6 +6,7 @@ use crate::util::bits::members;
 
 /// The memories of the `tracked` seats, which may include the [`ONLOOKER`].
 #[derive(Clone)]
+#[repr(C)] // Every event reads `tracked`, so it goes beside the memories that are in use.
 pub struct Memories<G: Knowledge> {
     pub tracked: Seats,
     of: [G::Memory; MAX_SEATS + 1],

@@ -14,6 +14,7 @@ pub const TERMINAL: i8 = -4;
 
 /// A step that was taken: who took it, and the id of the action or outcome.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(2))]
 pub struct Step {
     pub actor: i8,
     pub id: u8,
@@ -133,8 +134,8 @@ impl<G: Rules> Position<G> {
         watcher: &mut impl Watcher<G::Event>,
     ) {
         debug_assert!(answer.is_none_or(|id| self.prompt.legal.contains(id)));
-        let Self { state, prompt, dice, decisions } = self;
         with_cpu!(Level::new(), cpu => {
+            let Self { state, prompt, dice, decisions } = self;
             let mut stepper = Stepper { answer, mode, prompt, dice, decisions, watcher, cpu };
             if let Ok(ending) = rules.play(state, &mut stepper) {
                 *prompt = Prompt { actor: TERMINAL, ending, ..Prompt::default() };

@@ -1,5 +1,6 @@
 //! One lane of a batch: a game, then the next, without end.
 
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Rows, Shared, Waiting};
@@ -30,7 +31,8 @@ impl<G: Game> Finish<G> {
     fn write(&self, shared: &Shared<G>, rows: &mut Rows, row: usize) {
         let (engine, ring, ending) = (&shared.engine, shared.engine.rules.ring(), self.prompt.ending);
         let sight = Sight { seat: self.seat, public: &self.public, memory: &self.memory };
-        engine.observe(sight, &self.prompt, &mut rows.final_observations[row * engine.layout.size..]);
+        rows.final_observations[row * engine.layout.size..][..engine.layout.size]
+            .copy_from_slice(&engine.observation(sight, &self.prompt));
         let returns = ending.returns(ring.0).map(|value| value as f32);
         if shared.setup.opponents.is_empty() {
             rows.rewards[row * ring.size()..][..ring.size()].copy_from_slice(&returns[..ring.size()]);
@@ -246,10 +248,10 @@ impl<G: Game> Lane<G> {
 
     /// Fills row `row` of arrays that have been cleared. Rows must be filled in ascending order.
     #[inline(always)]
-    pub fn write(&self, shared: &Shared<G>, rows: &mut Rows, row: usize) {
+    pub fn write(&self, simd: impl Simd, shared: &Shared<G>, rows: &mut Rows, row: usize) {
         let (engine, prompt) = (&shared.engine, &self.position.prompt);
         let sight = self.memories.sight(prompt.actor as Seat, &self.position.state.public);
-        engine.observe(sight, prompt, &mut rows.observations[row * engine.layout.size..]);
+        engine.observe(simd, sight, prompt, &mut rows.observations[row * engine.layout.size..]);
         prompt
             .legal
             .write_mask(engine.facts.actions.len(), &mut rows.masks[row * engine.facts.actions.len()..]);

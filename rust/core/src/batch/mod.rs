@@ -5,7 +5,7 @@ mod rows;
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 use self::lane::{Lane, StoredLane};
 pub use self::rows::Rows;
@@ -14,7 +14,6 @@ use crate::engine::Engine;
 use crate::game::{Game, Seat};
 use crate::matches::AnyMatch;
 use crate::run::{Stop, share_out};
-use crate::util::cpu::with_cpu;
 use crate::view::AnyView;
 use crate::{Error, Result, codec};
 
@@ -141,9 +140,9 @@ impl<G: Game> Batch<G> {
 }
 
 fn write_rows<G: Game>(lanes: &[Lane<G>], shared: &Shared<G>, rows: &mut Rows, first: usize) {
-    with_cpu!(Level::new(), _cpu => {
+    dispatch!(Level::new(), simd => {
         for (row, lane) in (first..).zip(lanes) {
-            lane.write(shared, rows, row);
+            lane.write(simd, shared, rows, row);
         }
     });
 }

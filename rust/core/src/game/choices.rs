@@ -89,24 +89,48 @@ impl<const WORDS: usize> Choices for Counts<WORDS> {
     }
 }
 
-/// A pile with its size.
-impl Choices for (Totals, u8) {
-    #[inline(always)]
+impl Choices for Totals {
     fn total(self) -> u8 {
-        self.1
+        self.counts().total()
     }
 
     #[inline(always)]
     fn nth(self, rank: u8, _cpu: impl Cpu) -> u8 {
-        self.0.nth(rank)
+        Totals::nth(self, rank)
     }
 
     fn ids(self, first: u8) -> IdSet {
-        self.0.counts().ids(first)
+        self.counts().ids(first)
     }
 
     fn weight(self, kind: u8) -> u8 {
-        self.0.counts().get(kind)
+        self.counts().get(kind)
+    }
+}
+
+/// Choices whose total is known already, so that a draw need not wait for the one before to count them.
+#[derive(Clone, Copy)]
+pub struct Counted<C>(pub C, pub u8);
+
+impl<C: Choices> Choices for Counted<C> {
+    #[inline(always)]
+    fn total(self) -> u8 {
+        debug_assert_eq!(self.0.total(), self.1);
+        self.1
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: u8, cpu: impl Cpu) -> u8 {
+        self.0.nth(rank, cpu)
+    }
+
+    #[inline(always)]
+    fn ids(self, first: u8) -> IdSet {
+        self.0.ids(first)
+    }
+
+    fn weight(self, choice: u8) -> u8 {
+        self.0.weight(choice)
     }
 }
 

@@ -15,10 +15,10 @@ use fearless_simd::Level;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::choices::{AnyOf, Choices, UpTo, best_of, take_one, take_some};
+pub use self::choices::{AnyOf, Choices, Counted, UpTo, best_of, take_one, take_some};
 pub use self::driver::{Ask, Driver, Who};
 pub use self::naming::{by_name, named, names, words};
-pub use self::observation::{Canvas, Field, Layout, Row, pack, saturate};
+pub use self::observation::{Canvas, Field, Layout, Row, SPILL, pack, saturate};
 pub use self::seats::{EVERYONE, Ending, MAX_SEATS, ONLOOKER, Outcome, Ring, Seat, Seats, just};
 use crate::util::bits::IdSet;
 use crate::util::rng::{Dice, Stream, Word};

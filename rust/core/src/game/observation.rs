@@ -1,5 +1,8 @@
 //! Observations. One function both writes them and, on another canvas, names their layout.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x32, u8x32, u64x2};
+
 use super::{Ring, Seat};
 use crate::util::bits::{FLAGS, below};
 use crate::util::counts::Counts;
@@ -26,20 +29,17 @@ pub trait Canvas {
     /// Appends the low `count` bytes of `word`, whose other bytes must be 0.
     fn put(&mut self, count: usize, word: u64);
 
+    /// Appends the first `count` bytes of `words`, whose other bytes must be 0.
+    fn put_wide(&mut self, count: usize, words: [u64; 2]);
+
     /// Appends a byte for each of `count` bits. There must be no bit beyond them.
-    #[inline(always)]
-    fn put_flags(&mut self, mut count: usize, mut set: u64) {
-        while count > 8 {
-            self.put(8, pack(FLAGS[set as usize % 256].map(u8::from)));
-            (count, set) = (count - 8, set >> 8);
-        }
-        self.put(count, pack(FLAGS[set as usize % 256].map(u8::from)));
-    }
+    fn put_flags(&mut self, count: usize, set: u64);
 
     #[inline(always)]
     fn put_counts<const WORDS: usize>(&mut self, kinds: usize, counts: Counts<WORDS>) {
-        for (index, word) in counts.words().into_iter().enumerate() {
-            self.put((kinds - 8 * index).min(8), word);
+        match counts.words()[..] {
+            [low, high] => self.put_wide(kinds, [low, high]),
+            _ => self.put(kinds, counts.words()[0]),
         }
     }
 
@@ -70,7 +70,8 @@ pub trait Canvas {
     /// A flag for each seat, clockwise from the viewer.
     #[inline(always)]
     fn seats(&mut self, name: &'static str, ring: Ring, viewer: Seat, seats: u8) {
-        self.flags(name, ring.size(), ring.turned(seats.into(), 1, viewer));
+        self.field(name, &[ring.size()]);
+        self.put(ring.size(), pack(FLAGS[ring.turned(seats.into(), 1, viewer) as usize % 256].map(u8::from)));
     }
 
     /// A flag for each seat, clockwise from the viewer, with at most one set.
@@ -103,30 +104,59 @@ pub trait Canvas {
     }
 }
 
-/// Bytes to fill. Whole words are stored, so up to [`Row::SPILL`] more bytes are set to 0.
-pub struct Row<'a> {
+/// Whole vectors are stored, so a [`Row`] sets up to this many bytes after its last field to 0.
+pub const SPILL: usize = 32;
+
+/// Bytes to fill.
+pub struct Row<'a, S> {
+    simd: S,
     bytes: &'a mut [u8],
     filled: usize,
 }
 
-impl<'a> Row<'a> {
-    pub const SPILL: usize = 8;
+impl<'a, S: Simd> Row<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, bytes: &'a mut [u8]) -> Self {
+        Self { simd, bytes, filled: 0 }
+    }
 
     #[inline(always)]
-    pub fn new(bytes: &'a mut [u8]) -> Self {
-        Self { bytes, filled: 0 }
+    fn store<const N: usize>(&mut self, count: usize, bytes: [u8; N]) {
+        debug_assert!(bytes[count..].iter().all(|&byte| byte == 0));
+        self.bytes[self.filled..self.filled + N].copy_from_slice(&bytes);
+        self.filled += count;
+    }
+
+    #[inline(always)]
+    fn store_flags(&mut self, count: usize, set: u32) {
+        let (yes, no) = (u8x32::splat(self.simd, 1), u8x32::splat(self.simd, 0));
+        self.store(count, mask8x32::from_bitmask(self.simd, set.into()).select(yes, no).to_array());
     }
 }
 
-impl Canvas for Row<'_> {
+impl<S: Simd> Canvas for Row<'_, S> {
     #[inline(always)]
     fn field(&mut self, _name: &'static str, _shape: &[usize]) {}
 
     #[inline(always)]
     fn put(&mut self, count: usize, word: u64) {
-        debug_assert!(count == 8 || word >> (8 * count) == 0);
-        self.bytes[self.filled..self.filled + 8].copy_from_slice(&word.to_le_bytes());
-        self.filled += count;
+        self.store(count, word.to_le_bytes());
+    }
+
+    #[inline(always)]
+    fn put_wide(&mut self, count: usize, words: [u64; 2]) {
+        self.store(count, u64x2::simd_from(self.simd, words).to_bytes().to_array());
+    }
+
+    #[inline(always)]
+    fn put_flags(&mut self, count: usize, set: u64) {
+        if count <= 8 {
+            return self.store(count, FLAGS[set as usize % 256].map(u8::from));
+        }
+        self.store_flags(count.min(32), set as u32);
+        if count > 32 {
+            self.store_flags(count - 32, (set >> 32) as u32);
+        }
     }
 }
 
@@ -155,6 +185,14 @@ impl Canvas for Layout {
     }
 
     fn put(&mut self, count: usize, _word: u64) {
+        self.size += count;
+    }
+
+    fn put_wide(&mut self, count: usize, _words: [u64; 2]) {
+        self.size += count;
+    }
+
+    fn put_flags(&mut self, count: usize, _set: u64) {
         self.size += count;
     }
 }

@@ -123,14 +123,15 @@ impl IdSet {
         })
     }
 
-    /// Writes a flag for each of the first `count` ids. Any of the next seven in `mask` may be cleared.
+    /// Writes a flag for each of the first `count` ids. Any of the next 31 in `mask` may be cleared.
     #[inline(always)]
     pub fn write_mask(&self, count: usize, mask: &mut [bool]) {
-        let flags = |index: usize| &FLAGS[usize::from((self.0[index / 8] >> (index % 8 * 8)) as u8)];
-        if let Some(chunks) = mask.as_chunks_mut::<8>().0.get_mut(..count.div_ceil(8)) {
-            chunks.iter_mut().enumerate().for_each(|(index, chunk)| *chunk = *flags(index));
-        } else {
-            (0..).zip(&mut mask[..count]).for_each(|(id, flag)| *flag = self.contains(id));
+        let Some(blocks) = mask.as_chunks_mut::<32>().0.get_mut(..count.div_ceil(32)) else {
+            return (0..).zip(&mut mask[..count]).for_each(|(id, flag)| *flag = self.contains(id));
+        };
+        for (index, block) in blocks.iter_mut().enumerate() {
+            let bytes = ((self.0[index / 2] >> (index % 2 * 32)) as u32).to_le_bytes();
+            block.copy_from_slice(bytes.map(|byte| FLAGS[usize::from(byte)]).as_flattened());
         }
     }
 }

@@ -8,8 +8,8 @@ use super::{
     outcome,
 };
 use crate::game::{
-    AnyOf, Ask, Driver, Ending, Facts, MAX_SEATS, Ring, Rules, Seat, Seats, State, StateOf, UpTo, just,
-    names, require, words,
+    AnyOf, Ask, Counted, Driver, Ending, Facts, MAX_SEATS, Ring, Rules, Seat, Seats, State, StateOf, UpTo,
+    just, names, require, words,
 };
 use crate::util::bits::{below, bit, bit_if, has, members, next_after, size};
 
@@ -165,7 +165,7 @@ fn draw<D: Driver<Event>>(
         let ask = Ask::chance(DECK, StepKind::Card as u8, outcome::CARD)
             .remaining(board.remaining)
             .seen_by(just(seat));
-        let kind = driver.ask(ask, (hidden.deck, board.deck_size))?;
+        let kind = driver.ask(ask, Counted(hidden.deck, board.deck_size))?;
         hidden.deck.remove(kind);
         hidden.hands[usize::from(seat)] += Cards::one(kind);
         board.deck_size -= 1;

@@ -1,11 +1,11 @@
 //! The seven verbs, with tokens, Tricks and mixes.
 
 use super::board::{Board, Event, Phase, Roll};
-use super::cards::{TRICK, Verb, Verbs};
+use super::cards::{TRICK, Verb};
 use super::places::{CENTER, FIRST_STASH_SLOT, List, STASH_LENGTH, Slot, owner, stash};
 use super::rules::{Game, Next};
 use super::{MIXES, StepKind, TOKENS, TricksAndWits, action, outcome};
-use crate::game::{AnyOf, Ask, Driver, EVERYONE, Seat, Seats, State, UpTo, just};
+use crate::game::{AnyOf, Ask, Counted, Driver, EVERYONE, Seat, Seats, State, UpTo, just};
 use crate::util::bits::{bit, bit_if, lowest, members, next_after, size};
 use crate::util::counts::Counts;
 
@@ -61,24 +61,22 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn choose_verb<D: Driver<Event>>(
-        &self,
-        game: &mut Game,
-        verbs: Verbs,
-        driver: &mut D,
-    ) -> Next<D> {
+    pub(super) fn choose_verb<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+        const SKIP: u8 = action::SKIP - action::VERB;
         let (board, seat) = (&game.public, game.public.seat);
-        let choices = u64::from(verbs) & self.possible_verbs(board, seat) | bit(action::SKIP - action::VERB);
+        let choices = u64::from(board.verbs) & self.possible_verbs(board, seat) | bit(SKIP);
         let is_full = board.places.len(stash(seat)) == self.stash_limit(seat);
-        Ok(
-            match Verb::new(driver.ask(Ask::seat(seat, StepKind::Verb as u8, action::VERB), AnyOf(choices))?)
-            {
-                None => self.after_action(game),
-                Some(Verb::Shuffle) => self.start_mix(game, stash(seat), driver),
-                Some(verb) if (verb == Verb::Take) & is_full => Phase::PutBack,
-                Some(verb) => Phase::Slot(verb),
-            },
-        )
+        let verb = driver.ask(Ask::seat(seat, StepKind::Verb as u8, action::VERB), AnyOf(choices))?;
+        game.public.verbs = 1 << verb;
+        Ok(if verb == SKIP {
+            self.after_action(game)
+        } else if verb == Verb::Shuffle as u8 {
+            self.start_mix(game, stash(seat), driver)
+        } else if (verb == Verb::Take as u8) & is_full {
+            Phase::PutBack
+        } else {
+            Phase::Slot
+        })
     }
 
     /// The slots that a seat may choose for a verb. A Witch must choose a token if she can.
@@ -91,23 +89,19 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn act_on_slot<D: Driver<Event>>(
-        &self,
-        game: &mut Game,
-        verb: Verb,
-        driver: &mut D,
-    ) -> Next<D> {
-        let seat = game.public.seat;
+    pub(super) fn act_on_slot<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+        let (seat, verb) = (game.public.seat, game.public.verb());
         let slot = self.ask_slot(seat, StepKind::Slot, self.slots_for(&game.public, seat, verb), driver)?;
         let marked = &mut game.public.places.marked;
         *marked = *marked & !bit_if(slot, self.is_witch(seat)) | bit_if(slot, verb == Verb::Mark);
+        game.public.chosen = bit(slot);
         match verb {
             Verb::Push => {
                 self.spring_trick(game, slot, driver);
-                return Ok(Phase::Row(Verb::Push, slot));
+                return Ok(Phase::Row);
             }
-            Verb::Swap => return Ok(Phase::SecondSlot(slot)),
-            Verb::Take => return Ok(Phase::Side(slot)),
+            Verb::Swap => return Ok(Phase::SecondSlot),
+            Verb::Take => return Ok(Phase::Side),
             Verb::Peek => show(game, slot, just(seat), driver),
             Verb::Reveal => show(game, slot, EVERYONE, driver),
             Verb::Mark | Verb::Shuffle => {}
@@ -129,8 +123,8 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn swap<D: Driver<Event>>(&self, game: &mut Game, first: Slot, driver: &mut D) -> Next<D> {
-        let seat = game.public.seat;
+    pub(super) fn swap<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+        let (seat, first) = (game.public.seat, lowest(game.public.chosen));
         let second =
             self.ask_slot(seat, StepKind::SecondSlot, game.public.places.occupied ^ bit(first), driver)?;
         game.public.places.marked &= !bit_if(second, self.is_witch(seat));
@@ -144,35 +138,34 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn put_back<D: Driver<Event>>(&self, board: &Board, driver: &mut D) -> Next<D> {
+    pub(super) fn put_back<D: Driver<Event>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
         let slot =
             self.ask_slot(board.seat, StepKind::PutBack, board.places.slots(stash(board.seat)), driver)?;
-        Ok(Phase::Row(Verb::Take, slot))
+        board.chosen = bit(slot);
+        Ok(Phase::Row)
     }
 
     #[inline(always)]
-    pub(super) fn move_to_row<D: Driver<Event>>(
-        &self,
-        game: &mut Game,
-        verb: Verb,
-        slot: Slot,
-        driver: &mut D,
-    ) -> Next<D> {
-        let Board { places, seat, .. } = &mut game.public;
+    pub(super) fn move_to_row<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+        let Board { places, seat, chosen, .. } = &mut game.public;
         let row =
             driver.ask(Ask::seat(*seat, StepKind::Row as u8, action::ROW), AnyOf(places.rows_with_room()))?;
-        let card = places.remove(slot);
+        let card = places.remove(lowest(std::mem::take(chosen)));
         places.insert(row, card, false);
-        Ok(if verb == Verb::Push { self.start_mix(game, row, driver) } else { Phase::Slot(Verb::Take) })
+        Ok(if game.public.verbs == Verb::Push.only() {
+            self.start_mix(game, row, driver)
+        } else {
+            Phase::Slot
+        })
     }
 
     #[inline(always)]
-    pub(super) fn take<D: Driver<Event>>(&self, game: &mut Game, slot: Slot, driver: &mut D) -> Next<D> {
-        let Board { places, seat, .. } = &mut game.public;
+    pub(super) fn take<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+        let Board { places, seat, chosen, .. } = &mut game.public;
         let (seat, has_sides) = (*seat, places.slots(stash(*seat)) != 0);
         let at_left =
             has_sides && driver.ask(Ask::seat(seat, StepKind::Side as u8, action::LEFT), UpTo(2))? == 0;
-        let card = places.remove(slot);
+        let card = places.remove(lowest(*chosen));
         let slot = places.insert(stash(seat), card, at_left);
         show(game, slot, just(seat), driver);
         Ok(self.after_action(game))
@@ -206,7 +199,8 @@ impl TricksAndWits {
             let slot = next_after(game.public.mixing, FIRST_STASH_SLOT - 1);
             let ask =
                 Ask::chance(MIXES, StepKind::Card as u8, outcome::CARD).remaining(size(game.public.mixing));
-            let kind = driver.ask(ask.seen_by(keeper(slot)), game.secret.pool)?;
+            let kind =
+                driver.ask(ask.seen_by(keeper(slot)), Counted(game.secret.pool, size(game.public.mixing)))?;
             game.secret.pool -= Counts::one(kind);
             game.secret.kinds[usize::from(game.public.places.card(slot))] = kind;
             game.public.mixing ^= bit(slot);

@@ -6,7 +6,7 @@ use super::cards::{CARDS, PIECES, Verb, Verbs};
 use super::places::{Card, Places, Slot};
 use super::{HAND_SIZE, MAX_PLAYERS};
 use crate::game::{Ending, Seat, Seats};
-use crate::util::bits::{has, members};
+use crate::util::bits::{has, lowest, members};
 use crate::util::counts::Counts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,13 +21,13 @@ pub enum Phase {
     /// Points at the card that is said to be of this kind.
     Point(u8),
     Order,
-    Verb(Verbs),
-    Slot(Verb),
-    SecondSlot(Slot),
+    Verb,
+    Slot,
+    SecondSlot,
     PutBack,
-    /// Where the card in this slot goes, for a push or before a take.
-    Row(Verb, Slot),
-    Side(Slot),
+    /// Where the chosen card goes, for a push or before a take.
+    Row,
+    Side,
     Pair,
     Roll,
     Over(Ending),
@@ -80,6 +80,8 @@ pub struct Board {
     pub rolls: Rolls,
     /// The set of slots that a mix has yet to deal to.
     pub mixing: u64,
+    /// The set of the slot that the action in progress has chosen, if any.
+    pub chosen: u64,
     pub phase: Phase,
     /// Who is asked, or dealt to. After a Trick it is not the seat whose turn it is.
     pub seat: Seat,
@@ -88,6 +90,8 @@ pub struct Board {
     pub round: u8,
     /// The printed numbers of this round's cards once they are shown, and until then 0.
     pub played: [u8; MAX_PLAYERS],
+    /// The verbs on offer, then the one that was chosen, and none between actions.
+    pub verbs: Verbs,
     /// The verbs of the turn's second action, if it is still to come.
     pub second_action: Verbs,
     pub trick_rolls: u8,
@@ -126,22 +130,15 @@ impl Board {
 
     /// The verb of the action in progress.
     #[inline(always)]
-    pub fn verb(&self) -> Option<Verb> {
-        match self.phase {
-            Phase::Slot(verb) | Phase::Row(verb, _) => Some(verb),
-            Phase::SecondSlot(_) => Some(Verb::Swap),
-            Phase::PutBack | Phase::Side(_) => Some(Verb::Take),
-            _ => None,
-        }
+    pub fn verb(&self) -> Verb {
+        Verb::new(lowest(self.verbs.into())).unwrap_or(Verb::Take)
     }
 
-    /// The slot that the action in progress has chosen.
+    /// Starts an action with these verbs on offer.
     #[inline(always)]
-    pub fn chosen(&self) -> Option<Slot> {
-        match self.phase {
-            Phase::SecondSlot(slot) | Phase::Row(_, slot) | Phase::Side(slot) => Some(slot),
-            _ => None,
-        }
+    pub fn offer(&mut self, verbs: Verbs) -> Phase {
+        self.verbs = verbs;
+        Phase::Verb
     }
 }
 

@@ -6,7 +6,7 @@ use strum::VariantNames;
 use super::board::{Board, Claim, Event, Hidden, Phase};
 use super::cards::{CARDS, KINDS, NUMBERS, Verb, numbers, pieces};
 use super::memory::Memory;
-use super::places::{FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, slot_name, stash};
+use super::places::{Card, FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, slot_name, stash};
 use super::rules::Game;
 use super::sampling::Arrangements;
 use super::{MAX_PLAYERS, TricksAndWits};
@@ -122,8 +122,8 @@ impl Knowledge for TricksAndWits {
             "played": ring.each(|seat| Some(played(board, memory, seat)).filter(|&number| number != 0)),
             "spent": numbers(memory.spent),
             "claims": ring.each(|seat| board.claims[usize::from(seat)].map(claim)),
-            "verb": board.verb().map(|verb| Verb::VARIANTS[verb as usize]),
-            "chosen": board.chosen().map(slot_name),
+            "verb": (board.phase != Phase::Verb).then(|| named(Verb::VARIANTS, board.verbs.into()).pop()),
+            "chosen": members(board.chosen).next().map(slot_name),
             "turn": board.in_turn().then_some(board.turn),
         })
     }
@@ -133,18 +133,23 @@ impl Knowledge for TricksAndWits {
         let (ring, places) = (self.ring, &board.places);
         let slots = usize::from(FIRST_STASH_SLOT + STASH_LENGTH * ring.0);
         canvas.field("cards", &[slots, KINDS.len()]);
+        let kinds = |cards: &[Card]| {
+            cards.iter().rfold(0, |flags, &card| flags << KINDS.len() | u64::from(memory.kinds(card)))
+        };
         for row in 0..ROWS.len() as u8 {
-            for card in places.list::<{ ROW_LENGTH as usize }>(row) {
-                canvas.put_flags(KINDS.len(), memory.kinds(card).into());
-            }
+            canvas.put_flags(
+                usize::from(ROW_LENGTH) * KINDS.len(),
+                kinds(&places.list::<{ ROW_LENGTH as usize }>(row)),
+            );
         }
         for seat in ring.clockwise(viewer) {
-            for card in places.list::<{ STASH_LENGTH as usize }>(stash(seat)) {
-                canvas.put_flags(KINDS.len(), memory.kinds(card).into());
-            }
+            canvas.put_flags(
+                usize::from(STASH_LENGTH) * KINDS.len(),
+                kinds(&places.list::<{ STASH_LENGTH as usize }>(stash(seat))),
+            );
         }
         canvas.flags("marked", slots, self.relative(places.marked, viewer));
-        canvas.flags("chosen", slots, self.relative(board.chosen().map_or(0, bit), viewer));
+        canvas.flags("chosen", slots, self.relative(board.chosen, viewer));
         canvas.flags("removed", 3, (board.removed >> 3).into());
         canvas.numbers("round", [board.round]);
         canvas.seats("witches", ring, viewer, self.teammates(self.kids));
@@ -152,8 +157,7 @@ impl Knowledge for TricksAndWits {
         canvas.seat_numbers("played", ring, viewer, pack(board.played) | pack(memory.sealed));
         canvas.flags("spent", NUMBERS.into(), memory.spent);
         canvas.seat("turn", ring, viewer, board.in_turn().then_some(board.turn));
-        let offered = if let Phase::Verb(verbs) = board.phase { verbs } else { 0 };
-        canvas.flags("verb", 7, (offered | board.verb().map_or(0, Verb::only)).into());
+        canvas.flags("verb", 7, board.verbs.into());
         canvas.flags("second_action", 7, board.second_action.into());
         canvas.numbers("rolls", [board.rolls.count(), board.trick_rolls]);
         if self.talk {

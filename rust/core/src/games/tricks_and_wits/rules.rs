@@ -10,8 +10,8 @@ use super::{
     DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, ROUNDS, StepKind, TOKENS, TricksAndWits, action, outcome,
 };
 use crate::game::{
-    AnyOf, Ask, Driver, EVERYONE, Ending, Facts, Ring, Rules, Seat, State, StateOf, UpTo, just, names,
-    require, words,
+    AnyOf, Ask, Counted, Driver, EVERYONE, Ending, Facts, Ring, Rules, Seat, State, StateOf, UpTo, just,
+    names, require, words,
 };
 use crate::util::bits::{bit, has, members, size};
 use crate::util::counts::Counts;
@@ -71,6 +71,8 @@ impl Rules for TricksAndWits {
             turn: 0,
             round: 1,
             played: [0; MAX_PLAYERS],
+            chosen: 0,
+            verbs: 0,
             second_action: 0,
             trick_rolls: 0,
             deck_sizes: self.cards.decks.map(size),
@@ -98,19 +100,14 @@ impl Rules for TricksAndWits {
                 Phase::Say => self.say(&mut game.public, driver)?,
                 Phase::Point(kind) => self.point(&mut game.public, kind, driver)?,
                 Phase::Order => self.order(&mut game.public, driver)?,
-                Phase::Verb(verbs) => self.choose_verb(game, verbs, driver)?,
-                Phase::Slot(verb) => self.act_on_slot(game, verb, driver)?,
-                Phase::SecondSlot(first) => self.swap(game, first, driver)?,
-                Phase::PutBack => self.put_back(&game.public, driver)?,
-                Phase::Row(verb, slot) => self.move_to_row(game, verb, slot, driver)?,
-                Phase::Side(slot) => self.take(game, slot, driver)?,
+                Phase::Verb => self.choose_verb(game, driver)?,
+                Phase::Slot => self.act_on_slot(game, driver)?,
+                Phase::SecondSlot => self.swap(game, driver)?,
+                Phase::PutBack => self.put_back(&mut game.public, driver)?,
+                Phase::Row => self.move_to_row(game, driver)?,
+                Phase::Side => self.take(game, driver)?,
                 Phase::Pair => self.pair(game, driver)?,
-                Phase::Roll => Phase::Verb(
-                    self.die[usize::from(
-                        driver.ask(Ask::chance(DIE, StepKind::Roll as u8, outcome::ROLL), UpTo(6))?,
-                    )]
-                    .only(),
-                ),
+                Phase::Roll => self.roll(&mut game.public, driver)?,
                 Phase::Over(ending) => return Ok(ending),
             }
         }
@@ -132,7 +129,11 @@ impl Rules for TricksAndWits {
             "a stash is too big",
         )?;
         require(places.marked & !places.occupied == 0 && size(places.marked) <= TOKENS, "a stray token")?;
-        require(board.chosen().is_none_or(|slot| has(places.occupied, slot)), "an empty slot is chosen")?;
+        let has_chosen = matches!(board.phase, Phase::SecondSlot | Phase::Row | Phase::Side);
+        require(
+            board.chosen & !places.occupied == 0 && size(board.chosen) == u8::from(has_chosen),
+            "a wrong slot is chosen",
+        )?;
         require(
             (board.mixing != 0) == (board.phase == Phase::Mix) && board.mixing & !places.occupied == 0,
             "a stray mix",
@@ -180,23 +181,23 @@ impl TricksAndWits {
     ) -> Next<D> {
         loop {
             let (seat, team) = (board.seat, self.team(board.seat));
+            // Each draw waits for the one before, so the deck and its size stay in registers.
+            let (mut deck, mut cards) = (hidden.decks[team], board.deck_sizes[team]);
             while dealt < HAND_SIZE {
-                if hidden.decks[team] == 0 {
-                    hidden.decks[team] =
-                        hidden.hands.iter().fold(self.cards.decks[team], |deck, hand| deck & !hand);
-                    board.deck_sizes[team] = size(hidden.decks[team]);
+                if cards == 0 {
+                    deck = hidden.hands.iter().fold(self.cards.decks[team], |deck, hand| deck & !hand);
+                    cards = size(deck);
                     driver.emit(Event::Refilled { team: team as u8 });
                 }
-                board.phase = Phase::Deal(dealt);
+                (board.phase, hidden.decks[team], board.deck_sizes[team]) = (Phase::Deal(dealt), deck, cards);
                 let ask =
                     Ask::chance(team as u8, StepKind::Deal as u8, outcome::DEAL).remaining(HAND_SIZE - dealt);
-                let card = driver.ask(ask.seen_by(just(seat)), AnyOf(hidden.decks[team]))?;
-                hidden.decks[team] ^= bit(card);
+                let card = driver.ask(ask.seen_by(just(seat)), Counted(AnyOf(deck), cards))?;
                 hidden.hands[usize::from(seat % 4)] |= bit(card);
-                board.deck_sizes[team] -= 1;
                 driver.emit(Event::Dealt { seat, card });
-                dealt += 1;
+                (deck, cards, dealt) = (deck ^ bit(card), cards - 1, dealt + 1);
             }
+            (hidden.decks[team], board.deck_sizes[team]) = (deck, cards);
             (board.seat, dealt) = (self.ring.after(seat, 1), 0);
             if board.seat == 0 {
                 return Ok(Phase::Play);
@@ -245,11 +246,11 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    fn first_action(&self, board: &Board) -> Phase {
+    fn first_action(&self, board: &mut Board) -> Phase {
         if self.is_alone(board.turn) {
             Phase::Order
         } else {
-            Phase::Verb(self.cards.verbs(played(board) - 1))
+            board.offer(self.cards.verbs(played(board) - 1))
         }
     }
 
@@ -273,13 +274,20 @@ impl TricksAndWits {
             driver.ask(Ask::seat(board.seat, StepKind::Order as u8, action::SHADOW_FIRST), UpTo(2))?;
         let actions = [self.shadow[usize::from(board.round - 1)].only(), self.cards.verbs(played(board) - 1)];
         board.second_action = actions[usize::from(first == 0)];
-        Ok(Phase::Verb(actions[usize::from(first != 0)]))
+        Ok(board.offer(actions[usize::from(first != 0)]))
+    }
+
+    #[inline(always)]
+    fn roll<D: Driver<Event>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
+        let face = driver.ask(Ask::chance(DIE, StepKind::Roll as u8, outcome::ROLL), UpTo(6))?;
+        Ok(board.offer(self.die[usize::from(face)].only()))
     }
 
     /// What follows a finished action: a waiting roll, the second action, a pair, or the next turn.
     #[inline(always)]
     pub(super) fn after_action(&self, game: &mut Game) -> Phase {
         let board = &mut game.public;
+        (board.verbs, board.chosen) = (0, 0);
         while let Some(roll) = board.rolls.pop() {
             if !roll.for_trick || board.trick_rolls < MAX_TRICK_ROLLS {
                 board.trick_rolls += u8::from(roll.for_trick);
@@ -289,7 +297,8 @@ impl TricksAndWits {
         }
         board.seat = board.turn;
         if board.second_action != 0 {
-            Phase::Verb(std::mem::take(&mut board.second_action))
+            let verbs = std::mem::take(&mut board.second_action);
+            board.offer(verbs)
         } else if board.places.len(stash(board.seat)) >= 2 {
             Phase::Pair
         } else {

@@ -11,7 +11,7 @@ use super::places::Slot;
 use super::rules::{Game, stash_kinds};
 use super::{MAX_PLAYERS, ROUNDS, TricksAndWits, action};
 use crate::game::{AnyOf, Choices, MAX_SEATS, Seat, Sight, Strategy, best_of};
-use crate::util::bits::{IdSet, below, bit, bit_if, has, lowest, members, size};
+use crate::util::bits::{IdSet, below, bit_if, has, lowest, members, size};
 use crate::util::cpu::Portable;
 use crate::util::rng::Word;
 
@@ -195,10 +195,10 @@ impl Strategy for TricksAndWits {
     fn heuristic(&self, sight: Sight<Self>, legal: &IdSet, luck: Word) -> u8 {
         let (board, appraisal) = (sight.public, Appraisal::new(self, sight));
         let cards = match board.phase {
-            Phase::Slot(verb) => appraisal.plan(verb).cards,
-            Phase::SecondSlot(first) => appraisal.partner(bit(board.places.card(first))),
+            Phase::Slot => appraisal.plan(board.verb()).cards,
+            Phase::SecondSlot => appraisal.partner(board.places.cards(board.chosen)),
             Phase::PutBack | Phase::Point(_) => appraisal.cheapest(appraisal.own).cards,
-            Phase::Verb(_) => {
+            Phase::Verb => {
                 return action::VERB
                     + Appraisal::best_verb(&appraisal.gains(), legal.window(action::VERB)) as u8 % 8;
             }
@@ -221,13 +221,13 @@ impl Strategy for TricksAndWits {
                     ));
             }
             // A pushed card hides best in a long row.
-            Phase::Row(..) => {
+            Phase::Row => {
                 return action::ROW
                     + best_of(legal.window(action::ROW), |row| {
                         f32::from(board.places.len(row)) + luck.fraction(row)
                     });
             }
-            Phase::Side(_) => return action::LEFT + luck.below(2),
+            Phase::Side => return action::LEFT + luck.below(2),
             Phase::Pair => return action::PAIR + lowest(legal.window(action::PAIR)),
             _ => return action::SKIP,
         };

@@ -55,8 +55,10 @@ impl Rows {
     fn clear_for(&mut self, shapes: &[Shape], width: usize) {
         self.width = width;
         self.index.clear();
+        self.index.shrink_to(shapes.len());
         self.index.extend(shapes.iter().copied().zip(0..));
         self.values.clear();
+        self.values.shrink_to(shapes.len() * width);
         self.values.reserve_exact(shapes.len() * width);
         self.values.resize(shapes.len() * width, 0.0);
     }
