@@ -26,7 +26,7 @@ def executor(address: str | None) -> Iterator[Any]:
     # Dask logs tracebacks for failures that it also raises.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     scheduler = f"the Dask scheduler at {shown(address)}"
-    with _connect(distributed.Client, address, scheduler) as client:
+    with _connect(distributed, address, scheduler) as client:
         _check_workers(client, scheduler)
         try:
             yield client
@@ -34,16 +34,26 @@ def executor(address: str | None) -> Iterator[Any]:
             raise UsageError(f"{scheduler} dropped the work: {type(error).__name__} {error}") from None
 
 
-def _connect(client_type: Any, address: str, scheduler: str) -> Any:
+def _connect(distributed: Any, address: str, scheduler: str) -> Any:
+    import asyncio  # Slow to import, and every command loads this module.
+
     # Given no address, a client would start a cluster of its own.
     if not address.strip():
         raise UsageError("--scheduler needs an address, as in tcp://HOST:PORT")
     try:
-        return client_type(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+        asyncio.run(asyncio.wait_for(_greet(distributed, address), _PATIENCE_SECONDS))
+        return distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except OSError:
         raise UsageError(f"{scheduler} did not answer within {_PATIENCE_SECONDS} seconds") from None
     except Exception as error:
         raise UsageError(f"{scheduler} cannot be used: {error}; an address is like tcp://HOST:PORT") from None
+
+
+async def _greet(distributed: Any, address: str) -> None:
+    """Shake hands cancellably, since a client's own timeout misses a port that accepts and says nothing."""
+    security = distributed.Security().get_connection_args("client")
+    connection = await distributed.comm.connect(address, **security)
+    await connection.close()
 
 
 def _check_workers(client: Any, scheduler: str) -> None:

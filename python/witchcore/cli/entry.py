@@ -53,7 +53,11 @@ def _run(arguments: list[str]) -> None:
         raise UsageError(
             f"there is no command {shown(word)}, only {', '.join(COMMANDS)}{nearest(word, COMMANDS)}"
         )
-    args = _parser().parse_args(arguments or ["--help"])
+    try:
+        args = _parser().parse_args(arguments or ["--help"])
+    finally:
+        # Help that meets a closed pipe must fail here, and not while Python exits.
+        sys.stdout.flush()
     screen = Screen(sys.stdout)
     # Whatever a user's bot prints must not get into the JSON.
     with contextlib.redirect_stdout(sys.stderr if getattr(args, "json", False) else sys.stdout):

@@ -78,7 +78,7 @@ class Report:
         )
 
     def difference(self, other: Report) -> tuple[Estimate, ...]:
-        """Give each seat's win rate here less that in `other`, as `(mean, low, high)`, taking them as independent."""
+        """Give each seat's win rate here less that in `other`, as `(mean, low, high)`, as if independent."""
         if not isinstance(other, Report):
             raise TypeError(f"a report is compared with another Report, not {_checks.shown(other)}")
         if other.game.players != self.game.players:

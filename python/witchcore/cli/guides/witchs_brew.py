@@ -143,7 +143,7 @@ class WitchsBrewGuide(Guide):
                 if moved := {kind: sign * count for kind, count in change.items() if sign * count > 0}:
                     yield seat, f"{word} {counted(moved)}"
         if after.ravens > before.ravens:
-            yield None, f"that won raven {after.ravens} of 4"
+            yield None, f"that won raven number {after.ravens}"
         if after.spell and after.set_number > before.set_number and kind_of(step.after) != "spell" != verb:
             yield None, f"set {after.set_number} began, with the spell {after.spell}"
 

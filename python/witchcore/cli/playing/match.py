@@ -86,10 +86,7 @@ class Match:
         state, is_new = self._state, person is not self._at_keyboard
         if is_new:
             self._hand_over(person)
-        # Within a run of the seat's own decisions, the table would only push the rest off the screen.
-        if is_new or person.has_learned_something():
-            person.draw_table()
-        person.catch_up()
+        person.update(has_just_sat_down=is_new)
         for move in person.choose():
             if state.current_player != person.seat or move not in state.legal_names():
                 self._screen.say(f"{move!r} is no longer a choice, so your answer stops before it.", "yellow")
@@ -120,7 +117,7 @@ class Match:
         you = person.seat if len(self._people) == 1 else None
         self._screen.rule()
         self._screen.pairs(positions.table_lines(self._guide, self._state, you))
-        person.catch_up()
+        person.catch_up("What led to this:")
         self._screen.plain()
         self._screen.say(positions.result(self._guide, self._state, you), "bold green")
         # Only now, since the seed gives away every hidden card.

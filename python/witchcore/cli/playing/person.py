@@ -37,18 +37,24 @@ class Person:
         self._state, self._adviser, self._screen = state, adviser, screen
         self._guide = guide_for(state.game)
 
-    def has_learned_something(self) -> bool:
-        """Tell whether the news holds more than the seat's own moves."""
+    def update(self, *, has_just_sat_down: bool) -> None:
+        """Show the news, with the table unless the seat's own moves are all that has happened."""
         events = self._state.view(self.seat).events()[self.news.told :]
-        return any(actor != self.seat or ";" in text for actor, text in events)
+        if has_just_sat_down or any(actor != self.seat or ";" in text for actor, text in events):
+            self.draw_table()
+            self.catch_up("What led to this:")
+        else:
+            self.catch_up()
 
-    def catch_up(self) -> None:
-        """Tell what has happened since the last time."""
+    def catch_up(self, heading: str = "") -> None:
+        """Tell what has happened since the last time, if anything has."""
         is_first, lines = not self.news.told, self.news.lines()
         if is_first and len(lines) > _MAX_FIRST_NEWS:
             lines = [("", "... ('log' has the rest)"), *lines[-_MAX_FIRST_NEWS:]]
         if lines:
             self._screen.plain()
+            if heading:
+                self._screen.say(heading, "dim")
             self._screen.pairs(lines, "cyan")
 
     def draw_table(self) -> None:

@@ -1,0 +1,112 @@
+"""Regenerate the tables and images of `balance.md`, by running the commands that the page shows."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+DOCS = Path(__file__).parent
+
+#: For each game, its number of seats and how many games each bot plays.
+SEAT_RUNS = {
+    "schoko_hexe": (2, {"random": "1e7", "heuristic": "1e6", "mcts:200": "4000", "perfect": "1e6"}),
+    "witchs_brew": (4, {"random": "200000", "heuristic": "20000", "mcts:50": "400"}),
+    "tricks_and_wits": (4, {"random": "1e6", "heuristic": "50000", "mcts:100": "1000"}),
+    "brew_and_fool": (4, {"random": "1e6", "heuristic": "50000", "mcts:100": "1000"}),
+}
+FAST_BOTS = ("random", "heuristic")
+
+
+class Section:
+    """A table, with the commands that gave its figures."""
+
+    def __init__(self) -> None:
+        self._commands: list[str] = []
+
+    def simulate(self, game: str, bot: str, games: str, flags: str = "", plot: str = "") -> dict[str, Any]:
+        """Run one simulation, and give its report."""
+        plotting = f"--plot images/{plot}.png" if plot else ""
+        words = f"witchcore simulate {game} {flags} --bots {bot} --games {games} --seed 1 {plotting}".split()
+        self._commands.append(" ".join(words))
+        print(self._commands[-1], file=sys.stderr)
+        report: dict[str, Any] = json.loads(
+            subprocess.check_output([sys.executable, "-m", *words, "--json"], cwd=DOCS)
+        )
+        return report
+
+    def markdown(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        """Give the table, followed by the commands that have run."""
+        lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+        return "\n".join([*lines, "", "```sh", *self._commands, "```"])
+
+
+def percent(rate: float, interval: Sequence[float]) -> str:
+    """Give a rate with half the width of its interval."""
+    margin = (interval[1] - interval[0]) / 2
+    digits = 1 if margin >= 0.001 else 2
+    return f"{100 * rate:.{digits}f} ± {100 * margin:.{digits}f}"
+
+
+def wins(report: dict[str, Any], field: str = "win_rate") -> list[str]:
+    """Give the rate of each seat or team, and then of no winner."""
+    no_winner = percent(report["no_winner_rate"], report["no_winner_rate_ci"])
+    return [*map(percent, report[field], report[f"{field}_ci"]), no_winner]
+
+
+def seats(game: str) -> str:
+    """Tabulate each side's wins under each bot."""
+    section, (players, runs) = Section(), SEAT_RUNS[game]
+    teams = ["Kids", "Witches"] if game == "tricks_and_wits" else []
+    rows = []
+    for bot, games in runs.items():
+        report = section.simulate(game, bot, games, plot=game if bot == "heuristic" else "")
+        rates = wins(report, "team_win_rate" if teams else "win_rate")
+        rows.append([f"`{bot}`", *rates, f"{report['mean_decisions']:.0f}"])
+    sides = teams or [f"Seat {seat}" for seat in range(players)]
+    return section.markdown(["Bots", *sides, "No winner", "Decisions"], rows)
+
+
+def witches() -> str:
+    """Tabulate how often Schoko-Hexe has no winner, by the number of players."""
+    section, rows = Section(), []
+    for players in range(2, 7):
+        reports = [
+            section.simulate("schoko_hexe", bot, "300000", f"--players {players}") for bot in FAST_BOTS
+        ]
+        rows.append([str(players), *(wins(report)[-1] for report in reports)])
+    return section.markdown(["Players", *(f"`{bot}`" for bot in FAST_BOTS)], rows)
+
+
+def trading() -> str:
+    """Tabulate Schoko-Hexe with and without trading."""
+    section, rows = Section(), []
+    for players in (5, 6):
+        for bot in FAST_BOTS:
+            for flag in ("", "--trading"):
+                first, *_, last, nobody = wins(
+                    section.simulate("schoko_hexe", bot, "300000", f"--players {players} {flag}")
+                )
+                rows.append([str(players), f"`{bot}`", "yes" if flag else "no", nobody, first, last])
+    return section.markdown(["Players", "Bots", "Trading", "Witches", "First seat", "Last seat"], rows)
+
+
+def main() -> None:
+    """Replace what stands between each pair of markers."""
+    makers: dict[str, Callable[[], str]] = {"witches": witches, "trading": trading}
+
+    def regenerated(match: re.Match[str]) -> str:
+        name = match[1]
+        return f"<!-- begin {name} -->\n{seats(name) if name in SEAT_RUNS else makers[name]()}\n<!-- end -->"
+
+    page = DOCS / "balance.md"
+    text = re.sub(
+        r"<!-- begin (\w+) -->.*?<!-- end -->", regenerated, page.read_text("utf-8"), flags=re.DOTALL
+    )
+    page.write_text(text, "utf-8")
+
+
+if __name__ == "__main__":
+    main()

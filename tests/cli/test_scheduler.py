@@ -1,0 +1,59 @@
+"""`--scheduler`, against loopback ports that these tests hold."""
+
+import socket
+from pathlib import Path
+
+import pytest
+from distributed import LocalCluster
+
+from witchcore.cli import cluster
+
+
+# A client that was only half closed warns as it is collected, which would spoil the one line of an error.
+pytestmark = pytest.mark.filterwarnings(
+    "error::RuntimeWarning", "error::pytest.PytestUnraisableExceptionWarning"
+)
+
+
+@pytest.fixture
+def _impatient(monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE_SECONDS", 1)
+
+
+def local_cluster(workers):
+    return LocalCluster(
+        n_workers=workers, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    )
+
+
+def test_a_cluster_gives_the_local_result(run):
+    Path("bot.py").write_text("first = lambda view: view.legal_actions()[0]\nbad = lambda view: 1 / 0")
+    words = "tournament schoko_hexe bot.py:first random --games 200 --seed 1 --json"
+    with local_cluster(1) as dask:
+        there = f"--scheduler {dask.scheduler_address}"
+        assert run(f"{words} {there}").json == run(words).json
+        failure = run(f"simulate schoko_hexe --games 1 --seed 1 --bots bot.py:bad {there}")
+        assert failure.status == 2
+        assert "with seed 1, in game 0" in failure.err.splitlines()[-1]
+
+
+@pytest.mark.usefixtures("_impatient")
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_scheduler_that_does_not_answer(run, listening):
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if listening:
+            port.listen()
+        address = f"tcp://127.0.0.1:{port.getsockname()[1]}"
+        assert f"'{address}' did not answer" in run(f"simulate schoko_hexe --scheduler {address}").refusal
+
+
+@pytest.mark.usefixtures("_impatient")
+def test_a_scheduler_without_workers(run):
+    with local_cluster(0) as dask:
+        assert "has no workers" in run(f"simulate schoko_hexe --scheduler {dask.scheduler_address}").refusal
+
+
+@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1"])
+def test_what_is_no_address(run, address):
+    assert "tcp://HOST:PORT" in run("simulate schoko_hexe --scheduler", address).refusal

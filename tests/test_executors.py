@@ -1,0 +1,157 @@
+"""`executor=` gives exactly the local result: on threads, processes and a loopback Dask cluster."""
+
+import contextlib
+import multiprocessing
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+
+import witchcore as wc
+from witchcore.cli.bot_loading import load_bot
+
+GAME = wc.load("schoko_hexe", players=3)
+
+# Workers cannot import a test module, so their bots come from a file, as the command's do.
+BOTS = """\
+import itertools, multiprocessing, os, random, signal
+
+moves = itertools.count()
+
+class Moody:
+    def reset(self, seed):
+        self.rng = random.Random(seed)
+
+    def __call__(self, view):
+        return self.rng.choice(view.legal_actions())
+
+def fatal(view):
+    # Kills the one worker that first gets this far, and never the tests' own process.
+    if next(moves) == 500 and multiprocessing.parent_process():
+        try:
+            os.mkdir(__file__ + ".killed")
+        except FileExistsError:
+            pass
+        else:
+            os.kill(os.getpid(), signal.SIGKILL)
+    return view.legal_actions()[len(view.events()) % 2]
+
+def broken(view):
+    return 1 / 0
+"""
+
+
+def process_pool():
+    return ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
+
+
+@contextlib.contextmanager
+def dask_client():
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def dask():
+    with dask_client() as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with process_pool() as pool:
+        yield pool
+
+
+@pytest.fixture(scope="module")
+def threads():
+    with ThreadPoolExecutor(2) as pool:
+        yield pool
+
+
+@pytest.fixture(params=["threads", "processes", "dask"])
+def executor(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def bot(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "bots.py").write_text(BOTS)
+    return lambda name: load_bot(f"{tmp_path / 'bots.py'}:{name}")
+
+
+def simulation(bot, **how):
+    return wc.simulate(GAME, 601, bots=[bot, "heuristic", "random"], seed=1, **how).to_dict()
+
+
+def tournament(bot, **how):
+    standings = wc.tournament(GAME, {"a": bot, "b": "heuristic"}, games=601, seed=1, **how)
+    return standings.to_dict(), standings.difference("a", "b")
+
+
+@pytest.mark.parametrize("name", wc.games())
+def test_every_game_gives_the_local_report(executor, name):
+    game = wc.load(name)
+    assert wc.simulate(game, 1001, seed=2, executor=executor) == wc.simulate(game, 1001, seed=2)
+
+
+@pytest.mark.parametrize("work", [simulation, tournament])
+def test_python_bots_give_the_local_result(executor, bot, work):
+    assert work(bot("Moody"), executor=executor) == work(bot("Moody"))
+
+
+def test_a_file_bot_needs_no_file_on_the_worker(executor, bot, tmp_path):
+    moody = bot("Moody")
+    (tmp_path / "bots.py").unlink()
+    assert simulation(moody, executor=executor) == simulation(moody)
+
+
+def test_a_bots_error_comes_back_and_the_executor_lives_on(executor, bot):
+    with pytest.raises(wc.WitchcoreError, match="ZeroDivisionError") as caught:
+        simulation(bot("broken"), executor=executor)
+    assert "seat 0, with seed 1, in game" in caught.value.__notes__[0]
+    assert executor.submit(abs, -3).result() == 3
+
+
+@pytest.mark.parametrize("work", [simulation, tournament])
+def test_dask_survives_a_killed_worker(dask, bot, tmp_path, work):
+    assert work(bot("fatal"), executor=dask) == work(bot("fatal"))
+    assert (tmp_path / "bots.py.killed").exists()
+
+
+@pytest.mark.parametrize("work", [simulation, tournament])
+def test_a_process_pool_that_loses_a_worker_is_finished_here(bot, work):
+    with process_pool() as pool, pytest.warns(RuntimeWarning, match="lost a worker"):
+        result = work(bot("fatal"), executor=pool)
+    assert result == work(bot("fatal"))
+
+
+class CountingPool(ThreadPoolExecutor):
+    """Notes how many tasks are unfinished at each submission. None starts until four have been sent."""
+
+    def __init__(self):
+        self.filled = threading.Event()
+        self.sent, self.unfinished = [], []
+        super().__init__(2, initializer=self.filled.wait, initargs=(10,))
+
+    def submit(self, *arguments):
+        self.sent.append(super().submit(*arguments))
+        self.unfinished.append(sum(not future.done() for future in self.sent))
+        if len(self.sent) == 4:
+            self.filled.set()
+        return self.sent[-1]
+
+
+def test_work_in_flight_is_bounded():
+    with CountingPool() as pool:
+        wc.simulate(GAME, 1_000_000, executor=pool)
+    assert len(pool.sent) > 4
+    assert max(pool.unfinished) == 4
+
+
+def test_what_is_no_executor():
+    with pytest.raises(TypeError, match="Executor or a Dask Client"):
+        wc.simulate(GAME, 1, executor="pool")
