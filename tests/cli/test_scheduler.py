@@ -8,7 +8,6 @@ from distributed import LocalCluster
 
 from witchcore.cli import cluster
 
-
 # A client that was only half closed warns as it is collected, which would spoil the one line of an error.
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning", "error::pytest.PytestUnraisableExceptionWarning"
