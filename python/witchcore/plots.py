@@ -92,7 +92,7 @@ def _draw_wins(axes: Axes, reports: Sequence[Report]) -> None:
         errors = _errors(rates, [*each.win_rate_ci, each.no_winner_rate_ci])
         places = [place - 0.4 + width * (number + 0.5) for place in range(len(rates))]
         bars = axes.bar(places, rates, width, yerr=errors, capsize=3, color=_COLORS[number], ecolor=_GRAY)
-        axes.bar_label(bars, fmt="{:.1%}", padding=2, fontsize=min(10, 100 / (len(rates) * len(reports))))
+        axes.bar_label(bars, fmt="{:.1%}", padding=2, fontsize=min(10, 85 / (len(rates) * len(reports))))
     has_teams = len(set(game.teams)) < game.players
     seats = [f"seat {seat}" + f"\nteam {team}" * has_teams for seat, team in enumerate(game.teams)]
     axes.set_xticks(range(game.players + 1), [*seats, "no winner"])

@@ -197,6 +197,7 @@ def test_bench_times_three_ways(run):
         ("play schoko_hexe --humans 3", "at most the 2 seats"),
         ("play witchs_brew --bots perfect", "only two-player"),
         ("play schoko_hexe --save one.json", "unfinished game"),
+        ("play --resume .", "an ordinary file"),
         ("play --resume one.json --seed 1", "from the file"),
         ("play witchs_brew --resume one.json", "from the file"),
     ],

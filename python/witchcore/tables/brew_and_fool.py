@@ -32,7 +32,7 @@ class BrewAndFoolTable(Table):
         for seat, (cauldron, hand) in enumerate(zip(self.cauldrons, self.hands, strict=True)):
             size = f"total {sum(cauldron.values())}, kinds {sum(map(bool, cauldron.values()))}"
             yield f"seat {seat}", f"cauldron: {counted(cauldron)}" + f" ({size})" * any(cauldron.values())
-            hidden = f"{self.hand_sizes[seat]} cards; known: {counted(self.known[seat])}"
+            hidden = f"{self.hand_sizes[seat]} hidden; known: {counted(self.known[seat])}"
             yield "", f"hand: {hidden if hand is None else counted(hand)}"
         if any(self.played):
             yield "played", listed(f"seat {seat} {kind}" for seat, kind in enumerate(self.played) if kind)

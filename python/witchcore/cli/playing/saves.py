@@ -33,6 +33,9 @@ def write(path: str, state: State[Any], seats: Sequence[str]) -> None:
 
 def read(path: str) -> tuple[State[Any], list[str] | None]:
     """Give the saved state and seating. A plain record has no seating, and goes on with a new seed."""
+    # It is read twice, which a pipe does not allow.
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise RecordError(f"{shown_path(path)}: a save must be an ordinary file")
     records = read_records(path)
     record = next(records, None)
     if record is None or next(records, None):
