@@ -13,6 +13,7 @@ from witchcore import _arguments, _checks
 from witchcore._core import State, restore_state
 from witchcore._typing import TableT
 from witchcore.bots import Bots
+from witchcore.runs.intervals import RETURN_UNIT, whole_returns
 from witchcore.runs.seating import Player, Seating, as_players
 
 if TYPE_CHECKING:
@@ -83,17 +84,15 @@ def play_rows(seating: Seating[TableT], seed: int, numbers: range, threads: int)
     if seating.runner and games:
         seating.runner.fill(seed, numbers.start, threads, arrays)
     elif games:
-        for row, number in enumerate(numbers):
+        outcomes = []
+        for number in numbers:
             state = seating.play(seed, number)
-            returns[row], decisions[row], truncated[row] = (
-                state.returns(),
-                state._decisions,
-                state.is_truncated,
-            )
-            for seat in state.winners():
-                winners[row, seat] = True
+            outcomes.append(state._outcome())
             kept.append(state._encode())
-        decisions -= seating.opening._decisions
+        winner_sets, lengths, truncated[:] = np.array(outcomes).T
+        returns[:] = np.divide([whole_returns(each, seats) for each in range(1 << seats)], RETURN_UNIT)[winner_sets]
+        winners[:] = winner_sets[:, None] >> np.arange(seats) & 1
+        decisions[:] = lengths - seating.opening._outcome()[1]
     return Playouts(*arrays, seed, numbers.start, seating.opening, [] if kept else seating.players, kept)
 
 

@@ -51,8 +51,5 @@ def _count(
             counts.update({(kind, value): games for value, games in enumerate(by_value) if games})
         return counts
     for number in numbers:
-        state = seating.play(seed, number)
-        counts["winners", sum(1 << seat for seat in state.winners())] += 1
-        counts["decisions", state._decisions] += 1
-        counts["truncated", state.is_truncated] += 1
+        counts.update(zip(("winners", "decisions", "truncated"), seating.play(seed, number)._outcome(), strict=True))
     return counts

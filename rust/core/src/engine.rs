@@ -5,12 +5,15 @@ use std::sync::{Arc, OnceLock};
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::batch::{AnyBatch, Batch, BatchSetup};
-use crate::game::{Canvas, Facts, Game, Layout, Row, SPILL, Sight, Solution, saturate};
+use crate::game::{Canvas, Facts, Game, Layout, Ring, Row, SPILL, Sight, Solution, saturate};
 use crate::matches::{AnyMatch, ChanceMode, Match};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt};
 use crate::view::{AnyView, View};
 use crate::{Error, Result, audit};
+
+/// Writing within a window of fixed size lets the compiler drop every bounds check.
+const WINDOW: usize = 384;
 
 /// Hears the share of a long job that is done, and may stop it with an error.
 pub type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
@@ -18,6 +21,9 @@ pub type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 /// A game with its options and cards.
 pub trait AnyEngine: Send + Sync {
     fn facts(&self) -> &Facts;
+
+    /// The names of the kinds of step, which a [`Prompt`]'s `kind` indexes.
+    fn step_kinds(&self) -> &'static [&'static str];
 
     fn layout(&self) -> &Layout;
 
@@ -51,7 +57,12 @@ impl<G: Game> Engine<G> {
         let mut engine = Self { rules, facts, layout: Layout::default(), start, solution: OnceLock::new() };
         let mut layout = Layout::default();
         let memories = Memories::new(&engine.rules);
-        engine.paint(memories.sight(0, &engine.start.state.public), &engine.start.prompt, &mut layout);
+        engine.paint(
+            engine.rules.ring(),
+            memories.sight(0, &engine.start.state.public),
+            &engine.start.prompt,
+            &mut layout,
+        );
         engine.layout = layout;
         engine
     }
@@ -60,35 +71,41 @@ impl<G: Game> Engine<G> {
         self.solution.get().map(Arc::as_ref).ok_or_else(|| Error::Option("solve the game first".into()))
     }
 
+    #[inline(never)]
     pub fn observation(&self, sight: Sight<G>, prompt: &Prompt) -> Vec<u8> {
         let mut bytes = vec![0; self.layout.size + SPILL];
-        dispatch!(Level::baseline(), simd => self.paint(sight, prompt, &mut Row::new(simd, &mut bytes)));
+        dispatch!(Level::baseline(), simd => self.paint(self.rules.ring(), sight, prompt, &mut Row::new(simd, &mut bytes)));
         bytes.truncate(self.layout.size);
         bytes
     }
 
     /// Writes an observation at the start of `rows`, and may set a few bytes after it to 0.
     #[inline(always)]
-    pub fn observe(&self, simd: impl Simd, sight: Sight<G>, prompt: &Prompt, rows: &mut [u8]) {
-        if rows.len() >= self.layout.size + SPILL {
-            self.paint(sight, prompt, &mut Row::new(simd, rows));
-        } else {
-            rows[..self.layout.size].copy_from_slice(&self.observation(sight, prompt));
+    pub fn observe(&self, simd: impl Simd, ring: Ring, sight: Sight<G>, prompt: &Prompt, rows: &mut [u8]) {
+        match rows.first_chunk_mut::<WINDOW>() {
+            Some(window) if self.layout.size + SPILL <= WINDOW => {
+                self.paint(ring, sight, prompt, &mut Row::new(simd, window))
+            }
+            _ => rows[..self.layout.size].copy_from_slice(&self.observation(sight, prompt)),
         }
     }
 
     #[inline(always)]
-    fn paint(&self, sight: Sight<G>, prompt: &Prompt, canvas: &mut impl Canvas) {
-        canvas.seat("to_move", self.rules.ring(), sight.seat, prompt.seat());
-        canvas.one_of("decision", self.facts.step_kinds.len(), (!prompt.is_over()).then_some(prompt.kind));
+    fn paint(&self, ring: Ring, sight: Sight<G>, prompt: &Prompt, canvas: &mut impl Canvas) {
+        canvas.seat("to_move", ring, sight.seat, prompt.seat());
+        canvas.one_of("decision", G::STEP_KINDS.len(), (!prompt.is_over()).then_some(prompt.kind));
         canvas.numbers("remaining", [saturate(prompt.remaining)]);
-        self.rules.observe(sight, canvas);
+        self.rules.observe(ring, sight, canvas);
     }
 }
 
 impl<G: Game> AnyEngine for Engine<G> {
     fn facts(&self) -> &Facts {
         &self.facts
+    }
+
+    fn step_kinds(&self) -> &'static [&'static str] {
+        G::STEP_KINDS
     }
 
     fn layout(&self) -> &Layout {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::{PyAssertionError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::types::{PyBytes, PyInt, PyString};
 use rustc_hash::FxHashMap;
 use witchcore::util::rng::game_seed;
 use witchcore::{AnyEngine, ChanceMode, Error};
@@ -19,6 +19,8 @@ pub struct Engine {
     pub core: Arc<dyn AnyEngine>,
     /// The names of the actions and of the outcomes, made once.
     pub names: [Vec<Py<PyString>>; 2],
+    /// Every id as an `int`, made once.
+    pub numbers: [Py<PyInt>; 256],
     pub ids: FxHashMap<String, [Option<u8>; 2]>,
 }
 
@@ -77,7 +79,7 @@ impl Engine {
         }
         let names =
             groups.map(|names| names.iter().map(|name| PyString::intern(py, name).unbind()).collect());
-        Ok(Self { core, names, ids })
+        Ok(Self { core, names, numbers: std::array::from_fn(|id| PyInt::new(py, id).unbind()), ids })
     }
 
     #[getter]
@@ -92,7 +94,7 @@ impl Engine {
 
     #[getter]
     fn step_kinds(&self) -> &[&str] {
-        self.core.facts().step_kinds
+        self.core.step_kinds()
     }
 
     #[getter]

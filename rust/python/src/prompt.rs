@@ -58,6 +58,11 @@ impl Engine {
         self.names[usize::from(actor == witchcore::CHANCE)][usize::from(id)].bind(py)
     }
 
+    #[inline]
+    pub fn legal_actions<'py>(&self, py: Python<'py>, prompt: &Prompt) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, prompt.legal.iter().map(|id| self.numbers[usize::from(id)].bind_borrowed(py)))
+    }
+
     pub fn legal_names<'py>(&self, py: Python<'py>, prompt: &Prompt) -> PyResult<Bound<'py, PyList>> {
         PyList::new(py, prompt.legal.iter().map(|id| self.name(py, prompt.actor, id)))
     }

@@ -77,7 +77,7 @@ impl State {
 
     /// The ids of the legal actions, or at a chance step of the possible outcomes, ascending.
     fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.prompt().legal.iter())
+        self.game.engine().legal_actions(py, &self.prompt())
     }
 
     /// The names of `legal_actions()`.
@@ -191,9 +191,11 @@ impl State {
         Ok(())
     }
 
-    #[getter]
-    fn _decisions(&self) -> u32 {
-        self.with(|played| played.decisions())
+    /// The set of winners with a bit for each seat, the decisions since the deal, and whether it was truncated.
+    fn _outcome(&self) -> (u8, u32, bool) {
+        self.with(|played| {
+            (played.prompt().ending.winners, played.decisions(), played.prompt().ending.truncated)
+        })
     }
 
     fn _encode(&self) -> Vec<u8> {

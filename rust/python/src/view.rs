@@ -65,7 +65,7 @@ impl View {
     #[getter]
     fn decision<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         static DECISION: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        let (prompt, kinds) = (self.view.prompt(), self.game.engine().core.facts().step_kinds);
+        let (prompt, kinds) = (self.view.prompt(), self.game.engine().core.step_kinds());
         let decision = || {
             DECISION
                 .import(py, "witchcore._frozen", "Decision")?
@@ -76,7 +76,7 @@ impl View {
 
     /// The ids of this seat's legal actions, ascending. Empty when it is not to move.
     fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.view.prompt().legal.iter())
+        self.game.engine().legal_actions(py, self.view.prompt())
     }
 
     /// The names of `legal_actions()`.

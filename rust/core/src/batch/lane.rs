@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Command, Rows, Shared, Waiting};
 use crate::engine::Engine;
-use crate::game::{Game, ONLOOKER, Seat, Seats, Sight, just};
+use crate::game::{Game, ONLOOKER, Ring, Seat, Seats, Sight, just};
 use crate::history::ids;
 use crate::matches::{AnyMatch, Match};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt, Step};
 use crate::run::Stop;
+use crate::util::cpu::prefetch;
 use crate::util::rng::game_seed;
 use crate::view::{Past, Snapshot, View};
 use crate::{Bot, ChanceMode, Error, Result, codec};
@@ -246,12 +247,22 @@ impl<G: Game> Lane<G> {
         self.settle(shared, stop)
     }
 
+    /// Starts to fetch what the lane's next step will touch.
+    #[inline(always)]
+    pub fn prefetch(&self, ring: Ring) {
+        let hot_bytes = std::mem::offset_of!(Self, memories) + ring.size() * size_of::<G::Memory>();
+        (0..=hot_bytes)
+            .step_by(64)
+            .for_each(|offset| prefetch(std::ptr::from_ref(self).wrapping_byte_add(offset)));
+        prefetch(self.history.as_ptr().wrapping_add(self.history.len()));
+    }
+
     /// Fills row `row` of arrays that have been cleared. Rows must be filled in ascending order.
     #[inline(always)]
-    pub fn write(&self, simd: impl Simd, shared: &Shared<G>, rows: &mut Rows, row: usize) {
+    pub fn write(&self, simd: impl Simd, ring: Ring, shared: &Shared<G>, rows: &mut Rows, row: usize) {
         let (engine, prompt) = (&shared.engine, &self.position.prompt);
         let sight = self.memories.sight(prompt.actor as Seat, &self.position.state.public);
-        engine.observe(simd, sight, prompt, &mut rows.observations[row * engine.layout.size..]);
+        engine.observe(simd, ring, sight, prompt, &mut rows.observations[row * engine.layout.size..]);
         prompt
             .legal
             .write_mask(engine.facts.actions.len(), &mut rows.masks[row * engine.facts.actions.len()..]);

@@ -3,6 +3,7 @@
 mod lane;
 mod rows;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
@@ -11,7 +12,8 @@ use self::lane::{Lane, StoredLane};
 pub use self::rows::Rows;
 use crate::bots::Bot;
 use crate::engine::Engine;
-use crate::game::{Game, Seat};
+use crate::error::require_memory;
+use crate::game::{Game, Ring, Seat, with_players};
 use crate::matches::AnyMatch;
 use crate::run::{Stop, share_out};
 use crate::view::AnyView;
@@ -19,6 +21,8 @@ use crate::{Error, Result, codec};
 
 /// Starting a thread takes about as long as stepping this many lanes.
 const LANES_FOR_A_THREAD: usize = 2048;
+/// What a lane's two histories take in games of ordinary length.
+const HISTORY_BYTES: usize = 4096;
 /// This many lanes fit in the fastest cache together.
 const GROUP: usize = 16;
 
@@ -98,14 +102,8 @@ pub struct Batch<G: Game> {
 
 impl<G: Game> Batch<G> {
     pub fn new(engine: Arc<Engine<G>>, setup: BatchSetup) -> Result<Self> {
-        let mut lanes = Vec::new();
-        // Reserving the histories' share as well makes an impossible size fail here, and not later.
-        let bytes = setup.lanes as usize * (size_of::<Lane<G>>() + 2048);
-        let reserved = Vec::<u8>::new()
-            .try_reserve_exact(bytes)
-            .and_then(|()| lanes.try_reserve_exact(setup.lanes as usize));
-        reserved.map_err(|_| Error::OutOfMemory(format!("{} lanes", setup.lanes)))?;
-        lanes.extend((0..setup.lanes).map(|index| Lane::new(&engine, index)));
+        require_memory(setup.lanes as usize * (size_of::<Lane<G>>() + HISTORY_BYTES), "the lanes")?;
+        let lanes = (0..setup.lanes).map(|index| Lane::new(&engine, index)).collect();
         Ok(Self { shared: Shared { engine, setup }, lanes, started: false })
     }
 
@@ -113,7 +111,7 @@ impl<G: Game> Batch<G> {
         if self.started { Ok(()) } else { Err(Error::Option("call reset() first".into())) }
     }
 
-    /// Moves each lane on, and writes its row while it is still in the cache.
+    /// Moves each group of lanes on, and writes its rows while it is still in the cache.
     fn for_each_lane(
         &mut self,
         rows: Rows,
@@ -128,10 +126,10 @@ impl<G: Game> Batch<G> {
         let jobs = rows.chunks(lanes.len(), size).zip(lanes.chunks_mut(size));
         share_out(jobs, threads, stop, |(mut rows, lanes), (), stop| {
             rows.clear();
-            // Moving a few lanes before writing any lets their stores land, which a wide load must wait for.
-            for (first, group) in (0..).step_by(GROUP).zip(lanes.chunks_mut(GROUP)) {
-                group.iter_mut().try_for_each(|lane| act(lane, shared, stop))?;
-                write_rows(group, shared, &mut rows, first);
+            for first in (0..lanes.len()).step_by(GROUP) {
+                let group = first..lanes.len().min(first + GROUP);
+                lanes[group.clone()].iter_mut().try_for_each(|lane| act(lane, shared, stop))?;
+                write_rows(lanes, group, shared, &mut rows);
             }
             Ok(())
         })
@@ -139,12 +137,16 @@ impl<G: Game> Batch<G> {
     }
 }
 
-fn write_rows<G: Game>(lanes: &[Lane<G>], shared: &Shared<G>, rows: &mut Rows, first: usize) {
-    dispatch!(Level::new(), simd => {
-        for (row, lane) in (first..).zip(lanes) {
-            lane.write(simd, shared, rows, row);
+/// Writes the rows of a group of lanes, and meanwhile fetches the next group.
+fn write_rows<G: Game>(lanes: &[Lane<G>], group: Range<usize>, shared: &Shared<G>, rows: &mut Rows) {
+    dispatch!(Level::new(), simd => with_players!(shared.engine.rules.ring(), PLAYERS => {
+        for row in group {
+            if let Some(next) = lanes.get(row + GROUP) {
+                next.prefetch(Ring(PLAYERS as u8));
+            }
+            lanes[row].write(simd, Ring(PLAYERS as u8), shared, rows, row);
         }
-    });
+    }));
 }
 
 impl<G: Game> AnyBatch for Batch<G> {
@@ -189,7 +191,7 @@ impl<G: Game> AnyBatch for Batch<G> {
 
     fn write(&self, mut rows: Rows) {
         rows.clear();
-        write_rows(&self.lanes, &self.shared, &mut rows, 0);
+        write_rows(&self.lanes, 0..self.lanes.len(), &self.shared, &mut rows);
     }
 
     fn copy_match(&self, lane: usize, finished: bool) -> Result<Box<dyn AnyMatch>> {

@@ -19,6 +19,7 @@ pub use self::choices::{AnyOf, Choices, Counted, UpTo, best_of, take_one, take_s
 pub use self::driver::{Ask, Driver, Who};
 pub use self::naming::{by_name, named, names, words};
 pub use self::observation::{Canvas, Field, Layout, Row, SPILL, pack, saturate};
+pub(crate) use self::seats::with_players;
 pub use self::seats::{EVERYONE, Ending, MAX_SEATS, ONLOOKER, Outcome, Ring, Seat, Seats, just};
 use crate::util::bits::IdSet;
 use crate::util::rng::{Dice, Stream, Word};
@@ -43,8 +44,6 @@ pub struct Facts {
     pub teams: Vec<u8>,
     pub actions: Vec<String>,
     pub outcomes: Vec<String>,
-    /// The names of the kinds of step, which [`Ask::kind`] indexes.
-    pub step_kinds: &'static [&'static str],
     pub max_decisions: u32,
     pub max_chance_steps: u32,
 }
@@ -57,6 +56,9 @@ pub trait Rules: Clone + Send + Sync + 'static {
     type Secret: Value;
     /// Something that a seat may learn of the secrets.
     type Event: Value;
+
+    /// The names of the kinds of step, which [`Ask::kind`] indexes.
+    const STEP_KINDS: &[&str];
 
     fn ring(&self) -> Ring;
 
@@ -140,7 +142,9 @@ pub trait Knowledge: Rules {
     fn show(&self, public: &Self::Public, memory: &Self::Memory, open: Seats) -> serde_json::Value;
 
     /// Writes all that [`Knowledge::show`] gives, with seats counted from the viewer.
-    fn observe(&self, sight: Sight<Self>, canvas: &mut impl Canvas);
+    ///
+    /// `ring` is the game's own. A batch passes it as a constant, which fixes where every field lies.
+    fn observe(&self, ring: Ring, sight: Sight<Self>, canvas: &mut impl Canvas);
 
     /// The same knowledge in a form that does not depend on how it came about.
     fn canonical(&self, sight: Sight<Self>) -> (Self::Public, Self::Memory) {

@@ -63,6 +63,23 @@ impl Ring {
     }
 }
 
+/// Evaluates `$body` with the size of a [`Ring`] as a constant, so that loops over the seats unroll.
+macro_rules! with_players {
+    ($ring:expr, $players:ident => $body:expr) => {
+        $crate::game::with_players!($ring, $players => $body, for 2 3 4 5 6)
+    };
+    ($ring:expr, $players:ident => $body:expr, for $($size:literal)*) => {
+        match $ring.0 {
+            $($size => {
+                const $players: usize = $size;
+                $body
+            })*
+            size => unreachable!("no game has {size} players"),
+        }
+    };
+}
+pub(crate) use with_players;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ending {
     pub winners: Seats,

@@ -2,7 +2,7 @@
 
 use super::{AnyRunner, Stop, share_out};
 use crate::Result;
-use crate::game::{Ending, MAX_SEATS, Outcome};
+use crate::game::{Ending, MAX_SEATS, Outcome, Ring, with_players};
 use crate::util::bits::FLAGS;
 
 const WINNER_SETS: usize = 1 << MAX_SEATS;
@@ -78,13 +78,7 @@ impl Run<'_> {
     /// Plays as many games as `columns` has rows.
     pub fn fill(&self, columns: Columns, stop: Stop) -> Result<()> {
         // A row of fixed width is one store instead of a call to `memcpy`.
-        match self.players {
-            2 => self.fill_rows::<2>(columns, stop),
-            3 => self.fill_rows::<3>(columns, stop),
-            4 => self.fill_rows::<4>(columns, stop),
-            5 => self.fill_rows::<5>(columns, stop),
-            _ => self.fill_rows::<MAX_SEATS>(columns, stop),
-        }
+        with_players!(Ring(self.players), PLAYERS => self.fill_rows::<PLAYERS>(columns, stop))
     }
 
     fn fill_rows<const PLAYERS: usize>(&self, columns: Columns, stop: Stop) -> Result<()> {

@@ -85,8 +85,7 @@ impl<const WORDS: usize> Counts<WORDS> {
     /// The set of kinds with at least one card.
     #[inline(always)]
     pub fn kinds(self) -> u64 {
-        let words = [self.0[0], if WORDS > 1 { self.0[WORDS - 1] } else { 0 }];
-        bytes_above(words, 0)
+        bytes_above(self.padded(), 0)
     }
 
     /// One card fewer of every kind that has any.
@@ -104,17 +103,13 @@ impl<const WORDS: usize> Counts<WORDS> {
 
     /// The kind of card number `rank`, with the cards in order of kind.
     #[inline(always)]
-    pub fn nth(self, mut rank: u8) -> u8 {
-        let mut totals = self.0[0].wrapping_mul(LOW_BITS);
-        let mut skipped = 0;
-        for &word in &self.0[1..] {
-            let passed = (totals >> 56) as u8;
-            let beyond = rank >= passed;
-            rank = select_unpredictable(beyond, rank.wrapping_sub(passed), rank);
-            totals = select_unpredictable(beyond, word.wrapping_mul(LOW_BITS), totals);
-            skipped += 8 * u8::from(beyond);
-        }
-        skipped + first_byte_above(totals, rank)
+    pub fn nth(self, rank: u8) -> u8 {
+        Totals::from(Counts(self.padded())).nth(rank)
+    }
+
+    #[inline(always)]
+    fn padded(self) -> [u64; 2] {
+        [self.0[0], if WORDS > 1 { self.0[WORDS - 1] } else { 0 }]
     }
 }
 
@@ -153,7 +148,7 @@ impl Totals {
 }
 
 impl From<Counts<2>> for Totals {
-    #[inline]
+    #[inline(always)]
     fn from(Counts([low, high]): Counts<2>) -> Self {
         let low = low.wrapping_mul(LOW_BITS);
         Self([low, (high + (low >> 56)).wrapping_mul(LOW_BITS)])
@@ -163,7 +158,7 @@ impl From<Counts<2>> for Totals {
 /// The set of the bytes that are greater than `limit`, with the vector instructions that every
 /// machine of this kind has.
 #[inline(always)]
-fn bytes_above(words: [u64; 2], limit: u8) -> u64 {
+pub(super) fn bytes_above(words: [u64; 2], limit: u8) -> u64 {
     dispatch!(Level::baseline(), simd => {
         let bytes: u8x16<_> = u64x2::simd_from(simd, words).bitcast();
         bytes.simd_le(limit).to_bitmask() ^ 0xffff
@@ -174,15 +169,6 @@ fn bytes_above(words: [u64; 2], limit: u8) -> u64 {
 #[inline(always)]
 fn present(word: u64) -> u64 {
     ((((word & !HIGH_BITS) + !HIGH_BITS) | word) & HIGH_BITS) >> 7
-}
-
-/// The index of the first byte of `word` that is greater than `limit`.
-#[inline(always)]
-pub(super) fn first_byte_above(word: u64, limit: u8) -> u8 {
-    let limits = u64::from(limit) * LOW_BITS;
-    let low_seven_fit = (limits | HIGH_BITS) - (word & !HIGH_BITS);
-    let above = (word & !limits) | !((word ^ limits) | low_seven_fit);
-    lowest(above & HIGH_BITS) / 8
 }
 
 impl<const WORDS: usize> Default for Counts<WORDS> {

@@ -2,8 +2,8 @@
 
 use fearless_simd::Level;
 
-use super::bits::has;
-use super::counts::first_byte_above;
+use super::bits::{has, lowest};
+use super::counts::bytes_above;
 
 /// The bit tricks that some processors do in one instruction.
 pub trait Cpu: Copy {
@@ -35,7 +35,7 @@ impl Cpu for Portable {
         let pairs = set - (set >> 1 & 0x5555_5555_5555_5555);
         let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
         let totals = ((nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(0x0101_0101_0101_0101);
-        let shift = first_byte_above(totals, rank) % 8 * 8;
+        let shift = lowest(bytes_above([totals, 0], rank)) % 8 * 8;
         let passed = (totals << 8 >> shift) as u8;
         shift + BYTE_MEMBERS[usize::from((set >> shift) as u8)][usize::from((rank - passed) % 8)]
     }
@@ -51,8 +51,25 @@ impl Cpu for fearless_simd::Avx2 {
                 std::arch::x86_64::_pdep_u64(bits, places)
             }
         );
-        super::bits::lowest(deposit(self, 1 << rank, set))
+        lowest(deposit(self, 1 << rank, set))
     }
+}
+
+/// Hints that the memory at `address` will be needed soon.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(cpu) = Level::baseline().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_cpu: Sse2, address: *const i8) {
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+            }
+        );
+        hint(cpu, address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }
 
 /// Evaluates `$body` with the best [`Cpu`] of a [`Level`], compiled for that level.

@@ -7,7 +7,7 @@ use super::board::{Board, Event, Hidden, NOTHING};
 use super::rules::{Game, playable};
 use super::{BrewAndFool, Cards, INGREDIENTS, KINDS, SABOTAGE};
 use crate::game::{
-    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Seat, Seats, Sight, by_name, just, pack,
+    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Ring, Seat, Seats, Sight, by_name, just, pack,
     saturate, take_one,
 };
 use crate::util::bits::{has, members};
@@ -183,8 +183,12 @@ impl Knowledge for BrewAndFool {
     }
 
     #[inline(always)]
-    fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
-        let ring = self.ring;
+    fn observe(
+        &self,
+        ring: Ring,
+        Sight { seat: viewer, public: board, memory }: Sight<Self>,
+        canvas: &mut impl Canvas,
+    ) {
         canvas.seat("royal", ring, viewer, board.royal());
         canvas.numbers("round", [saturate(board.round)]);
         canvas.seat_counts("cauldrons", ring, viewer, INGREDIENTS.into(), &board.cauldrons);

@@ -23,6 +23,8 @@ impl Rules for BrewAndFool {
     type Secret = Hidden;
     type Event = Event;
 
+    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+
     #[inline(always)]
     fn ring(&self) -> Ring {
         self.ring
@@ -44,7 +46,7 @@ impl Rules for BrewAndFool {
             teams: self.ring.each(|seat| seat),
             actions: actions.concat(),
             outcomes: [names("card", cards), names("emblem", 0..self.ring.0)].concat(),
-            step_kinds: StepKind::VARIANTS,
+
             max_decisions: rounds * (5 * (players - 1) + players * u32::from(self.deposits)),
             max_chance_steps: players * u32::from(self.hand)
                 + rounds * (1 + players * u32::from(self.draws) + 2 * (players - 1)),

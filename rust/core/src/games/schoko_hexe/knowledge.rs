@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Board, Cards, INGREDIENTS, KINDS, SchokoHexe};
-use crate::game::{Canvas, EVERYONE, Knowledge, Seat, Seats, Sight, StateOf, by_name};
+use crate::game::{Canvas, EVERYONE, Knowledge, Ring, Seat, Seats, Sight, StateOf, by_name};
 use crate::util::rng::Stream;
 
 impl Knowledge for SchokoHexe {
@@ -39,13 +39,18 @@ impl Knowledge for SchokoHexe {
     }
 
     #[inline(always)]
-    fn observe(&self, Sight { seat: viewer, public: board, .. }: Sight<Self>, canvas: &mut impl Canvas) {
+    fn observe(
+        &self,
+        ring: Ring,
+        Sight { seat: viewer, public: board, .. }: Sight<Self>,
+        canvas: &mut impl Canvas,
+    ) {
         canvas.counts("deck", KINDS.len(), board.deck);
-        canvas.seat_counts("safe", self.ring, viewer, INGREDIENTS.into(), &board.safe);
+        canvas.seat_counts("safe", ring, viewer, INGREDIENTS.into(), &board.safe);
         canvas.counts("held", INGREDIENTS.into(), board.held);
         if self.trading {
             let offer = board.offer();
-            canvas.seat("offer_from", self.ring, viewer, offer.map(|_| board.seat));
+            canvas.seat("offer_from", ring, viewer, offer.map(|_| board.seat));
             canvas.one_of("offer_give", INGREDIENTS.into(), offer.map(|offer| offer.give));
             canvas.one_of("offer_get", INGREDIENTS.into(), offer.map(|offer| offer.get));
         }

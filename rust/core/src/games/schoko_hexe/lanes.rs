@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x32, u8x32, u16x16, u32x8};
 
 use super::{Board, INGREDIENTS, Phase, RECIPE, StepKind, clock};
-use crate::game::{Ending, MAX_SEATS, Outcome, Ring, just};
+use crate::game::{Ending, Outcome, Ring, just, with_players};
 use crate::util::rng::{Key, bot_seed, scramble};
 
 const LANES: usize = 32;
@@ -24,13 +24,7 @@ pub fn play(
     outcomes: &mut [Outcome],
 ) {
     let seeds = &seeds;
-    dispatch!(level, simd => match ring.0 {
-        2 => play_all::<_, 2>(simd, board, position, seeds, outcomes),
-        3 => play_all::<_, 3>(simd, board, position, seeds, outcomes),
-        4 => play_all::<_, 4>(simd, board, position, seeds, outcomes),
-        5 => play_all::<_, 5>(simd, board, position, seeds, outcomes),
-        _ => play_all::<_, MAX_SEATS>(simd, board, position, seeds, outcomes),
-    });
+    dispatch!(level, simd => with_players!(ring, PLAYERS => play_all::<_, PLAYERS>(simd, board, position, seeds, outcomes)));
 }
 
 #[inline(always)]

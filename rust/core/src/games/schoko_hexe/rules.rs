@@ -18,6 +18,8 @@ impl Rules for SchokoHexe {
     type Secret = ();
     type Event = ();
 
+    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+
     #[inline(always)]
     fn ring(&self) -> Ring {
         self.ring
@@ -33,14 +35,7 @@ impl Rules for SchokoHexe {
             max_decisions += 2 * cards;
         }
         let (teams, outcomes) = (self.ring.each(|seat| seat), names("card", KINDS));
-        Facts {
-            teams,
-            actions,
-            outcomes,
-            step_kinds: StepKind::VARIANTS,
-            max_decisions,
-            max_chance_steps: cards,
-        }
+        Facts { teams, actions, outcomes, max_decisions, max_chance_steps: cards }
     }
 
     fn start(&self) -> StateOf<Self> {

@@ -2,7 +2,7 @@
 
 use super::board::{Board, Event, Phase, Roll};
 use super::cards::{TRICK, Verb};
-use super::places::{CENTER, FIRST_STASH_SLOT, List, STASH_LENGTH, Slot, owner, stash};
+use super::places::{CENTER, FIRST_STASH_SLOT, List, Slot, absolute, owner, relative, stash};
 use super::rules::{Game, Next};
 use super::{MIXES, StepKind, TOKENS, TricksAndWits, action, outcome};
 use crate::game::{AnyOf, Ask, Counted, Driver, EVERYONE, Seat, Seats, State, UpTo, just};
@@ -23,20 +23,6 @@ fn keeper(slot: Slot) -> Seats {
 }
 
 impl TricksAndWits {
-    /// A set of slots with the stashes counted from that of `seat`, as actions name them.
-    #[inline(always)]
-    pub(super) fn relative(&self, slots: u64, seat: Seat) -> u64 {
-        slots & CENTER | self.ring.turned(slots >> FIRST_STASH_SLOT, STASH_LENGTH, seat) << FIRST_STASH_SLOT
-    }
-
-    /// The slot that `seat` means by a relative one.
-    #[inline(always)]
-    pub(super) fn absolute(&self, slot: Slot, seat: Seat) -> Slot {
-        let (moved, lap) = (slot + STASH_LENGTH * seat, STASH_LENGTH * self.ring.0);
-        let wrapped = moved - lap * u8::from(moved >= FIRST_STASH_SLOT + lap);
-        std::hint::select_unpredictable(slot < FIRST_STASH_SLOT, slot, wrapped)
-    }
-
     #[inline(always)]
     pub(super) fn ask_slot<D: Driver<Event>>(
         &self,
@@ -46,8 +32,8 @@ impl TricksAndWits {
         driver: &mut D,
     ) -> Result<Slot, D::Pause> {
         let choice =
-            driver.ask(Ask::seat(seat, kind as u8, action::SLOT), AnyOf(self.relative(slots, seat)))?;
-        Ok(self.absolute(choice, seat))
+            driver.ask(Ask::seat(seat, kind as u8, action::SLOT), AnyOf(relative(self.ring, slots, seat)))?;
+        Ok(absolute(self.ring, choice, seat))
     }
 
     #[inline(always)]

@@ -6,11 +6,11 @@ use strum::VariantNames;
 use super::board::{Board, Claim, Event, Hidden, Phase};
 use super::cards::{CARDS, KINDS, NUMBERS, Verb, numbers, pieces};
 use super::memory::Memory;
-use super::places::{Card, FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, slot_name, stash};
+use super::places::{Card, FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, relative, slot_name, stash};
 use super::rules::Game;
 use super::sampling::Arrangements;
 use super::{MAX_PLAYERS, TricksAndWits};
-use crate::game::{Canvas, EVERYONE, Knowledge, Seat, Seats, Sight, State, by_name, just, named, pack};
+use crate::game::{Canvas, EVERYONE, Knowledge, Ring, Seat, Seats, Sight, State, by_name, just, named, pack};
 use crate::util::bits::{below, bit, has, lowest, members};
 use crate::util::rng::Stream;
 
@@ -129,8 +129,13 @@ impl Knowledge for TricksAndWits {
     }
 
     #[inline(always)]
-    fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
-        let (ring, places) = (self.ring, &board.places);
+    fn observe(
+        &self,
+        ring: Ring,
+        Sight { seat: viewer, public: board, memory }: Sight<Self>,
+        canvas: &mut impl Canvas,
+    ) {
+        let places = &board.places;
         let slots = usize::from(FIRST_STASH_SLOT + STASH_LENGTH * ring.0);
         canvas.field("cards", &[slots, KINDS.len()]);
         let kinds = |cards: &[Card]| {
@@ -148,8 +153,8 @@ impl Knowledge for TricksAndWits {
                 kinds(&places.list::<{ STASH_LENGTH as usize }>(stash(seat))),
             );
         }
-        canvas.flags("marked", slots, self.relative(places.marked, viewer));
-        canvas.flags("chosen", slots, self.relative(board.chosen, viewer));
+        canvas.flags("marked", slots, relative(ring, places.marked, viewer));
+        canvas.flags("chosen", slots, relative(ring, board.chosen, viewer));
         canvas.flags("removed", 3, (board.removed >> 3).into());
         canvas.numbers("round", [board.round]);
         canvas.seats("witches", ring, viewer, self.teammates(self.kids));
@@ -173,7 +178,7 @@ impl Knowledge for TricksAndWits {
                 canvas.put(
                     2,
                     claim.map_or(0, |(kind, slot)| {
-                        pack([1 + kind, 1 + lowest(self.relative(bit(slot), viewer))])
+                        pack([1 + kind, 1 + lowest(relative(ring, bit(slot), viewer))])
                     }),
                 );
             }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::MAX_PLAYERS;
-use crate::game::Seat;
+use crate::game::{Ring, Seat};
 use crate::util::bits::{below, bit, bit_if, has, members, size};
 
 pub type Card = u8;
@@ -52,6 +52,20 @@ fn first_slot(list: List) -> Slot {
 #[inline(always)]
 fn room_of(list: List) -> u64 {
     bit(FIRST_SLOT[usize::from(list % 8) + 1]) - bit(first_slot(list))
+}
+
+/// A set of slots with the stashes counted from that of `seat`, as actions name them.
+#[inline(always)]
+pub fn relative(ring: Ring, slots: u64, seat: Seat) -> u64 {
+    slots & CENTER | ring.turned(slots >> FIRST_STASH_SLOT, STASH_LENGTH, seat) << FIRST_STASH_SLOT
+}
+
+/// The slot that `seat` means by a relative one.
+#[inline(always)]
+pub fn absolute(ring: Ring, slot: Slot, seat: Seat) -> Slot {
+    let (moved, lap) = (slot + STASH_LENGTH * seat, STASH_LENGTH * ring.0);
+    let wrapped = moved - lap * u8::from(moved >= FIRST_STASH_SLOT + lap);
+    std::hint::select_unpredictable(slot < FIRST_STASH_SLOT, slot, wrapped)
 }
 
 /// A slot's name in an action, where a stash is counted from the seat that acts.

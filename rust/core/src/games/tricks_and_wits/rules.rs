@@ -24,6 +24,8 @@ impl Rules for TricksAndWits {
     type Secret = Hidden;
     type Event = Event;
 
+    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+
     #[inline(always)]
     fn ring(&self) -> Ring {
         self.ring
@@ -47,7 +49,7 @@ impl Rules for TricksAndWits {
             teams: self.ring.each(|seat| self.team(seat) as u8),
             actions: actions.concat(),
             outcomes: [names("card", KINDS), names("deal", 1..=NUMBERS), names("roll", 1..=6)].concat(),
-            step_kinds: StepKind::VARIANTS,
+
             max_decisions: 5 * turns + 3 + 5 * actions_taken,
             max_chance_steps: CARDS as u32
                 + u32::from(HAND_SIZE) * turns
@@ -181,7 +183,7 @@ impl TricksAndWits {
     ) -> Next<D> {
         loop {
             let (seat, team) = (board.seat, self.team(board.seat));
-            // Each draw waits for the one before, so the deck and its size stay in registers.
+            // Each draw waits for the one before, so the deck stays in registers unless the game pauses.
             let (mut deck, mut cards) = (hidden.decks[team], board.deck_sizes[team]);
             while dealt < HAND_SIZE {
                 if cards == 0 {
@@ -189,10 +191,13 @@ impl TricksAndWits {
                     cards = size(deck);
                     driver.emit(Event::Refilled { team: team as u8 });
                 }
-                (board.phase, hidden.decks[team], board.deck_sizes[team]) = (Phase::Deal(dealt), deck, cards);
                 let ask =
                     Ask::chance(team as u8, StepKind::Deal as u8, outcome::DEAL).remaining(HAND_SIZE - dealt);
-                let card = driver.ask(ask.seen_by(just(seat)), Counted(AnyOf(deck), cards))?;
+                let card =
+                    driver.ask(ask.seen_by(just(seat)), Counted(AnyOf(deck), cards)).inspect_err(|_| {
+                        (board.phase, hidden.decks[team], board.deck_sizes[team]) =
+                            (Phase::Deal(dealt), deck, cards);
+                    })?;
                 hidden.hands[usize::from(seat % 4)] |= bit(card);
                 driver.emit(Event::Dealt { seat, card });
                 (deck, cards, dealt) = (deck ^ bit(card), cards - 1, dealt + 1);

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use super::board::{Board, Phase};
 use super::cards::{BOOK, CARDS, SPECIAL, Verb};
 use super::memory::Memory;
-use super::places::Slot;
+use super::places::{Slot, relative};
 use super::rules::{Game, stash_kinds};
 use super::{MAX_PLAYERS, ROUNDS, TricksAndWits, action};
 use crate::game::{AnyOf, Choices, MAX_SEATS, Seat, Sight, Strategy, best_of};
@@ -185,7 +185,7 @@ impl TricksAndWits {
     ) -> u8 {
         let holding = members(board.places.occupied)
             .fold(0, |slots, slot: Slot| slots | bit_if(slot, has(cards, board.places.card(slot))));
-        let (legal, wanted) = (legal.window(action::SLOT), self.relative(holding, seat));
+        let (legal, wanted) = (legal.window(action::SLOT), relative(self.ring, holding, seat));
         action::SLOT + AnyOf(if legal & wanted == 0 { legal } else { legal & wanted }).pick(luck, Portable)
     }
 }

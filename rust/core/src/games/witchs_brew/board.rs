@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::{Potion, ROLES, Role, SPELLS, STACKS, Spell};
 use super::goods::Goods;
-use super::{HAND_SIZE, MAX_PLAYERS, WitchsBrew};
-use crate::game::{Ending, Seat, Seats, pack};
-use crate::util::bits::{below, bit, lowest, next_after, size};
+use super::{MAX_PLAYERS, WitchsBrew};
+use crate::game::{Ending, Seat, Seats};
+use crate::util::bits::{below, bit, lowest, next_after};
 
 pub const ALL_ROLES: u64 = below(ROLES);
 /// The first role of every seat in [`RoleSets`].
@@ -35,12 +35,6 @@ impl RoleSets {
         self.0 ^= bit(ROLES * seat + role);
     }
 
-    /// The roles that any seat has.
-    #[inline(always)]
-    pub fn union(self) -> u64 {
-        (0..MAX_PLAYERS as Seat).fold(0, |roles, seat| roles | self.of(seat))
-    }
-
     /// The first seat clockwise after `seat` that has `role`.
     #[inline(always)]
     pub fn next_with(self, role: Role, seat: Seat) -> Option<Seat> {
@@ -65,7 +59,9 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[repr(u8)] // A plain tag is quicker to branch on than one packed among the fields.
 pub enum Phase {
+    Over(Ending),
     Spell,
     Bar,
     Pick,
@@ -77,7 +73,6 @@ pub enum Phase {
     Take,
     Buy,
     TopUpOrSkip,
-    Over(Ending),
 }
 
 /// Everything but the hands.
@@ -85,7 +80,10 @@ pub enum Phase {
 pub struct Board {
     pub goods: [Goods; MAX_PLAYERS],
     pub points: [u16; MAX_PLAYERS],
+    pub hand_sizes: [u8; MAX_PLAYERS],
     pub played: RoleSets,
+    /// The set of the roles that have been led in this set.
+    pub led: u16,
     /// How many potions have been won from each stack.
     pub won: [u8; STACKS],
     pub ravens: u8,
@@ -136,8 +134,9 @@ impl Board {
     /// The role of the round in progress.
     #[inline(always)]
     pub fn round(&self) -> Option<Role> {
-        (!matches!(self.phase, Phase::Spell | Phase::Bar | Phase::Pick | Phase::Lead | Phase::Over(_)))
-            .then_some(self.role)
+        let between_rounds =
+            matches!(self.phase, Phase::Spell | Phase::Bar | Phase::Pick | Phase::Lead | Phase::Over(_));
+        select_unpredictable(between_rounds, None, Some(self.role))
     }
 
     /// The books that have been seen, in order.
@@ -150,22 +149,9 @@ impl Board {
         self.book_places.iter().position(|&other| other == place).map(|spell| Spell::new(spell as u8))
     }
 
-    /// The size of each seat's hand, a byte apiece.
-    #[inline(always)]
-    pub fn hand_sizes(&self) -> u64 {
-        let (full, played) =
-            (pack([HAND_SIZE; MAX_PLAYERS]), pack([0, 1, 2, 3, 4].map(|seat| size(self.played.of(seat)))));
-        let while_picking =
-            (full & below(8 * self.seat + 8)).wrapping_sub(u64::from(self.remaining) << (8 * self.seat));
-        match self.phase {
-            Phase::Spell | Phase::Bar => 0,
-            phase => select_unpredictable(phase == Phase::Pick, while_picking, full - played),
-        }
-    }
-
     #[inline(always)]
     pub fn hand_size(&self, seat: Seat) -> u8 {
-        (self.hand_sizes() >> (8 * seat)) as u8
+        self.hand_sizes[usize::from(seat)]
     }
 }
 
@@ -200,6 +186,6 @@ impl WitchsBrew {
         let (from, to) = (below(ROLES * (board.seat + 1)), below(ROLES * board.leader));
         let not_reached = from ^ to ^ u64::from(board.leader <= board.seat).wrapping_neg();
         let open = (u64::from(still_answering) << board.role as u8) * EACH_SEAT & not_reached;
-        RoleSets(board.played.union() * EACH_SEAT & !board.played.0 & !open & below(ROLES * self.ring.0))
+        RoleSets(u64::from(board.led) * EACH_SEAT & !board.played.0 & !open & below(ROLES * self.ring.0))
     }
 }

@@ -9,7 +9,7 @@ use super::cards::{COLLECTORS, FIRST_SHELVES, METALS, Potion, ROLES, Role, SPELL
 use super::goods::{COLORS, GOODS};
 use super::rules::Picked;
 use crate::game::{
-    Canvas, Knowledge, Seat, Seats, Sight, StateOf, by_name, just, named, pack, saturate, take_some,
+    Canvas, Knowledge, Ring, Seat, Seats, Sight, StateOf, by_name, just, named, pack, saturate, take_some,
 };
 use crate::util::bits::{has, members};
 use crate::util::rng::Stream;
@@ -113,14 +113,19 @@ impl Knowledge for WitchsBrew {
     }
 
     #[inline(always)]
-    fn observe(&self, Sight { seat: viewer, public: board, memory }: Sight<Self>, canvas: &mut impl Canvas) {
-        let (ring, roles) = (self.ring, usize::from(ROLES));
+    fn observe(
+        &self,
+        ring: Ring,
+        Sight { seat: viewer, public: board, memory }: Sight<Self>,
+        canvas: &mut impl Canvas,
+    ) {
+        let roles = usize::from(ROLES);
         canvas.field("goods", &[ring.size(), GOODS.len()]);
         for seat in ring.clockwise(viewer) {
             canvas.put(GOODS.len(), board.goods(seat).saturated());
         }
         canvas.seat_numbers("points", ring, viewer, pack(board.points.map(saturate)));
-        canvas.seat_numbers("hand_sizes", ring, viewer, board.hand_sizes());
+        canvas.seat_numbers("hand_sizes", ring, viewer, pack(board.hand_sizes));
         canvas.flags("hand", roles, memory.hand(board, viewer));
         for (name, sets) in [("played", board.played), ("passed", self.passed(board))] {
             canvas.field(name, &[ring.size(), roles]);

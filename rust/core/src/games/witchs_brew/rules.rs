@@ -26,6 +26,8 @@ impl Rules for WitchsBrew {
     type Secret = RoleSets;
     type Event = Picked;
 
+    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+
     #[inline(always)]
     fn ring(&self) -> Ring {
         self.ring
@@ -49,7 +51,7 @@ impl Rules for WitchsBrew {
             teams: self.ring.each(|seat| seat),
             actions: actions.concat(),
             outcomes: [names("spell", Spell::VARIANTS), names("bar", Role::VARIANTS)].concat(),
-            step_kinds: StepKind::VARIANTS,
+
             max_decisions,
             max_chance_steps: sets.min(SPELLS.into()) + sets * u32::from(self.bars()),
         }
@@ -60,7 +62,9 @@ impl Rules for WitchsBrew {
         let board = Board {
             goods: [goods; MAX_PLAYERS],
             points: [0; MAX_PLAYERS],
+            hand_sizes: [0; MAX_PLAYERS],
             played: RoleSets::default(),
+            led: 0,
             won: [0; STACKS],
             ravens: 0,
             piles: [0; 2],
@@ -115,7 +119,17 @@ impl Rules for WitchsBrew {
         require((1..=self.max_sets).contains(&board.set), "no such set")?;
         require((hands.0 | board.played.0) >> (ROLES * self.ring.0) == 0, "an empty seat has cards")?;
         for seat in 0..self.ring.0 {
-            require(size(hands.of(seat)) == board.hand_size(seat), "a hand has the wrong size")?;
+            let cards = match board.phase {
+                Phase::Spell | Phase::Bar => 0,
+                Phase::Pick if seat > board.seat => 0,
+                Phase::Pick if seat == board.seat => u16::from(HAND_SIZE).wrapping_sub(board.remaining),
+                _ => HAND_SIZE.into(),
+            };
+            let held = size(hands.of(seat));
+            require(
+                held == board.hand_size(seat) && u16::from(held + size(board.played.of(seat))) == cards,
+                "a hand has the wrong size",
+            )?;
             require(
                 hands.of(seat) & !self.possible_roles(board, seat) == 0,
                 "a hand holds a role that it cannot",
@@ -190,6 +204,7 @@ impl WitchsBrew {
                 let role = driver.ask(ask, AnyOf(free))?;
                 free ^= bit(role);
                 hands.toggle(seat, role);
+                board.hand_sizes[usize::from(seat)] += 1;
                 driver.emit(Picked { seat, role, first: board.remaining == u16::from(HAND_SIZE) });
                 board.remaining -= 1;
             }
@@ -210,7 +225,7 @@ impl WitchsBrew {
     ) -> Result<Phase, D::Pause> {
         let role = driver
             .ask(Ask::seat(board.seat, StepKind::Lead as u8, action::LEAD), AnyOf(hands.of(board.seat)))?;
-        board.role = Role::new(role);
+        (board.role, board.led) = (Role::new(role), board.led | 1 << role);
         show_role(board, hands);
         Ok(self.call_next_seat(board, hands))
     }
@@ -269,7 +284,7 @@ impl WitchsBrew {
             let winners = those(self.ring.0, |seat| Some(standing(seat)) == best) as Seats;
             return Phase::Over(Ending { winners, truncated: board.ravens < RAVENS_TO_END });
         }
-        (board.set, board.played, board.barred) = (board.set + 1, RoleSets::default(), 0);
+        (board.set, board.played, board.led, board.barred) = (board.set + 1, RoleSets::default(), 0, 0);
         Phase::Spell
     }
 }
@@ -279,4 +294,5 @@ impl WitchsBrew {
 fn show_role(board: &mut Board, hands: &mut RoleSets) {
     hands.toggle(board.seat, board.role as u8);
     board.played.toggle(board.seat, board.role as u8);
+    board.hand_sizes[usize::from(board.seat)] -= 1;
 }

@@ -6,12 +6,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::{Drawn, Shape};
+use crate::error::require_memory;
 use crate::{Progress, Result};
 
 /// Finding the shapes takes about this share of the time.
 const SEARCH_SHARE: f64 = 0.3;
 /// Shapes are looked up in blocks, apart from the branchy work, so that their cache misses overlap.
 const BLOCK: usize = 1 << 12;
+/// More than the lists of one block take.
+const SPARE_BYTES: usize = 1 << 22;
 
 /// What is kept of one layer.
 #[derive(Default)]
@@ -52,15 +55,20 @@ struct Rows {
 }
 
 impl Rows {
-    fn clear_for(&mut self, shapes: &[Shape], width: usize) {
+    fn clear(&mut self, shapes: usize, width: usize) {
         self.width = width;
+        self.values.clear();
+        self.values.shrink_to(shapes * width);
+        self.values.reserve_exact(shapes * width);
+        self.values.resize(shapes * width, 0.0);
+    }
+
+    /// Takes over an index that is no longer needed, so that one large one is alive at a time.
+    fn index(&mut self, shapes: &[Shape], spare: FxHashMap<Shape, u32>) {
+        self.index = spare;
         self.index.clear();
         self.index.shrink_to(shapes.len());
         self.index.extend(shapes.iter().copied().zip(0..));
-        self.values.clear();
-        self.values.shrink_to(shapes.len() * width);
-        self.values.reserve_exact(shapes.len() * width);
-        self.values.resize(shapes.len() * width, 0.0);
     }
 
     #[inline]
@@ -85,11 +93,13 @@ pub fn solve(opening: Shape, ingredients: u8, witches: u8, progress: Progress) -
     };
     let width = usize::from(witches) + 1;
     for (left, layer) in (0..).zip(&mut layers).skip(1) {
-        rows.clear_for(&layer.shapes, width);
+        require_memory(SPARE_BYTES + layer.shapes.len() * (5 * width + 64), "the solution")?;
+        rows.clear(layer.shapes.len(), width);
         for (shapes, sums) in layer.shapes.chunks(BLOCK).zip(rows.values.chunks_mut(BLOCK * width)) {
             sum_ingredients(shapes, left, &below, sums);
             report(shapes.len())?;
         }
+        rows.index(&layer.shapes, std::mem::take(&mut below.index));
         let openings = value_openings(&layer.openings, left, &rows);
         layer.draws.reserve_exact(layer.shapes.len());
         for (shapes, sums) in layer.shapes.chunks(BLOCK).zip(rows.values.chunks_mut(BLOCK * width)) {
@@ -114,6 +124,7 @@ fn find_shapes(opening: Shape, ingredients: u8, progress: Progress) -> Result<Ve
     let (mut layers, mut draws) = (Vec::new(), Vec::new());
     let mut found = FxHashSet::from_iter([opening]);
     for left in (1..=ingredients).rev() {
+        require_memory(SPARE_BYTES + 128 * found.len(), "the solution")?;
         let passed_on = found.iter().flat_map(|shape| [shape.passed_on(true), shape.passed_on(false)]);
         let openings: FxHashSet<_> = passed_on.collect();
         found.extend(openings.into_iter().flat_map(|shape| [shape, shape.passed_on(false)]));
@@ -161,7 +172,8 @@ fn draw_value(sum: f32, after_witch: f32, left: u8, witches: u8) -> f32 {
 /// An opening and its mirror image depend on each other at one witch fewer, so they are valued together.
 fn value_openings(shapes: &[Shape], left: u8, sums: &Rows) -> Rows {
     let mut openings = Rows::default();
-    openings.clear_for(shapes, sums.width);
+    openings.clear(shapes.len(), sums.width);
+    openings.index(shapes, FxHashMap::default());
     for &shape in shapes.iter().filter(|&&shape| shape <= shape.passed_on(false)) {
         let pair = [shape, shape.passed_on(false)].map(|shape| (sums.row(shape), openings.start(shape)));
         for witches in 0..sums.width {
