@@ -11,7 +11,12 @@ from targets import GAMES, SCHOKO_PLAYERS
 import witchcore as wc
 from witchcore import _core
 
-ENOUGH = {"schoko_hexe": 4_000_000, "witchs_brew": 10_000, "tricks_and_wits": 100_000, "brew_and_fool": 100_000}
+ENOUGH = {
+    "schoko_hexe": 4_000_000,
+    "witchs_brew": 10_000,
+    "tricks_and_wits": 100_000,
+    "brew_and_fool": 100_000,
+}
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -27,7 +27,9 @@ def pytest_terminal_summary(terminalreporter):
         if ours in rates and theirs in rates:
             ratio = rates[ours] / rates[theirs]
             goal = f"{target}x" if ratio >= target else f"{target}x, missed"
-            write(f"| {ours} | {rate(rates[ours])} | {theirs} | {rate(rates[theirs])} | {ratio:,.2f}x | {goal} |")
+            write(
+                f"| {ours} | {rate(rates[ours])} | {theirs} | {rate(rates[theirs])} | {ratio:,.2f}x | {goal} |"
+            )
 
 
 def rate(value):

@@ -13,11 +13,16 @@ SEED = 20_261_225
 def row(game, challenger, incumbent, games, seed):
     """One challenger against incumbents on every other side."""
     lineup = [challenger] + [incumbent] * (len(set(game.teams)) - 1)
-    standing = wc.tournament(game, {name: name for name in lineup}, games=games, lineup=lineup, seed=seed)[challenger]
+    standing = wc.tournament(game, {name: name for name in lineup}, games=games, lineup=lineup, seed=seed)[
+        challenger
+    ]
     low, high = standing.mean_return_ci
     result = f"{standing.mean_return:+.3f} ({low:+.3f} to {high:+.3f})"
     mean, slowest = milliseconds(game, challenger, seed)
-    print(f"| {game.name} | {challenger} | {incumbent} | {games:,} | {result} | {mean:.3g} | {slowest:.3g} |", flush=True)
+    print(
+        f"| {game.name} | {challenger} | {incumbent} | {games:,} | {result} | {mean:.3g} | {slowest:.3g} |",
+        flush=True,
+    )
 
 
 def milliseconds(game, name, seed):
@@ -43,7 +48,9 @@ def main():
     began = time.perf_counter()
     value = wc.solve(schoko).value
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"Solved in {time.perf_counter() - began:.1f} s, with {megabytes:.0f} MB for the process: {value:+.5f}\n")
+    print(
+        f"Solved in {time.perf_counter() - began:.1f} s, with {megabytes:.0f} MB for the process: {value:+.5f}\n"
+    )
 
     print("| game | bot | against | games | mean return (95% interval) | ms a move | slowest |")
     print("|---|---|---|--:|--:|--:|--:|")

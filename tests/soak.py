@@ -51,7 +51,10 @@ def main():
             began = time.monotonic()
             steps = sum(pool.map(functools.partial(work, arguments.seed), CONFIGS, games))
             seconds = time.monotonic() - began
-            print(f"{work.__name__}: {sum(games):,} games, {steps:,} steps, no fault, {seconds:.0f} s", flush=True)
+            print(
+                f"{work.__name__}: {sum(games):,} games, {steps:,} steps, no fault, {seconds:.0f} s",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

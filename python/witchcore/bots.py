@@ -80,7 +80,7 @@ class Mcts(BuiltIn):
 
     _policy = "mcts"
 
-    def __init__(self, iterations: SupportsIndex = 2000, seed: SupportsIndex | None = None) -> None:
+    def __init__(self, iterations: SupportsIndex = 3000, seed: SupportsIndex | None = None) -> None:
         self.iterations = _checks.integer("iterations", iterations, 1, _MAX_ITERATIONS)
         super().__init__(seed)
 

@@ -90,7 +90,9 @@ def play_rows(seating: Seating[TableT], seed: int, numbers: range, threads: int)
             outcomes.append(state._outcome())
             kept.append(state._encode())
         winner_sets, lengths, truncated[:] = np.array(outcomes).T
-        returns[:] = np.divide([whole_returns(each, seats) for each in range(1 << seats)], RETURN_UNIT)[winner_sets]
+        returns[:] = np.divide([whole_returns(each, seats) for each in range(1 << seats)], RETURN_UNIT)[
+            winner_sets
+        ]
         winners[:] = winner_sets[:, None] >> np.arange(seats) & 1
         decisions[:] = lengths - seating.opening._outcome()[1]
     return Playouts(*arrays, seed, numbers.start, seating.opening, [] if kept else seating.players, kept)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
@@ -35,9 +36,11 @@ def as_players(bots: object, seats: int, argument: str = "bots") -> list[Player]
     """Give one player for each of `seats` seats, from one bot for all or one for each."""
     if isinstance(bots, str | bytes) or not isinstance(bots, Sequence):
         return [as_player("random" if bots is None else bots)] * seats
-    if len(bots) != seats:
+    # Not `len`, which overflows for a huge range.
+    players = [as_player(bot) for bot in itertools.islice(bots, seats + 1)]
+    if len(players) != seats:
         raise OptionError(f"{argument} must be one bot or a list of {seats}, not a list of {len(bots)}")
-    return [as_player(bot) for bot in bots]
+    return players
 
 
 def own_copy(player: Player) -> Player:

@@ -14,6 +14,7 @@ from witchcore._progress import Bar
 _Key = TypeVar("_Key", bound=Hashable)
 #: Plays a range of numbers on some threads, and counts what happened.
 Task = Callable[[range, int], Counter[_Key]]
+_Collect = Callable[[range, Counter[_Key]], None]
 
 # Long enough to hide what a task costs to start, and short enough for a lively bar and an even finish.
 _LOCAL_SECONDS = 0.15
@@ -45,17 +46,23 @@ def add_up(task: Task[_Key], total: int, threads: object, executor: object, prog
     """Run `task` over `range(total)`, and add up its counts."""
     # An executor brings its own parallelism.
     threads = _arguments.threads(1 if threads is None and executor is not None else threads)
-    if executor is None:
-        pieces = _here(task, _Ranges(total, 4 * threads, _LOCAL_SECONDS), threads)
-    else:
-        pieces = _elsewhere(task, _Ranges(total, threads, _REMOTE_SECONDS), threads, *_as_executor(executor))
     sums: Counter[_Key] = Counter()
     done = 0
+
+    # A callback and not a generator, which would turn a bot's StopIteration into a RuntimeError.
+    def collect(piece: range, counts: Counter[_Key]) -> None:
+        nonlocal done
+        sums.update(counts)
+        done += len(piece)
+        bar(done / total)
+
     with Bar("Playing", progress) as bar:
-        for piece, counts in pieces:
-            sums.update(counts)
-            done += len(piece)
-            bar(done / total)
+        if executor is None:
+            _here(task, _Ranges(total, 4 * threads, _LOCAL_SECONDS), threads, collect)
+        else:
+            _elsewhere(
+                task, _Ranges(total, threads, _REMOTE_SECONDS), threads, collect, *_as_executor(executor)
+            )
     return sums
 
 
@@ -64,16 +71,21 @@ def _timed(task: Task[_Key], piece: range, threads: int) -> tuple[Counter[_Key],
     return task(piece, threads), time.perf_counter() - began
 
 
-def _here(task: Task[_Key], ranges: _Ranges, threads: int) -> Iterator[tuple[range, Counter[_Key]]]:
+def _here(task: Task[_Key], ranges: _Ranges, threads: int, collect: _Collect[_Key]) -> None:
     for piece in ranges:
         counts, seconds = _timed(task, piece, threads)
         ranges.learn(piece, seconds)
-        yield piece, counts
+        collect(piece, counts)
 
 
 def _elsewhere(
-    task: Task[_Key], ranges: _Ranges, threads: int, executor: futures.Executor, workers: int
-) -> Iterator[tuple[range, Counter[_Key]]]:
+    task: Task[_Key],
+    ranges: _Ranges,
+    threads: int,
+    collect: _Collect[_Key],
+    executor: futures.Executor,
+    workers: int,
+) -> None:
     in_flight: dict[futures.Future[tuple[Counter[_Key], float]], range] = {}
     unsent: list[range] = []
     try:
@@ -88,13 +100,13 @@ def _elsewhere(
                 counts, seconds = future.result()
                 piece = in_flight.pop(future)
                 ranges.learn(piece, seconds)
-                yield piece, counts
+                collect(piece, counts)
     except futures.BrokenExecutor:
         # Dask replaces a lost worker, but a process pool that loses one takes no more work.
         warnings.warn("the executor lost a worker, so the rest is played here", RuntimeWarning, stacklevel=4)
         for piece in [*unsent, *in_flight.values()]:
-            yield piece, task(piece, threads)
-        yield from _here(task, ranges, threads)
+            collect(piece, task(piece, threads))
+        _here(task, ranges, threads, collect)
     finally:
         for future in in_flight:
             future.cancel()

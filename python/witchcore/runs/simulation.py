@@ -51,5 +51,7 @@ def _count(
             counts.update({(kind, value): games for value, games in enumerate(by_value) if games})
         return counts
     for number in numbers:
-        counts.update(zip(("winners", "decisions", "truncated"), seating.play(seed, number)._outcome(), strict=True))
+        counts.update(
+            zip(("winners", "decisions", "truncated"), seating.play(seed, number)._outcome(), strict=True)
+        )
     return counts

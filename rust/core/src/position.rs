@@ -126,6 +126,7 @@ impl<G: Rules> Position<G> {
     }
 
     /// Takes a step that must be legal, if one is given, and plays on to the next question.
+    #[inline(always)]
     pub fn advance(
         &mut self,
         rules: &G,

@@ -92,7 +92,7 @@ pub fn best_action<G: Game>(
     let (mut tree, mut path) = (Tree::default(), Vec::new());
     let root = tree.expand(0, &prompt.legal, favorite);
     for iteration in 0..iterations {
-        if iteration % 64 == 63 {
+        if iteration.is_multiple_of(16) {
             check(stop)?;
         }
         let edge = tree.select(root.clone());

@@ -1,6 +1,6 @@
 //! A run of games, gathered as one row each or as sums.
 
-use super::{AnyRunner, Stop, share_out};
+use super::{AnyRunner, Stop, check, share_out};
 use crate::Result;
 use crate::game::{Ending, MAX_SEATS, Outcome, Ring, with_players};
 use crate::util::bits::FLAGS;
@@ -102,7 +102,7 @@ impl Run<'_> {
             stop,
             |(job, ((returns, winners), (decisions, truncated))), outcomes, stop| {
                 for first in (0..decisions.len()).step_by(size) {
-                    super::check(stop)?;
+                    check(stop)?;
                     self.play(
                         (job * stretch + first) as u64,
                         size.min(decisions.len() - first),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::Stop;
+use super::{Stop, check};
 use crate::bots::Bot;
 use crate::engine::Engine;
 use crate::game::{Ask, Choices, Driver, Game, Outcome, Who};
@@ -127,6 +127,7 @@ impl<G: Game> AnyRunner for Runner<G> {
         let Self { engine, start, method, .. } = self;
         if !self.is_uniform() {
             for (index, outcome) in outcomes.iter_mut().enumerate() {
+                check(stop)?;
                 let end = self.play_with_bots(seeds(index), &mut (), stop)?;
                 *outcome = Outcome { ending: end.prompt.ending, decisions: end.decisions - start.decisions };
             }

@@ -104,7 +104,13 @@ impl<const WORDS: usize> Counts<WORDS> {
     /// The kind of card number `rank`, with the cards in order of kind.
     #[inline(always)]
     pub fn nth(self, rank: u8) -> u8 {
-        Totals::from(Counts(self.padded())).nth(rank)
+        // With one word, the first eight totals are all that a rank can fall below.
+        let totals = if WORDS == 1 {
+            Totals([self.0[0].wrapping_mul(LOW_BITS), 0])
+        } else {
+            Counts(self.padded()).into()
+        };
+        totals.nth(rank)
     }
 
     #[inline(always)]

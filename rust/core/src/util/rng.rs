@@ -94,13 +94,17 @@ impl Word {
 #[derive(Clone, Copy, Debug)]
 pub struct Dice {
     key: Key,
-    positions: [u32; 4],
+    positions: [u32; Self::SOURCES as usize],
 }
 
 impl Dice {
+    /// The sources take positions in turn. Giving each a range of its own would not do: two rounds
+    /// leave words correlated whose positions differ only in their highest bits.
+    pub const SOURCES: u32 = 4;
+
     #[inline(always)]
     pub const fn new(seed: u64) -> Self {
-        Self { key: Key::new(seed), positions: [0, 1 << 28, 2 << 28, 3 << 28] }
+        Self { key: Key::new(seed), positions: [0, 1, 2, 3] }
     }
 
     /// Draws the future anew. The counters stay, so a replay of the history with `seed` agrees.
@@ -111,13 +115,13 @@ impl Dice {
 
     #[inline(always)]
     pub const fn position(&self, source: u8) -> u32 {
-        self.positions[source as usize % 4]
+        self.positions[source as usize % Self::SOURCES as usize]
     }
 
     #[inline(always)]
     pub fn roll(&mut self, source: u8) -> Word {
         let position = self.position(source);
-        self.positions[source as usize % 4] = position + 1;
+        self.positions[source as usize % Self::SOURCES as usize] = position + Self::SOURCES;
         self.key.word(position)
     }
 }

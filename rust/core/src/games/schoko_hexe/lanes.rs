@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch, mask8x32, u8x32, u16x16, u32x8};
 
 use super::{Board, INGREDIENTS, Phase, RECIPE, StepKind, clock};
 use crate::game::{Ending, Outcome, Ring, just, with_players};
-use crate::util::rng::{Key, bot_seed, scramble};
+use crate::util::rng::{Dice, Key, bot_seed, scramble};
 
 const LANES: usize = 32;
 
@@ -47,7 +47,7 @@ fn play_all<S: Simd, const PLAYERS: usize>(
         let cards = board.deck.total();
         let mut deciding = mask8x32::splat(simd, board.phase == Phase::DrawOrStop);
         let mut busted = mask8x32::splat(simd, false);
-        for (left, position) in (1..=cards).rev().zip(position..) {
+        for (left, position) in (1..=cards).rev().zip((position..).step_by(Dice::SOURCES as usize)) {
             let stopping = deciding & bot_keys.below(simd, clock(left, StepKind::Draw), 2).simd_eq(1);
             games.end_turns(deciding, stopping, busted);
             busted = games.turn_cards(deck_keys.below(simd, position, left));

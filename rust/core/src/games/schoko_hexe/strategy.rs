@@ -9,9 +9,10 @@ use crate::util::rng::Word;
 use crate::{Progress, Result};
 
 /// What a new ingredient is worth to a seat that lacks 1 to 6: the last ones take longest to find.
-const WORTH: [f32; 7] = [0.0, 1.0, 0.5, 0.33, 0.25, 0.2, 0.17];
-/// How much bolder to be when the best rival lacks 1 to 6 ingredients.
-const BOLDNESS: [f32; 7] = [0.0, 1.3, 1.1, 1.0, 1.0, 1.0, 1.0];
+const WORTH: [f32; 7] = [0.0, 1.0, 0.54, 0.32, 0.2, 0.12, 0.1];
+/// How much bolder to be when the best rival lacks 1 to 6 ingredients. Both tables are fitted to
+/// perfect two-player play.
+const BOLDNESS: [f32; 7] = [0.0, 2.7, 1.1, 0.98, 0.79, 0.72, 0.68];
 
 fn lacking(board: &Board, seat: Seat) -> u8 {
     size(RECIPE & !board.safe(seat).kinds())

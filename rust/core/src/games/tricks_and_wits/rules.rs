@@ -13,7 +13,7 @@ use crate::game::{
     AnyOf, Ask, Counted, Driver, EVERYONE, Ending, Facts, Ring, Rules, Seat, State, StateOf, UpTo, just,
     names, require, words,
 };
-use crate::util::bits::{bit, has, members, size};
+use crate::util::bits::{below, bit, has, lowest, members, size, those};
 use crate::util::counts::Counts;
 
 pub type Game = StateOf<TricksAndWits>;
@@ -230,12 +230,13 @@ impl TricksAndWits {
     #[inline(always)]
     fn next_turn(&self, game: &mut Game, number: u8) -> Phase {
         let board = &mut game.public;
-        // Cards that are not above it wrap around to keys beyond any real one.
-        let key = |seat: usize| u32::from(board.played[seat].wrapping_sub(number + 1)) << 2 | seat as u32;
-        let next = key(0).min(key(1)).min(key(2).min(key(3)));
+        let later =
+            board.played.iter().fold(0, |numbers, &number| numbers | bit(number % 64)) & !below(number + 1);
         board.trick_rolls = 0;
-        if next >> 2 < NUMBERS.into() {
-            (board.turn, board.seat) = (next as Seat % 4, next as Seat % 4);
+        if later != 0 {
+            let seat =
+                lowest(those(MAX_PLAYERS as u8, |seat| board.played[usize::from(seat)] == lowest(later)));
+            (board.turn, board.seat) = (seat, seat);
             return if self.talk && !self.is_alone(board.seat) {
                 Phase::Say
             } else {

@@ -185,7 +185,7 @@ impl WitchsBrew {
         // The seats after the one that is asked and before the leader, around the table.
         let (from, to) = (below(ROLES * (board.seat + 1)), below(ROLES * board.leader));
         let not_reached = from ^ to ^ u64::from(board.leader <= board.seat).wrapping_neg();
-        let open = (u64::from(still_answering) << board.role as u8) * EACH_SEAT & not_reached;
-        RoleSets(u64::from(board.led) * EACH_SEAT & !board.played.0 & !open & below(ROLES * self.ring.0))
+        let open = ((u64::from(still_answering) << board.role as u8) * EACH_SEAT) & not_reached;
+        RoleSets((u64::from(board.led) * EACH_SEAT) & !board.played.0 & !open & below(ROLES * self.ring.0))
     }
 }

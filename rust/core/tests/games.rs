@@ -1,0 +1,115 @@
+//! Every game through every algorithm, with overflow checks and debug assertions on.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use witchcore::game::Outcome;
+use witchcore::run::Method;
+use witchcore::util::cpu::instruction_sets;
+use witchcore::util::rng::game_seed;
+use witchcore::{AnyEngine, Bot, ChanceMode, Policy};
+
+/// Small and odd cards, which run out sooner than the built-in ones.
+fn setups() -> Vec<(&'static str, Value)> {
+    let deck = json!({"cocoa": 1, "sugar": 3, "milk": 5, "vanilla": 7, "raisins": 9, "hazelnuts": 130, "witch": 100});
+    let cauldrons = json!([{"cost": {}, "points": 0, "raven": true}, {"cost": {"red": 2, "green": 1}, "points": 15, "raven": true}]);
+    let shelves =
+        json!([{"threshold": 0, "points": 1, "raven": false}, {"threshold": 4, "points": 3, "raven": true}]);
+    let potions = json!({
+        "cauldrons": {"copper": cauldrons, "iron": cauldrons, "silver": []},
+        "shelves": {"cutpurse": shelves, "begging_monk": shelves},
+    });
+    let verbs = ["mark", "peek", "reveal", "shuffle", "push", "swap", "take"];
+    let team = |first: usize| {
+        (0..7)
+            .map(|card| json!({"number": first + 2 * card, "verbs": [verbs[card], "take"]}))
+            .collect::<Value>()
+    };
+    let tricks = json!({"actions": {"kids": team(1), "witches": team(24)}, "rolls": {"die": verbs[1..], "shadow": verbs[..6]}});
+    let brew = json!({
+        "amber": 9, "brimstone": 1, "coral": 2, "dew": 3, "ember": 4, "fern": 5, "garnet": 1, "hemlock": 2,
+        "steal": 3, "spoil": 2, "scry": 2, "conjure": 2,
+    });
+    let mut setups = Vec::new();
+    for players in 2..=6 {
+        setups.push(("schoko_hexe", json!({"players": players, "trading": false, "cards": {"deck": deck}})));
+        if players >= 5 {
+            setups
+                .push(("schoko_hexe", json!({"players": players, "trading": true, "cards": {"deck": deck}})));
+        }
+        if (3..=5).contains(&players) {
+            setups.push((
+                "witchs_brew",
+                json!({"players": players, "barred_roles": players < 5, "max_sets": 10, "cards": potions}),
+            ));
+        }
+        if players <= 4 {
+            setups.push((
+                "tricks_and_wits",
+                json!({"players": players, "lone": "witches", "talk": players > 2, "cards": tricks}),
+            ));
+        }
+        if players >= 3 {
+            let options = json!({"players": players, "emblem": "lot", "hand": 4, "draws": 2, "deposits": 2, "max_rounds": 12, "cards": {"deck": brew}});
+            setups.push(("brew_and_fool", options));
+        }
+    }
+    setups
+}
+
+fn engines() -> impl Iterator<Item = Arc<dyn AnyEngine>> {
+    setups().into_iter().map(|(name, setup)| witchcore::load(name, &setup.to_string()).unwrap())
+}
+
+fn everyone(engine: &dyn AnyEngine, policy: Policy) -> Vec<Bot> {
+    vec![Bot { policy, salt: 0 }; engine.facts().teams.len()]
+}
+
+#[test]
+fn invariants_hold_at_every_step() {
+    for engine in engines() {
+        for seed in (0..100).flat_map(|number| [number, 64 * number]) {
+            assert!(engine.audit(seed).unwrap() > 0);
+        }
+    }
+}
+
+#[test]
+fn every_method_gives_the_games_that_single_steps_give() {
+    for engine in engines() {
+        let (bots, mut opening) =
+            (everyone(&*engine, Policy::Random), engine.new_match(0, ChanceMode::Manual));
+        let stepped = (0..75).map(|number| {
+            let end = opening.finished(&bots, game_seed(7, number), &|| false).unwrap();
+            Outcome { ending: end.prompt().ending, decisions: end.decisions() }
+        });
+        let stepped: Vec<_> = stepped.collect();
+        for ((name, _), lanes) in instruction_sets().into_iter().flat_map(|set| [(set, true), (set, false)]) {
+            let mut outcomes = vec![Outcome::default(); stepped.len()];
+            opening
+                .runner(&bots, Method::new(Some(name), lanes).unwrap())
+                .play(7, 0, &mut outcomes, &|| false)
+                .unwrap();
+            assert_eq!(outcomes, stepped, "{name}, lanes: {lanes}");
+        }
+    }
+}
+
+#[test]
+fn views_of_searched_games_survive_encoding_and_sampling() {
+    for engine in engines() {
+        let bots = everyone(&*engine, Policy::Mcts { iterations: 8 });
+        let end = engine.clone().new_match(0, ChanceMode::Manual).finished(&bots, 1, &|| false).unwrap();
+        let mut replay = engine.clone().new_match(0, ChanceMode::Manual);
+        for (seed, step) in (0..).zip(end.history()) {
+            replay.apply(step.id);
+            let view = replay.view(1);
+            assert_eq!(view.observation().len(), engine.layout().size);
+            if seed % 5 == 0 {
+                let restored = engine.clone().decode_view(&view.encode()).unwrap();
+                assert_eq!(restored.sample(seed, ChanceMode::Manual).view(1).encode(), view.encode());
+            }
+        }
+        assert_eq!(replay.table(), end.table());
+    }
+}
