@@ -41,7 +41,7 @@ class Report:
     length_histogram: Mapping[int, int]
 
     @classmethod
-    def from_counts(
+    def _from_counts(
         cls,
         game: Game[Any],
         seed: int,

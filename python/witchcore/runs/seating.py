@@ -37,10 +37,11 @@ def as_players(bots: object, seats: int, argument: str = "bots") -> list[Player]
     if isinstance(bots, str | bytes) or not isinstance(bots, Sequence):
         return [as_player("random" if bots is None else bots)] * seats
     # Not `len`, which overflows for a huge range.
-    players = [as_player(bot) for bot in itertools.islice(bots, seats + 1)]
-    if len(players) != seats:
-        raise OptionError(f"{argument} must be one bot or a list of {seats}, not a list of {len(bots)}")
-    return players
+    given = list(itertools.islice(bots, seats + 1))
+    if len(given) != seats:
+        count = len(given) if len(given) < seats else "more"
+        raise OptionError(f"{argument} must be one bot or a list of {seats}, not a list of {count}")
+    return [as_player(bot) for bot in given]
 
 
 def own_copy(player: Player) -> Player:

@@ -35,7 +35,7 @@ def simulate(
     def of(kind: str) -> dict[int, int]:
         return {value: games for (name, value), games in sorted(counts.items()) if name == kind and games}
 
-    return Report.from_counts(game, seed, of("winners"), of("decisions"), counts["truncated", True])
+    return Report._from_counts(game, seed, of("winners"), of("decisions"), counts["truncated", True])
 
 
 def _count(

@@ -1,0 +1,92 @@
+"""The public surface as text. Run this file to rewrite `surface.txt` after adding to it on purpose."""
+
+import dataclasses
+import hashlib
+import inspect
+import json
+import re
+from pathlib import Path
+
+import support
+
+import witchcore as wc
+from witchcore.adapters import gymnasium, openspiel, pettingzoo
+from witchcore.cli.entry import _parser
+
+PINNED = Path(__file__).with_name("surface.txt")
+
+
+def signature(function):
+    """Spell the parameters without their annotations, which are free to get more exact."""
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
+
+
+def members(name, cls):
+    if issubclass(cls, tuple) or dataclasses.is_dataclass(cls):
+        fields = cls._fields if issubclass(cls, tuple) else [field.name for field in dataclasses.fields(cls)]
+        yield f"{name} has {', '.join(field for field in fields if not field.startswith('_'))}"
+    for member in sorted(
+        member for member in vars(cls) if member == "__init__" or not member.startswith("_")
+    ):
+        value = getattr(cls, member)
+        if member == "__init__" and dataclasses.is_dataclass(cls) and cls is not wc.Record:
+            continue
+        yield f"{name}.{member}{signature(value) if inspect.isroutine(value) else ''}"
+
+
+def names():
+    exported = [(f"wc.{name}", getattr(wc, name)) for name in wc.__all__]
+    exported += [(f"wc.bots.{name}", getattr(wc.bots, name)) for name in wc.bots.__all__]
+    exported += [
+        (f"wc.tables.{name}", getattr(wc.tables, name))
+        for name in wc.tables.__all__
+        if name not in wc.__all__
+    ]
+    exported += [("wc.reference.load", wc.reference.load), ("wc.reference.State", wc.reference.State)]
+    exported += [("gymnasium.env", gymnasium.env), ("gymnasium.vector_env", gymnasium.vector_env)]
+    exported += [("pettingzoo.env", pettingzoo.env), ("openspiel.register", openspiel.register)]
+    for name, value in exported:
+        if isinstance(value, type):
+            yield f"class {name}"
+            yield from members(name, value)
+        elif inspect.isfunction(value):
+            yield f"{name}{signature(value)}"
+        else:
+            yield f"{name} = {value}" if isinstance(value, int) else name
+
+
+def flags():
+    commands = next(action for action in _parser()._actions if action.choices).choices
+    for command, parser in commands.items():
+        yield f"witchcore {command} {' '.join(sorted(re.findall('--[a-z-]+', ' '.join(parser._option_string_actions))))}"
+
+
+def digest(value):
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
+
+
+def games():
+    for name in wc.games():
+        game = wc.load(name)
+        yield f"{name} options {dict(game.options)}, rules version {game.rules_version}"
+        yield f"{name} actions {', '.join(game.actions)}"
+        yield f"{name} outcomes {', '.join(game.outcomes)}"
+        yield f"{name} decisions {', '.join(game.decision_kinds)}"
+    for config in support.CONFIGS:
+        game, name = wc.load(config[0], **config[1]), support.config_id(config)
+        yield f"{name} ids {digest([game.actions, game.outcomes])}, cards {digest(game.cards | {'sources': None})}"
+        yield f"{name} layout {' '.join(f'{field}{list(shape)}' for field, (_, shape) in game.observation_layout.items())}"
+        for seed in (0, 1, 2**64 - 1):
+            history = wc.play(game, "random", seed=seed, start=seed % 7).history()
+            middle = game.new_state(chance="manual", history=history[: len(history) // 2])
+            seen = [middle.view(seat).observation().tolist() for seat in range(game.players)]
+            yield f"{name} seed {seed}: {len(history)} steps {digest(history)}, observed {digest(seen)}"
+
+
+def lines():
+    return [*names(), *flags(), *games()]
+
+
+if __name__ == "__main__":
+    PINNED.write_text("\n".join(lines()) + "\n")
