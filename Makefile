@@ -10,9 +10,9 @@ export PYO3_PYTHON := $(BIN)/python
 
 run: build
 	@$(BIN)/witchcore simulate schoko_hexe --games 50000000 --seed 1
-	@$(BIN)/witchcore simulate witchs_brew --games 100000 --seed 1
-	@$(BIN)/witchcore simulate tricks_and_wits --games 1000000 --seed 1
-	@$(BIN)/witchcore simulate brew_and_fool --games 1000000 --seed 1
+	@echo; $(BIN)/witchcore simulate witchs_brew --games 100000 --seed 1
+	@echo; $(BIN)/witchcore simulate tricks_and_wits --games 1000000 --seed 1
+	@echo; $(BIN)/witchcore simulate brew_and_fool --games 1000000 --seed 1
 
 test: lint
 	cargo test --locked

@@ -39,6 +39,18 @@ def bench_bot(measure, name):
     measure(f"{name} Python bot", work, work().decisions.sum())
 
 
+def bench_loop_without_an_engine(measure):
+    """The ceiling of the loop above: the same Python, with the cheapest built-in calls in the engine's place."""
+
+    def work():
+        decisions, choice, legal = 0, random.Random(1).choice, [0, 1]
+        while decisions != 200_000:
+            legal.count(choice(legal.copy()))
+            decisions += 1
+
+    measure("Python loop with no engine", work, 200_000)
+
+
 def bench_openspiel_loop(measure):
     game = pyspiel.load_game("pig")
 

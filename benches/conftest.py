@@ -26,7 +26,7 @@ def pytest_terminal_summary(terminalreporter):
     for ours, theirs, target in COMPARISONS:
         if ours in rates and theirs in rates:
             ratio = rates[ours] / rates[theirs]
-            goal = f"{target}x" if ratio >= target else f"{target}x, missed"
+            goal = "" if target is None else f"{target}x" if ratio >= target else f"{target}x, missed"
             write(
                 f"| {ours} | {rate(rates[ours])} | {theirs} | {rate(rates[theirs])} | {ratio:,.2f}x | {goal} |"
             )

@@ -2,6 +2,7 @@
 
 import argparse
 import resource
+import statistics
 import time
 
 import witchcore as wc
@@ -40,6 +41,25 @@ def milliseconds(game, name, seed):
     return sum(times) / len(times), max(times)
 
 
+def losses_to_perfect_play(game, name, games, seed):
+    """For each game against `perfect`, the exact value that the bot's moves gave up.
+
+    Their mean is its expected loss, without the luck of the cards that a tournament must average out.
+    """
+    solution, losses = wc.solve(game), []
+    for seat in (0, 1):
+        bots = [name, "perfect"] if seat == 0 else ["perfect", name]
+        for number in range(seat, games, 2):
+            state, loss = game.new_state(chance="manual"), 0.0
+            for step in wc.play(game, bots, seed=seed, start=number).history():
+                if state.current_player == seat:
+                    values = solution.action_values(state.view())
+                    loss += max(values.values()) - values[step]
+                state.apply(step)
+            losses.append(loss)
+    return losses
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=SEED)
@@ -56,10 +76,15 @@ def main():
     print("|---|---|---|--:|--:|--:|--:|")
     for name in wc.games():
         row(wc.load(name), "heuristic", "random", 20_000, seed)
-    for name, games in [("witchs_brew", 200), ("tricks_and_wits", 1200), ("brew_and_fool", 800)]:
+    for name, games in [("witchs_brew", 100), ("tricks_and_wits", 200), ("brew_and_fool", 600)]:
         row(wc.load(name), "mcts", "heuristic", games, seed)
     row(schoko, "heuristic", "perfect", 1_000_000, seed)
-    row(schoko, "mcts", "perfect", 6000, seed)
+    for name, games in [("heuristic", 4000), ("mcts", 800)]:
+        losses = losses_to_perfect_play(schoko, name, games, seed)
+        margin = 1.96 * statistics.stdev(losses) / games**0.5
+        print(
+            f"\n{name} gives up {statistics.mean(losses):.4f} ± {margin:.4f} a game to perfect, over {games:,} games"
+        )
 
 
 if __name__ == "__main__":

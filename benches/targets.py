@@ -11,6 +11,7 @@ COMPARISONS = [
     *[(f"{name} playouts", f"{name} reference", 150) for name in GAMES],
     *[(f"lanes, {players} players", f"scalar, {players} players", 5) for players in SCHOKO_PLAYERS],
     *[(f"{name} Python loop", "OpenSpiel pig Python loop", 4) for name in GAMES],
+    ("Python loop with no engine", "OpenSpiel pig Python loop", None),
     *[(f"{name} Python bot", "OpenSpiel pig Python loop", 2) for name in GAMES],
     ("tricks_and_wits mcts", "OpenSpiel hearts ISMCTS", 10),
     *[(f"{name} VecEnv", "pgx leduc_holdem", 10) for name in GAMES],

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Ask, Facts, Knowledge, Seat, Seats, just};
-use crate::position::{CHANCE, Step, Watcher};
+use crate::position::{Step, Watcher};
 
 /// A list of steps that clones share, so that a view never copies it.
 ///
@@ -67,10 +67,11 @@ pub struct Entry<Event> {
 }
 
 impl<Event: Copy + PartialEq> Entry<Event> {
-    pub fn is_redacted<G: Knowledge<Event = Event>>(&self, viewer: Seat) -> bool {
+    /// Whether this names a step of the game, and holds no more than `viewer` saw.
+    pub fn is_valid<G: Knowledge<Event = Event>>(&self, viewer: Seat, facts: &Facts) -> bool {
         let mut redacted = self.clone();
         redacted.redact::<G>(viewer);
-        redacted == *self
+        redacted == *self && usize::from(self.first.max(self.id.unwrap_or(0))) < facts.names(self.actor).len()
     }
 
     /// Forgets what `viewer` did not see.
@@ -83,8 +84,7 @@ impl<Event: Copy + PartialEq> Entry<Event> {
 
     /// Who acted, and the step in words: its name, or `verb ?` if hidden, then what it showed.
     pub fn narrate<G: Knowledge<Event = Event>>(&self, rules: &G, facts: &Facts) -> (i8, String) {
-        let names = if self.actor == CHANCE { &facts.outcomes } else { &facts.actions };
-        let name = &names[usize::from(self.id.unwrap_or(self.first))];
+        let name = &facts.names(self.actor)[usize::from(self.id.unwrap_or(self.first))];
         let step = match self.id {
             Some(_) => name.clone(),
             None => format!("{} ?", name.split(' ').next().unwrap_or(name)),

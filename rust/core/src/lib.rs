@@ -19,6 +19,7 @@ mod matches;
 mod memories;
 mod position;
 mod search;
+mod vetting;
 mod view;
 
 pub use batch::{AnyBatch, BatchSetup, Command, Rows, Waiting};

@@ -49,11 +49,6 @@ impl Prompt {
         if self.seat() == Some(viewer) { self } else { Self { legal: IdSet::default(), ..self } }
     }
 
-    /// The names that the ids in `legal` index.
-    pub fn names<'a>(&self, facts: &'a Facts) -> &'a [String] {
-        if self.actor == CHANCE { &facts.outcomes } else { &facts.actions }
-    }
-
     /// Passes a legal id through. Otherwise the error says what was `tried`, by whom, and what is legal.
     #[inline]
     pub fn admit(&self, id: Option<u8>, facts: &Facts, tried: impl FnOnce() -> String) -> Result<u8> {
@@ -62,7 +57,7 @@ impl Prompt {
 
     #[cold]
     pub fn refusal(&self, id: Option<u8>, facts: &Facts, tried: String) -> Error {
-        let names = self.names(facts);
+        let names = facts.names(self.actor);
         let tried = match id.and_then(|id| names.get(usize::from(id))) {
             Some(name) => format!("'{name}'"),
             None => tried,

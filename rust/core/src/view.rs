@@ -1,14 +1,13 @@
 //! A snapshot of what one seat knows.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::bots::{Bot, Turn};
-use crate::codec::{self, damaged};
+use crate::codec::{self};
 use crate::engine::Engine;
-use crate::game::{Game, ONLOOKER, Seat, Sight, State, just, require};
+use crate::game::{Game, ONLOOKER, Seat, Sight, just};
 use crate::history::{Entry, History};
 use crate::matches::{AnyMatch, ChanceMode, Match, Origin};
 use crate::memories::Memories;
@@ -102,7 +101,7 @@ pub struct View<G: Game> {
 
 impl<G: Game> View<G> {
     /// Every step as this seat saw it. Replaying on demand keeps views cheap for bots that never ask.
-    fn diary(&self) -> Vec<Entry<G::Event>> {
+    pub fn diary(&self) -> Vec<Entry<G::Event>> {
         let (origin, history) = match &self.past {
             Past::Redacted(entries) => return entries.to_vec(),
             Past::Played(origin, history) => (origin, history),
@@ -123,56 +122,6 @@ impl<G: Game> View<G> {
 
     pub fn store(&self) -> Stored<G> {
         (self.now.clone(), self.diary())
-    }
-
-    pub fn restore(engine: Arc<Engine<G>>, (now, entries): Stored<G>) -> Result<Self> {
-        let view = Self { engine, now, past: Past::Redacted(entries.into()) };
-        let sample = |view: &Self| view.engine.rules.sampler(view.now.sight())(&mut Stream::new(0));
-        view.vet(sample).map(|()| view)
-    }
-
-    /// Tries out a view that came from outside, in a state with the given secrets.
-    ///
-    /// A view has no history to replay, so beyond the checksum this is its only check. The rules
-    /// index by what they are given, so nonsense may panic here instead of later.
-    pub fn vet(&self, secret: impl FnOnce(&Self) -> G::Secret) -> Result<()> {
-        let (rules, now) = (&self.engine.rules, &self.now);
-        let trial = || {
-            require(now.seat < rules.ring().0, "no such seat")?;
-            require(now.decisions <= self.engine.facts.max_decisions, "too many decisions")?;
-            let state = State { public: now.public, secret: secret(self) };
-            rules.check(&state)?;
-            let fits = rules.fits(&now.memory, now.seat, &state) && rules.fits(&now.common, ONLOOKER, &state);
-            require(fits, "what it remembers is impossible")?;
-            let position = Position::new(rules, state, now.decisions);
-            let same = position.state == state && position.prompt.seen_by(now.seat) == now.prompt;
-            require(
-                same && (position.prompt.is_over() || position.prompt.legal.count() > 0),
-                "its pending step is wrong",
-            )?;
-            let memories = Memories::in_sample(rules, now.sight(), &now.common, &state);
-            for seat in 0..rules.ring().0 {
-                let sight = memories.sight(seat, &now.public);
-                drop((
-                    rules.show(&now.public, sight.memory, just(seat)),
-                    self.engine.observation(sight, &now.prompt),
-                ));
-                rules.canonical(sight);
-            }
-            let mut entries = self.diary();
-            for viewer in [now.seat, ONLOOKER] {
-                require(
-                    viewer == ONLOOKER || entries.iter().all(|entry| entry.is_redacted::<G>(viewer)),
-                    "it shows too much",
-                )?;
-                entries.iter_mut().for_each(|entry| entry.redact::<G>(viewer));
-                entries.iter().for_each(|entry| drop(entry.narrate(rules, &self.engine.facts)));
-            }
-            Ok(())
-        };
-        catch_unwind(AssertUnwindSafe(trial))
-            .unwrap_or(Err("it is not a position of this game"))
-            .map_err(damaged)
     }
 
     fn require_move(&self) -> Result<()> {

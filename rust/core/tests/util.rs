@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use witchcore::game::{Choices, Ring};
 use witchcore::util::bits::{IdSet, members, next_after};
-use witchcore::util::counts::{Counts, Totals};
+use witchcore::util::counts::Counts;
 use witchcore::util::cpu::{Cpu, Portable};
+use witchcore::util::totals::Totals;
 
 /// Sixteen counts of at most 255 cards in all, often with one very large.
 fn pile() -> impl Strategy<Value = [u8; 16]> {

@@ -1,9 +1,10 @@
 //! What a step offers: legal moves, or chance outcomes with their weights.
 
 use crate::util::bits::{IdSet, below, bit, lowest, members, size};
-use crate::util::counts::{Counts, Totals};
+use crate::util::counts::Counts;
 use crate::util::cpu::{Cpu, Portable};
 use crate::util::rng::{Stream, Word};
+use crate::util::totals::Totals;
 
 pub trait Choices: Copy {
     /// The sum of the weights.

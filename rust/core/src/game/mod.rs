@@ -17,13 +17,13 @@ use serde::de::DeserializeOwned;
 
 pub use self::choices::{AnyOf, Choices, Counted, UpTo, best_of, take_one, take_some};
 pub use self::driver::{Ask, Driver, Who};
-pub use self::naming::{by_name, named, names, words};
+pub use self::naming::{by_name, name, named, names, words};
 pub use self::observation::{Canvas, Field, Layout, Row, SPILL, pack, saturate};
 pub(crate) use self::seats::with_players;
 pub use self::seats::{EVERYONE, Ending, MAX_SEATS, ONLOOKER, Outcome, Ring, Seat, Seats, just};
 use crate::util::bits::IdSet;
 use crate::util::rng::{Dice, Stream, Word};
-use crate::{Progress, Result};
+use crate::{CHANCE, Progress, Result};
 
 /// A small value with no heap: copying it is a `memcpy`.
 pub trait Value: Copy + Debug + Eq + Hash + Serialize + DeserializeOwned + Send + Sync + 'static {}
@@ -46,6 +46,13 @@ pub struct Facts {
     pub outcomes: Vec<String>,
     pub max_decisions: u32,
     pub max_chance_steps: u32,
+}
+
+impl Facts {
+    /// The names of the steps that a seat or [`CHANCE`] can take, by id.
+    pub fn names(&self, actor: i8) -> &[String] {
+        if actor == CHANCE { &self.outcomes } else { &self.actions }
+    }
 }
 
 /// The options and cards of a game, and how it is played.

@@ -19,7 +19,12 @@ pub fn by_name<T: Serialize>(names: &[&str], value: impl Fn(u8) -> T) -> serde_j
     (0..).zip(names).map(|(index, name)| (name.to_owned(), serde_json::json!(value(index)))).collect()
 }
 
+/// One of `names`. Only a forged pickle has an index beyond them.
+pub fn name(names: &[&'static str], index: u8) -> &'static str {
+    names.get(usize::from(index)).unwrap_or(&"?")
+}
+
 /// The names of the members of a bit set.
 pub fn named(names: &[&'static str], set: u64) -> Vec<&'static str> {
-    members(set).map(|index| names[usize::from(index)]).collect()
+    members(set).map(|index| name(names, index)).collect()
 }

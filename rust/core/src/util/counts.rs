@@ -8,9 +8,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u64x2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::bits::lowest;
+use super::totals::Totals;
 
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
 
 /// One card of each of sixteen kinds, and then none.
@@ -26,7 +26,7 @@ static SINGLES: [[u64; 2]; 17] = {
 
 /// At most 255 cards of `8 * WORDS` kinds: one byte a kind, so a word handles eight kinds at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Counts<const WORDS: usize>([u64; WORDS]);
+pub struct Counts<const WORDS: usize>(pub(super) [u64; WORDS]);
 
 impl<const WORDS: usize> Counts<WORDS> {
     pub const EMPTY: Self = Self([0; WORDS]);
@@ -116,48 +116,6 @@ impl<const WORDS: usize> Counts<WORDS> {
     #[inline(always)]
     fn padded(self) -> [u64; 2] {
         [self.0[0], if WORDS > 1 { self.0[WORDS - 1] } else { 0 }]
-    }
-}
-
-/// A pile of up to sixteen kinds as running totals. Each draw from it waits far less for the one
-/// before than with [`Counts`], which must add them up every time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Totals([u64; 2]);
-
-/// For each kind, what one card adds to the running totals.
-static FROM_KIND_ON: [[u64; 2]; 16] = {
-    let mut table = [[0, LOW_BITS]; 16];
-    let mut kind = 0;
-    while kind < 16 {
-        table[kind][kind / 8] = LOW_BITS << (kind % 8 * 8);
-        kind += 1;
-    }
-    table
-};
-
-impl Totals {
-    #[inline(always)]
-    pub fn nth(self, rank: u8) -> u8 {
-        lowest(bytes_above(self.0, rank))
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, kind: u8) {
-        let card = FROM_KIND_ON[usize::from(kind % 16)];
-        self.0 = [self.0[0] - card[0], self.0[1] - card[1]];
-    }
-
-    pub fn counts(self) -> Counts<2> {
-        let [low, high] = self.0;
-        Counts([low.wrapping_sub(low << 8), high.wrapping_sub(high << 8 | low >> 56)])
-    }
-}
-
-impl From<Counts<2>> for Totals {
-    #[inline(always)]
-    fn from(Counts([low, high]): Counts<2>) -> Self {
-        let low = low.wrapping_mul(LOW_BITS);
-        Self([low, (high + (low >> 56)).wrapping_mul(LOW_BITS)])
     }
 }
 

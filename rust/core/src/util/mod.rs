@@ -4,3 +4,4 @@ pub mod bits;
 pub mod counts;
 pub mod cpu;
 pub mod rng;
+pub mod totals;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cards, Cauldron, OF_ONE_KIND, POTION_KINDS, POTION_SIZE};
 use crate::game::{Ending, MAX_SEATS, Seat, Seats};
 use crate::util::bits::{members, size};
-use crate::util::counts::Totals;
+use crate::util::totals::Totals;
 
 /// In the place of a kind: no card has been played.
 pub const NOTHING: u8 = 15;

@@ -7,8 +7,8 @@ use super::board::{Board, Event, Hidden, NOTHING};
 use super::rules::{Game, playable};
 use super::{BrewAndFool, Cards, INGREDIENTS, KINDS, SABOTAGE};
 use crate::game::{
-    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Ring, Seat, Seats, Sight, by_name, just, pack,
-    saturate, take_one,
+    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Ring, Seat, Seats, Sight, by_name, just, name,
+    pack, saturate, take_one,
 };
 use crate::util::bits::{has, members};
 use crate::util::cpu::Portable;
@@ -98,7 +98,7 @@ impl Knowledge for BrewAndFool {
     }
 
     fn narrate(&self, event: &Event) -> Option<String> {
-        let name = |kind: u8| KINDS[usize::from(kind)];
+        let name = |kind| name(&KINDS, kind);
         match *event {
             Event::Shown { played, .. } => {
                 let shown = (0..).zip(played).filter(|&(_, kind)| kind != NOTHING);

@@ -1,6 +1,7 @@
 //! Brew & Fool: give the Royal Alchemist an ingredient, or fool them and risk the King's fine.
 
 mod board;
+mod invariants;
 mod knowledge;
 mod rules;
 mod spells;

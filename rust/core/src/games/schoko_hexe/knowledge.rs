@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Board, Cards, INGREDIENTS, KINDS, SchokoHexe};
-use crate::game::{Canvas, EVERYONE, Knowledge, Ring, Seat, Seats, Sight, StateOf, by_name};
+use crate::game::{Canvas, EVERYONE, Knowledge, Ring, Seat, Seats, Sight, StateOf, by_name, name};
 use crate::util::rng::Stream;
 
 impl Knowledge for SchokoHexe {
@@ -29,7 +29,7 @@ impl Knowledge for SchokoHexe {
 
     fn show(&self, board: &Board, (): &(), _open: Seats) -> Value {
         let ingredients = |cards: Cards| by_name(&KINDS[..INGREDIENTS.into()], |kind| cards.get(kind));
-        let name = |kind: u8| KINDS[usize::from(kind)];
+        let name = |kind| name(&KINDS, kind);
         json!({
             "deck": by_name(&KINDS, |kind| board.deck.get(kind)),
             "safe": self.ring.each(|seat| ingredients(board.safe(seat))),

@@ -10,7 +10,9 @@ use super::places::{Card, FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, rela
 use super::rules::Game;
 use super::sampling::Arrangements;
 use super::{MAX_PLAYERS, TricksAndWits};
-use crate::game::{Canvas, EVERYONE, Knowledge, Ring, Seat, Seats, Sight, State, by_name, just, named, pack};
+use crate::game::{
+    Canvas, EVERYONE, Knowledge, Ring, Seat, Seats, Sight, State, by_name, just, name, named, pack,
+};
 use crate::util::bits::{below, bit, has, lowest, members};
 use crate::util::rng::Stream;
 
@@ -54,9 +56,7 @@ impl Knowledge for TricksAndWits {
 
     fn narrate(&self, event: &Event) -> Option<String> {
         match *event {
-            Event::Saw { slot, kind, .. } => {
-                Some(format!("{} is {}", slot_name(slot), KINDS[usize::from(kind)]))
-            }
+            Event::Saw { slot, kind, .. } => Some(format!("{} is {}", slot_name(slot), name(&KINDS, kind))),
             Event::NoTrick { slot, .. } => Some(format!("{} is no trick", slot_name(slot))),
             Event::Shown { played } => Some(
                 self.ring.each(|seat| format!("seat {seat} shows {}", played[usize::from(seat)])).join(", "),
@@ -112,7 +112,7 @@ impl Knowledge for TricksAndWits {
         let (ring, places) = (self.ring, &board.places);
         let card = |slot| json!({"kinds": named(&KINDS, memory.kinds(places.card(slot)).into()), "marked": has(places.marked, slot)});
         let list = |list| members(places.slots(list)).map(card).collect::<Value>();
-        let claim = |Claim { kind, card }| json!({"kind": KINDS[usize::from(kind)], "slot": places.find(card).map(slot_name)});
+        let claim = |Claim { kind, card }| json!({"kind": name(&KINDS, kind), "slot": places.find(card).map(slot_name)});
         json!({
             "center": by_name(&ROWS, list),
             "stashes": ring.each(|seat| list(stash(seat))),

@@ -69,12 +69,13 @@ impl Arrangements {
                 passed += self.ways(taken | bit(card));
                 passed > rank
             });
-            let card = card.expect("the truth is one arrangement");
+            // The truth is one arrangement, so only a forged memory has none.
+            let Some(card) = card else { return kinds };
             kinds[usize::from(card)] = kind;
             taken |= bit(card);
         }
         let mut loose = self.loose.clone();
-        for card in members(self.open & !taken) {
+        for card in members(self.open & !taken).take(loose.len()) {
             kinds[usize::from(card)] = loose.swap_remove(stream.below(loose.len() as u64) as usize);
         }
         kinds

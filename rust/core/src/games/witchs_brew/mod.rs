@@ -4,6 +4,7 @@ mod board;
 mod cards;
 mod collecting;
 mod goods;
+mod invariants;
 mod knowledge;
 mod roles;
 mod rules;

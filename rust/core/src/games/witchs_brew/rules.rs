@@ -4,14 +4,13 @@ use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
 use super::board::{ALL_ROLES, Board, Phase, RoleSets};
-use super::cards::{METALS, ROLES, Role, SPELLS, STACKS, Spell};
+use super::cards::{METALS, Role, SPELLS, STACKS, Spell};
 use super::goods::{COLORS, GOLD, GOODS, Goods};
 use super::{BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, StepKind, WitchsBrew, action};
 use crate::game::{
-    AnyOf, Ask, Driver, Ending, Facts, Ring, Rules, Seat, Seats, State, StateOf, UpTo, just, names, require,
-    words,
+    AnyOf, Ask, Driver, Ending, Facts, Ring, Rules, Seat, Seats, State, StateOf, UpTo, just, names, words,
 };
-use crate::util::bits::{bit, size, those};
+use crate::util::bits::{bit, those};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Picked {
@@ -111,45 +110,8 @@ impl Rules for WitchsBrew {
         }
     }
 
-    fn check(&self, State { public: board, secret: hands }: &StateOf<Self>) -> Result<(), &'static str> {
-        require(
-            [board.seat, board.leader, board.holder].iter().all(|&seat| seat < self.ring.0),
-            "no such seat",
-        )?;
-        require((1..=self.max_sets).contains(&board.set), "no such set")?;
-        require((hands.0 | board.played.0) >> (ROLES * self.ring.0) == 0, "an empty seat has cards")?;
-        for seat in 0..self.ring.0 {
-            let cards = match board.phase {
-                Phase::Spell | Phase::Bar => 0,
-                Phase::Pick if seat > board.seat => 0,
-                Phase::Pick if seat == board.seat => u16::from(HAND_SIZE).wrapping_sub(board.remaining),
-                _ => HAND_SIZE.into(),
-            };
-            let held = size(hands.of(seat));
-            require(
-                held == board.hand_size(seat) && u16::from(held + size(board.played.of(seat))) == cards,
-                "a hand has the wrong size",
-            )?;
-            require(
-                hands.of(seat) & !self.possible_roles(board, seat) == 0,
-                "a hand holds a role that it cannot",
-            )?;
-            require(
-                (0..=GOLD).all(|good| board.goods(seat).get(good) <= 2 + 10 * board.set),
-                "goods from nowhere",
-            )?;
-        }
-        let potions = || self.cards.0.iter().zip(board.won).flat_map(|(stack, won)| &stack[..won.into()]);
-        require(
-            potions().filter(|potion| potion.raven).count() == usize::from(board.ravens),
-            "the ravens are miscounted",
-        )?;
-        let points: u32 = board.points.iter().map(|&points| u32::from(points)).sum();
-        require(potions().map(|potion| u32::from(potion.points)).sum::<u32>() <= points, "points were lost")?;
-        let books = (board.set - u16::from(board.phase == Phase::Spell)).min(SPELLS.into());
-        let seen = board.book_places.iter().filter(|&&place| place > 0).count();
-        require(seen == usize::from(books) && board.books().count() == seen, "the books are miscounted")?;
-        require(self.can_finish(board), "the seat that is asked cannot finish its action")
+    fn check(&self, state: &StateOf<Self>) -> Result<(), &'static str> {
+        self.check_invariants(state)
     }
 }
 

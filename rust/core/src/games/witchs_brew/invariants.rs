@@ -1,0 +1,58 @@
+//! What holds in every position.
+
+use super::board::Phase;
+use super::cards::{ROLES, SPELLS};
+use super::goods::GOLD;
+use super::{HAND_SIZE, WitchsBrew};
+use crate::game::{State, StateOf, require};
+use crate::util::bits::size;
+
+impl WitchsBrew {
+    pub(super) fn check_invariants(
+        &self,
+        State { public: board, secret: hands }: &StateOf<Self>,
+    ) -> Result<(), &'static str> {
+        require(
+            [board.seat, board.leader, board.holder].iter().all(|&seat| seat < self.ring.0),
+            "no such seat",
+        )?;
+        require((1..=self.max_sets).contains(&board.set), "no such set")?;
+        require((hands.0 | board.played.0) >> (ROLES * self.ring.0) == 0, "an empty seat has cards")?;
+        for seat in 0..self.ring.0 {
+            let cards = match board.phase {
+                Phase::Spell | Phase::Bar => 0,
+                Phase::Pick if seat > board.seat => 0,
+                Phase::Pick if seat == board.seat => u16::from(HAND_SIZE).wrapping_sub(board.remaining),
+                _ => HAND_SIZE.into(),
+            };
+            let held = size(hands.of(seat));
+            require(
+                held == board.hand_size(seat) && u16::from(held + size(board.played.of(seat))) == cards,
+                "a hand has the wrong size",
+            )?;
+            require(
+                hands.of(seat) & !self.possible_roles(board, seat) == 0,
+                "a hand holds a role that it cannot",
+            )?;
+            require(
+                (0..=GOLD).all(|good| board.goods(seat).get(good) <= 2 + 10 * board.set),
+                "goods from nowhere",
+            )?;
+        }
+        require(
+            self.cards.0.iter().zip(board.won).all(|(stack, won)| usize::from(won) <= stack.len()),
+            "a stack is overdrawn",
+        )?;
+        let potions = || self.cards.0.iter().zip(board.won).flat_map(|(stack, won)| &stack[..won.into()]);
+        require(
+            potions().filter(|potion| potion.raven).count() == usize::from(board.ravens),
+            "the ravens are miscounted",
+        )?;
+        let points: u32 = board.points.iter().map(|&points| u32::from(points)).sum();
+        require(potions().map(|potion| u32::from(potion.points)).sum::<u32>() <= points, "points were lost")?;
+        let books = (board.set - u16::from(board.phase == Phase::Spell)).min(SPELLS.into());
+        let seen = board.book_places.iter().filter(|&&place| place > 0).count();
+        require(seen == usize::from(books) && board.books().count() == seen, "the books are miscounted")?;
+        require(self.can_finish(board), "the seat that is asked cannot finish its action")
+    }
+}
