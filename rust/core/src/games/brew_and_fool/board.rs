@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cards, Cauldron, OF_ONE_KIND, POTION_KINDS, POTION_SIZE};
 use crate::game::{Ending, MAX_SEATS, Seat, Seats};
-use crate::util::bits::{members, size};
+use crate::util::bits::{has, size};
 use crate::util::totals::Totals;
 
 /// In the place of a kind: no card has been played.
@@ -80,7 +80,8 @@ impl Board {
 
     /// Every card that lies face up.
     pub fn face_up(&self) -> Cards {
-        let spells = members(self.casting.into()).map(|seat| Cards::one(self.played[usize::from(seat)]));
+        let spells =
+            (0..).zip(self.played).map(|(seat, kind)| Cards::one_if(kind, has(self.casting.into(), seat)));
         self.cauldrons.into_iter().map(Cards::from).chain(spells).sum::<Cards>() + self.discards
     }
 }

@@ -1,9 +1,10 @@
 //! What holds in every position.
 
-use super::board::{NOTHING, Phase};
-use super::rules::{Game, playable};
+use super::board::{Board, NOTHING, Phase};
+use super::rules::{FINE, Game, playable};
+use super::spells::CONJURED;
 use super::{BrewAndFool, Cards, INGREDIENTS, SABOTAGE};
-use crate::game::{Seat, State, require};
+use crate::game::{MAX_SEATS, Seat, State, require};
 use crate::util::bits::{has, members};
 
 impl BrewAndFool {
@@ -17,6 +18,7 @@ impl BrewAndFool {
                 && board.fined | board.casting <= self.ring.all(),
             "no such seat",
         )?;
+        require(self.can_finish(board), "the step in progress cannot be finished")?;
         require(
             board.round <= self.max_rounds && (board.round == 0) == (board.phase == Phase::Deal),
             "no such round",
@@ -43,9 +45,28 @@ impl BrewAndFool {
             "a miscount",
         )?;
         let has_sealed_rightly = |seat: Seat| match hidden.sealed[usize::from(seat)] {
+            kind if seat >= self.ring.0 => kind == NOTHING,
             NOTHING => !self.has_sealed(board, seat),
+            kind if kind > SABOTAGE => false,
             kind => self.has_sealed(board, seat) && has(playable(hidden.hands[usize::from(seat)]), kind),
         };
-        require((0..self.ring.0).all(has_sealed_rightly), "a wrong sealed card")
+        require((0..MAX_SEATS as Seat).all(has_sealed_rightly), "a wrong sealed card")
+    }
+
+    fn can_finish(&self, board: &Board) -> bool {
+        let most_remaining = match board.phase {
+            Phase::Deal => self.hand,
+            Phase::Draw => self.draws,
+            Phase::Fine => FINE.min(board.hand_size(board.seat)),
+            Phase::Conjure => CONJURED,
+            Phase::Deposit => self.deposits,
+            _ => 0,
+        };
+        let is_fined_rightly = has(board.fined.into(), board.seat) && !has(board.fined.into(), board.royal);
+        let has_played_rightly = |(seat, kind)| kind == NOTHING || (seat < self.ring.0 && kind <= SABOTAGE);
+        board.remaining <= most_remaining
+            && (board.phase != Phase::Fine || is_fined_rightly)
+            && (0..).zip(board.played).all(has_played_rightly)
+            && board.hand_sizes[self.ring.size()..].iter().all(|&cards| cards == 0)
     }
 }

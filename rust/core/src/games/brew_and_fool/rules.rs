@@ -16,7 +16,7 @@ use crate::util::bits::{below, bit, bit_if, next_after, size};
 pub type Game = StateOf<BrewAndFool>;
 pub type Next<D> = Result<Phase, <D as Driver<Event>>::Pause>;
 
-const FINE: u8 = 2;
+pub const FINE: u8 = 2;
 
 impl Rules for BrewAndFool {
     type Public = Board;

@@ -6,7 +6,7 @@ use super::{BrewAndFool, CONJURE, Cards, Cauldron, SCRY, SPOIL, STEAL, StepKind,
 use crate::game::{AnyOf, Ask, Driver, Seat, just};
 use crate::util::bits::those;
 
-const CONJURED: u8 = 2;
+pub const CONJURED: u8 = 2;
 
 impl BrewAndFool {
     #[inline(always)]

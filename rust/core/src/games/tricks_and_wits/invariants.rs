@@ -1,11 +1,11 @@
 //! What holds in every position.
 
-use super::board::{Hidden, Phase, whole_box};
-use super::cards::CARDS;
+use super::board::{Board, Hidden, Phase, whole_box};
+use super::cards::{CARDS, KINDS, NUMBERS, Verb};
 use super::places::{FIRST_STASH_SLOT, STASH_LENGTH, stash};
 use super::rules::Game;
-use super::{MAX_TRICK_ROLLS, ROUNDS, TOKENS, TricksAndWits};
-use crate::game::{State, require};
+use super::{HAND_SIZE, MAX_TRICK_ROLLS, ROUNDS, TOKENS, TricksAndWits};
+use crate::game::{Seat, State, require};
 use crate::util::bits::{bit, has, members, size};
 use crate::util::counts::Counts;
 
@@ -51,7 +51,13 @@ impl TricksAndWits {
         )?;
         require(size(places.cards(places.occupied)) == size(places.occupied), "a card lies in two places")?;
         require(hidden.kinds[CARDS..] == Hidden::NO_KINDS[CARDS..], "an empty slot has a kind")?;
+        require(self.can_finish(board), "the turn in progress cannot be finished")?;
         let mut unheld = self.cards.decks;
+        require(
+            hidden.hands[self.ring.size()..].iter().all(|&hand| hand == 0)
+                && hidden.sealed[self.ring.size()..].iter().all(|&number| number == 0),
+            "an empty seat has cards",
+        )?;
         for seat in 0..self.ring.0 {
             let (hand, sealed) = (hidden.hands[usize::from(seat)], hidden.sealed[usize::from(seat)]);
             require(
@@ -59,14 +65,47 @@ impl TricksAndWits {
                 "a wrong hand",
             )?;
             require(
-                if board.has_sealed(seat) { has(hand << 1, sealed) } else { sealed == 0 },
+                if board.has_sealed(seat) {
+                    sealed <= NUMBERS && has(hand << 1, sealed)
+                } else {
+                    sealed == 0
+                },
                 "a wrong sealed card",
             )?;
             unheld[self.team(seat)] ^= hand;
         }
-        require(
-            [0, 1].map(|team| size(hidden.decks[team] & unheld[team])) == board.deck_sizes,
-            "a wrong deck",
-        )
+        let strays = (hidden.decks[0] & !unheld[0]) | (hidden.decks[1] & !unheld[1]);
+        require(strays == 0 && hidden.decks.map(size) == board.deck_sizes, "a wrong deck")
+    }
+
+    fn can_finish(&self, board: &Board) -> bool {
+        let has_played_rightly = |(seat, number): (Seat, u8)| match seat < self.ring.0 && board.in_turn() {
+            true => number <= NUMBERS && has(self.cards.decks[self.team(seat)] << 1, number),
+            false => number == 0,
+        };
+        let has_room = board.places.len(stash(board.seat)) < self.stash_limit(board.seat);
+        let is_taking = board.verbs == Verb::Take.only();
+        let phase_fits = match board.phase {
+            Phase::Mix => true,
+            Phase::Deal(dealt) => dealt < HAND_SIZE && !board.in_turn(),
+            Phase::Play | Phase::Over(_) => !board.in_turn(),
+            _ if !board.in_turn() => false,
+            Phase::Point(kind) => usize::from(kind) < KINDS.len(),
+            Phase::Slot => {
+                size(board.verbs.into()) == 1
+                    && u64::from(board.verbs) & self.possible_verbs(board, board.seat) != 0
+                    && (has_room || !is_taking)
+            }
+            Phase::PutBack => is_taking,
+            Phase::Row => {
+                board.verbs == Verb::Push.only()
+                    || (is_taking && board.chosen & board.places.slots(stash(board.seat)) != 0)
+            }
+            Phase::Side => has_room,
+            _ => true,
+        };
+        phase_fits
+            && (board.verbs | board.second_action) >> Verb::Take as u8 <= 1
+            && (0..).zip(board.played).all(has_played_rightly)
     }
 }

@@ -1,7 +1,7 @@
 //! What holds in every position.
 
-use super::board::Phase;
-use super::cards::{ROLES, SPELLS};
+use super::board::{ALL_ROLES, Board, Phase, Purpose};
+use super::cards::{ROLES, Role, SPELLS, Spell};
 use super::goods::GOLD;
 use super::{HAND_SIZE, WitchsBrew};
 use crate::game::{State, StateOf, require};
@@ -53,6 +53,44 @@ impl WitchsBrew {
         let books = (board.set - u16::from(board.phase == Phase::Spell)).min(SPELLS.into());
         let seen = board.book_places.iter().filter(|&&place| place > 0).count();
         require(seen == usize::from(books) && board.books().count() == seen, "the books are miscounted")?;
+        let played = (0..self.ring.0).fold(0, |roles, seat| roles | board.played.of(seat));
+        require(played == u64::from(board.led), "a role was played that nobody led")?;
+        require(
+            (1..=ALL_ROLES).contains(&board.bar_deck.into()) && size(board.barred.into()) <= self.bars(),
+            "the bars are miscounted",
+        )?;
         require(self.can_finish(board), "the seat that is asked cannot finish its action")
+    }
+
+    /// Whether the seat that is asked has all that the rest of its action needs.
+    fn can_finish(&self, board: &Board) -> bool {
+        let goods = board.goods(board.seat);
+        let has_shelf = matches!(board.role, Role::Cutpurse | Role::BeggingMonk)
+            && self.can_use(board, board.role, goods, true);
+        let can_pay = (1..=goods.ingredients()).contains(&board.remaining);
+        let repeats = matches!(board.phase, Phase::Bar | Phase::Pick | Phase::Pay(_) | Phase::Take);
+        if !repeats && board.remaining != 0 {
+            return false;
+        }
+        match board.phase {
+            Phase::UseOrSkip => self.can_use(board, board.role, goods, board.is_full()),
+            Phase::Pay(Purpose::Gold) => can_pay,
+            Phase::Pay(Purpose::Cauldron) => {
+                can_pay
+                    && board.spell as u8 >= Spell::Magus as u8
+                    && self.top(board, board.spell.cauldrons()).is_some()
+            }
+            Phase::Pay(Purpose::Tithe | Purpose::TopUp) => can_pay && has_shelf,
+            Phase::TopUpOrSkip => has_shelf && self.can_top_up(board),
+            Phase::Take => (1..=3).contains(&board.remaining),
+            Phase::Bar => {
+                board.seat == 0
+                    && size(board.barred.into()) <= self.bars()
+                    && board.remaining == u16::from(self.bars() - size(board.barred.into()))
+            }
+            Phase::Pick => (1..=HAND_SIZE.into()).contains(&board.remaining),
+            Phase::Spell => board.barred == 0 && board.seat == 0,
+            _ => true,
+        }
     }
 }

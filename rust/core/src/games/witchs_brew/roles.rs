@@ -55,28 +55,6 @@ impl WitchsBrew {
         }
     }
 
-    /// Whether the seat that is asked has all that the rest of its action needs.
-    pub(super) fn can_finish(&self, board: &Board) -> bool {
-        let goods = board.goods(board.seat);
-        let has_shelf = matches!(board.role, Role::Cutpurse | Role::BeggingMonk)
-            && self.can_use(board, board.role, goods, true);
-        let can_pay = (1..=goods.ingredients()).contains(&board.remaining);
-        match board.phase {
-            Phase::UseOrSkip => self.can_use(board, board.role, goods, board.is_full()),
-            Phase::Pay(Purpose::Gold) => can_pay,
-            Phase::Pay(Purpose::Cauldron) => {
-                can_pay
-                    && board.spell as u8 >= Spell::Magus as u8
-                    && self.top(board, board.spell.cauldrons()).is_some()
-            }
-            Phase::Pay(Purpose::Tithe | Purpose::TopUp) => can_pay && has_shelf,
-            Phase::TopUpOrSkip => has_shelf && self.can_top_up(board),
-            Phase::Take => (1..=3).contains(&board.remaining),
-            Phase::Bar => board.remaining <= self.bars().into(),
-            _ => true,
-        }
-    }
-
     #[inline(always)]
     pub(super) fn use_or_skip<D: Driver<Picked>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
         if driver.ask(Ask::seat(board.seat, StepKind::Use as u8, action::USE), UpTo(2))? != 0 {
