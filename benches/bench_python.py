@@ -40,7 +40,7 @@ def bench_bot(measure, name):
 
 
 def bench_loop_without_an_engine(measure):
-    """The ceiling of the loop above: the same Python, with the cheapest built-in calls in the engine's place."""
+    """The ceiling of the loop above: the same Python, with list methods in the engine's place."""
 
     def work():
         decisions, choice, legal = 0, random.Random(1).choice, [0, 1]

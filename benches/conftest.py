@@ -27,9 +27,8 @@ def pytest_terminal_summary(terminalreporter):
         if ours in rates and theirs in rates:
             ratio = rates[ours] / rates[theirs]
             goal = "" if target is None else f"{target}x" if ratio >= target else f"{target}x, missed"
-            write(
-                f"| {ours} | {rate(rates[ours])} | {theirs} | {rate(rates[theirs])} | {ratio:,.2f}x | {goal} |"
-            )
+            cells = [ours, rate(rates[ours]), theirs, rate(rates[theirs]), f"{ratio:,.2f}x", goal]
+            write(f"| {' | '.join(cells)} |")
 
 
 def rate(value):

@@ -68,9 +68,7 @@ def main():
     began = time.perf_counter()
     value = wc.solve(schoko).value
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(
-        f"Solved in {time.perf_counter() - began:.1f} s, with {megabytes:.0f} MB for the process: {value:+.5f}\n"
-    )
+    print(f"Solved in {time.perf_counter() - began:.1f} s, with {megabytes:.0f} MB in all: {value:+.5f}\n")
 
     print("| game | bot | against | games | mean return (95% interval) | ms a move | slowest |")
     print("|---|---|---|--:|--:|--:|--:|")
@@ -82,9 +80,7 @@ def main():
     for name, games in [("heuristic", 4000), ("mcts", 800)]:
         losses = losses_to_perfect_play(schoko, name, games, seed)
         margin = 1.96 * statistics.stdev(losses) / games**0.5
-        print(
-            f"\n{name} gives up {statistics.mean(losses):.4f} ± {margin:.4f} a game to perfect, over {games:,} games"
-        )
+        print(f"\n{name} gives up {statistics.mean(losses):.4f} ± {margin:.4f} in each of {games:,} games")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 import support
-
 import witchcore as wc
 
 #: Beyond every player count and flag: the ends of each numeric option.

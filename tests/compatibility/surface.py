@@ -4,11 +4,9 @@ import dataclasses
 import hashlib
 import inspect
 import json
-import re
 from pathlib import Path
 
 import support
-
 import witchcore as wc
 from witchcore.adapters import gymnasium, openspiel, pettingzoo
 from witchcore.cli.entry import _parser
@@ -59,7 +57,8 @@ def names():
 def flags():
     commands = next(action for action in _parser()._actions if action.choices).choices
     for command, parser in commands.items():
-        yield f"witchcore {command} {' '.join(sorted(re.findall('--[a-z-]+', ' '.join(parser._option_string_actions))))}"
+        long_flags = sorted(flag for flag in parser._option_string_actions if flag.startswith("--"))
+        yield f"witchcore {command} {' '.join(long_flags)}"
 
 
 def digest(value):
@@ -75,8 +74,10 @@ def games():
         yield f"{name} decisions {', '.join(game.decision_kinds)}"
     for config in support.CONFIGS:
         game, name = wc.load(config[0], **config[1]), support.config_id(config)
-        yield f"{name} ids {digest([game.actions, game.outcomes])}, cards {digest(game.cards | {'sources': None})}"
-        yield f"{name} layout {' '.join(f'{field}{list(shape)}' for field, (_, shape) in game.observation_layout.items())}"
+        cards = game.cards | {"sources": None}
+        yield f"{name} ids {digest([game.actions, game.outcomes])}, cards {digest(cards)}"
+        fields = [f"{field}{list(shape)}" for field, (_, shape) in game.observation_layout.items()]
+        yield f"{name} layout {' '.join(fields)}"
         for seed in (0, 1, 2**64 - 1):
             history = wc.play(game, "random", seed=seed, start=seed % 7).history()
             middle = game.new_state(chance="manual", history=history[: len(history) // 2])

@@ -3,9 +3,8 @@
 import importlib.metadata
 from pathlib import Path
 
-from compatibility import surface
-
 import witchcore as wc
+from compatibility import surface
 
 
 def test_names_signatures_ids_layouts_and_seeded_games_are_as_pinned():

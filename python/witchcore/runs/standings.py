@@ -24,7 +24,7 @@ Sums = Counter[tuple[str, ...]]
 
 
 class Standing(NamedTuple):
-    """One entrant's results. `games` counts the sides that it played, and a team's return is its seats' sum."""
+    """One entrant's results. `games` counts the sides that it played; a team's return is its seats' sum."""
 
     games: int
     win_rate: float
@@ -76,7 +76,7 @@ class Standings(Mapping[str, Standing]):
         }
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
-        """Draw each mean return with its interval, and save the figure if given a path. Needs the `plot` extra."""
+        """Draw each mean return with its interval, and save it if given a path. Needs the `plot` extra."""
         from witchcore import plots
 
         return plots.standings(self, path)
