@@ -311,6 +311,15 @@ class TestActions:
             env.step(actions)
         assert_same_runs(run(env, 10, batch), run(twin, 10, batch))
 
+    def test_checked_on_threads_name_the_first_illegal_one(self):
+        env = wc.VecEnv(SCHOKO_HEXE, 40_000, seed=1, threads=2)
+        env.reset()
+        before, actions = pickle.dumps(env), np.zeros(len(env), int)
+        actions[[8191, 8192, 39_999]] = 2
+        with pytest.raises(wc.IllegalActionError, match="lane 8191:"):
+            env.step(actions)
+        assert pickle.dumps(env) == before
+
     def test_need_a_reset_first(self):
         with pytest.raises(wc.WitchcoreError, match="reset"):
             wc.VecEnv(SCHOKO_HEXE, 1).step([0])

@@ -175,7 +175,8 @@ class VecEnv(Generic[TableT]):
                     raise TypeError(f"actions must be integers, not {_checks.shown(action)} in lane {lane}")
                 if abs(number) >= 2**63:
                     raise IllegalActionError(f"lane {lane}: there is no action {_checks.shown(number)}")
-        return np.require(array, np.int64, ["C", "A"])
+        ids = np.ascontiguousarray(array, np.int64)
+        return ids if ids.flags.aligned else ids.copy()
 
     def _flagged(self, name: str, flags: ArrayLike | None) -> list[int]:
         if flags is None:

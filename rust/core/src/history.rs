@@ -1,108 +1,82 @@
-//! The steps of a game so far, and the diary that one seat keeps of them.
+//! The steps of a game so far.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use serde::{Deserialize, Serialize};
-
-use crate::game::{Ask, Facts, Knowledge, Seat, Seats, just};
+use crate::game::Ask;
 use crate::position::{Step, Watcher};
+
+const STEPS_IN_A_WORD: usize = 4;
+/// The least room that a new buffer has to spare.
+const SPARE_WORDS: usize = 40;
 
 /// A list of steps that clones share, so that a view never copies it.
 ///
-/// Each clone owns a prefix of one growing list, and copies it only when it strays from that list.
-#[derive(Clone, Default)]
+/// Only the list that made a buffer appends to it, beyond the part that any clone reads, so no step
+/// needs a lock. A clone moves to a buffer of its own when it takes a step.
+#[derive(Default)]
 pub struct History {
-    shared: Arc<Mutex<Vec<Step>>>,
+    words: Arc<[AtomicU64]>,
     length: usize,
+    /// How long this list may grow in place: 0 unless it made the buffer.
+    room: usize,
+}
+
+impl Clone for History {
+    fn clone(&self) -> Self {
+        Self { words: self.words.clone(), length: self.length, room: 0 }
+    }
 }
 
 impl History {
-    fn lock(&self) -> MutexGuard<'_, Vec<Step>> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn steps(&self) -> Vec<Step> {
-        self.lock()[..self.length].to_vec()
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
+        (0..self.length).map(|index| {
+            let bits = self.words[index / STEPS_IN_A_WORD].load(Relaxed) >> shift(index);
+            Step { actor: bits as i8, id: (bits >> 8) as u8 }
+        })
     }
 
     pub fn ids(&self) -> Vec<u8> {
-        ids(&self.lock()[..self.length])
+        self.steps().map(|step| step.id).collect()
     }
 
-    /// Lets `append` push steps.
-    pub fn extend<T>(&mut self, append: impl FnOnce(&mut Vec<Step>) -> T) -> T {
-        let mut steps = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if steps.len() == self.length {
-            let result = append(&mut steps);
-            self.length = steps.len();
-            return result;
+    #[inline(always)]
+    fn push(&mut self, Step { actor, id }: Step) {
+        if self.length >= self.room {
+            self.move_to_new_buffer();
         }
-        let mut own = steps[..self.length].to_vec();
-        drop(steps);
-        let result = append(&mut own);
-        *self = own.into();
-        result
+        let (word, shift) = (&self.words[self.length / STEPS_IN_A_WORD], shift(self.length));
+        let earlier = word.load(Relaxed) & !(u64::MAX << shift);
+        word.store(earlier | u64::from(u16::from_le_bytes([actor as u8, id])) << shift, Relaxed);
+        self.length += 1;
+    }
+
+    #[cold]
+    fn move_to_new_buffer(&mut self) {
+        let used = &self.words[..self.length.div_ceil(STEPS_IN_A_WORD)];
+        let spare = std::iter::repeat_n(0, SPARE_WORDS + used.len() / 2);
+        self.words = used.iter().map(|word| word.load(Relaxed)).chain(spare).map(AtomicU64::new).collect();
+        self.room = self.words.len() * STEPS_IN_A_WORD;
     }
 }
 
-impl From<Vec<Step>> for History {
-    fn from(steps: Vec<Step>) -> Self {
-        Self { length: steps.len(), shared: Arc::new(Mutex::new(steps)) }
+/// Where in its word a step lies.
+#[inline(always)]
+fn shift(index: usize) -> usize {
+    index % STEPS_IN_A_WORD * 16
+}
+
+impl FromIterator<Step> for History {
+    fn from_iter<Steps: IntoIterator<Item = Step>>(steps: Steps) -> Self {
+        let mut history = Self::default();
+        steps.into_iter().for_each(|step| history.push(step));
+        history
     }
 }
 
-pub fn ids(steps: &[Step]) -> Vec<u8> {
-    steps.iter().map(|step| step.id).collect()
-}
-
-/// One step and the events that followed it.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Entry<Event> {
-    actor: i8,
-    witnesses: Seats,
-    /// The first id of the step's group, which names a hidden step.
-    first: u8,
-    id: Option<u8>,
-    events: Vec<Event>,
-}
-
-impl<Event: Copy + PartialEq> Entry<Event> {
-    /// Whether this names a step of the game, and holds no more than `viewer` saw.
-    pub fn is_valid<G: Knowledge<Event = Event>>(&self, viewer: Seat, facts: &Facts) -> bool {
-        let mut redacted = self.clone();
-        redacted.redact::<G>(viewer);
-        redacted == *self && usize::from(self.first.max(self.id.unwrap_or(0))) < facts.names(self.actor).len()
-    }
-
-    /// Forgets what `viewer` did not see.
-    pub fn redact<G: Knowledge<Event = Event>>(&mut self, viewer: Seat) {
-        let saw = |witnesses: Seats| witnesses & just(viewer) != 0;
-        self.id = self.id.filter(|_| saw(self.witnesses));
-        let seen = |event: &Event| if saw(G::witnesses(event)) { Some(*event) } else { G::glimpse(event) };
-        self.events = self.events.iter().filter_map(seen).collect();
-    }
-
-    /// Who acted, and the step in words: its name, or `verb ?` if hidden, then what it showed.
-    pub fn narrate<G: Knowledge<Event = Event>>(&self, rules: &G, facts: &Facts) -> (i8, String) {
-        let name = &facts.names(self.actor)[usize::from(self.id.unwrap_or(self.first))];
-        let step = match self.id {
-            Some(_) => name.clone(),
-            None => format!("{} ?", name.split(' ').next().unwrap_or(name)),
-        };
-        let notes = self.events.iter().filter_map(|event| rules.narrate(event));
-        (self.actor, notes.fold(step, |text, note| format!("{text}; {note}")))
-    }
-}
-
-impl<Event: Copy> Watcher<Event> for Vec<Entry<Event>> {
-    fn step(&mut self, step: Step, ask: &Ask) {
-        let (witnesses, first) = (ask.witnesses, ask.first);
-        self.push(Entry { actor: step.actor, witnesses, first, id: Some(step.id), events: Vec::new() });
-    }
-
-    fn event(&mut self, event: &Event) {
-        if let Some(entry) = self.last_mut() {
-            entry.events.push(*event);
-        }
+impl<Event> Watcher<Event> for History {
+    #[inline(always)]
+    fn step(&mut self, step: Step, _ask: &Ask) {
+        self.push(step);
     }
 }

@@ -11,6 +11,7 @@ mod audit;
 mod batch;
 mod bots;
 mod codec;
+mod diary;
 mod engine;
 mod error;
 mod games;
@@ -22,7 +23,7 @@ mod search;
 mod vetting;
 mod view;
 
-pub use batch::{AnyBatch, BatchSetup, Command, Rows, Waiting};
+pub use batch::{AnyBatch, BatchSetup, Orders, Rows, Waiting};
 pub use bots::{Bot, Policy};
 pub use engine::{AnyEngine, Progress};
 pub use error::{Error, Result};

@@ -103,7 +103,7 @@ pub struct Match<G: Game> {
 impl<G: Game> Match<G> {
     pub fn new(engine: Arc<Engine<G>>, origin: Option<Arc<Origin<G>>>, seed: u64, mode: ChanceMode) -> Self {
         let position = origin.as_ref().map_or_else(|| engine.start.clone(), |origin| origin.position());
-        let history = Vec::with_capacity(256).into();
+        let history = History::default();
         let mut new = Self { engine, origin, position, history, memories: None, seed, mode };
         new.resume(seed, mode);
         new
@@ -118,7 +118,7 @@ impl<G: Game> Match<G> {
         steps: &[u8],
     ) -> Result<Self> {
         let mut new = Self::new(engine, origin, seed, ChanceMode::Manual);
-        new.history.extend(|history| new.position.replay(&new.engine.rules, steps, history))?;
+        new.position.replay(&new.engine.rules, steps, &mut new.history)?;
         new.resume(seed, mode);
         Ok(new)
     }
@@ -134,14 +134,14 @@ impl<G: Game> Match<G> {
     }
 
     fn advance(&mut self, answer: Option<u8>) {
-        let Self { engine, position, memories, mode, .. } = self;
+        let Self { engine, position, history, memories, mode, .. } = self;
         let rules = &engine.rules;
-        self.history.extend(|steps| match memories {
+        match memories {
             Some(memories) => {
-                position.advance(rules, answer, *mode, &mut (steps, &mut memories.listening(rules)))
+                position.advance(rules, answer, *mode, &mut (history, &mut memories.listening(rules)))
             }
-            None => position.advance(rules, answer, *mode, steps),
-        });
+            None => position.advance(rules, answer, *mode, history),
+        }
     }
 
     fn memories(&mut self) -> (&Position<G>, &Memories<G>) {
@@ -203,7 +203,7 @@ impl<G: Game> AnyMatch for Match<G> {
     }
 
     fn history(&self) -> Vec<Step> {
-        self.history.steps()
+        self.history.steps().collect()
     }
 
     fn resume(&mut self, seed: u64, mode: ChanceMode) {
@@ -236,10 +236,9 @@ impl<G: Game> AnyMatch for Match<G> {
     }
 
     fn finished(&mut self, bots: &[Bot], seed: u64, stop: Stop) -> Result<Box<dyn AnyMatch>> {
-        let mut steps = self.history.steps();
-        let position = self.typed_runner(bots, Method::default()).play_with_bots(seed, &mut steps, stop)?;
-        let (history, mode) = (steps.into(), ChanceMode::Auto);
-        Ok(Box::new(Self { position, history, memories: None, seed, mode, ..self.clone() }))
+        let mut history = self.history.clone();
+        let position = self.typed_runner(bots, Method::default()).play_with_bots(seed, &mut history, stop)?;
+        Ok(Box::new(Self { position, history, memories: None, seed, mode: ChanceMode::Auto, ..self.clone() }))
     }
 
     fn encode(&self) -> Vec<u8> {

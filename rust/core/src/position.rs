@@ -129,14 +129,25 @@ impl<G: Rules> Position<G> {
         mode: ChanceMode,
         watcher: &mut impl Watcher<G::Event>,
     ) {
+        with_cpu!(Level::new(), cpu => self.advance_on(cpu, rules, answer, mode, watcher));
+    }
+
+    /// [`Position::advance`], for a loop that has chosen the instruction set already.
+    #[inline(always)]
+    pub fn advance_on(
+        &mut self,
+        cpu: impl Cpu,
+        rules: &G,
+        answer: Option<u8>,
+        mode: ChanceMode,
+        watcher: &mut impl Watcher<G::Event>,
+    ) {
         debug_assert!(answer.is_none_or(|id| self.prompt.legal.contains(id)));
-        with_cpu!(Level::new(), cpu => {
-            let Self { state, prompt, dice, decisions } = self;
-            let mut stepper = Stepper { answer, mode, prompt, dice, decisions, watcher, cpu };
-            if let Ok(ending) = rules.play(state, &mut stepper) {
-                *prompt = Prompt { actor: TERMINAL, ending, ..Prompt::default() };
-            }
-        });
+        let Self { state, prompt, dice, decisions } = self;
+        let mut stepper = Stepper { answer, mode, prompt, dice, decisions, watcher, cpu };
+        if let Ok(ending) = rules.play(state, &mut stepper) {
+            *prompt = Prompt { actor: TERMINAL, ending, ..Prompt::default() };
+        }
     }
 
     /// Takes steps from outside, chance included, and stops at the first that is not legal.

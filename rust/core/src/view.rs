@@ -5,16 +5,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::bots::{Bot, Turn};
-use crate::codec::{self};
+use crate::diary::Entry;
 use crate::engine::Engine;
 use crate::game::{Game, ONLOOKER, Seat, Sight, just};
-use crate::history::{Entry, History};
+use crate::history::History;
 use crate::matches::{AnyMatch, ChanceMode, Match, Origin};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt};
 use crate::run::Stop;
 use crate::util::rng::{Stream, mix};
-use crate::{Error, Result};
+use crate::{Error, Result, codec};
 
 pub trait AnyView: Send + Sync {
     fn seat(&self) -> Seat;

@@ -2,14 +2,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use numpy::{
-    Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn, PyUntypedArrayMethods,
-};
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn, PyUntypedArrayMethods};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyString};
 use witchcore::run::Stop;
-use witchcore::{AnyBatch, BatchSetup, Command, Rows};
+use witchcore::{AnyBatch, BatchSetup, Orders, Rows};
 
 use crate::arguments::Native;
 use crate::engine::Game;
@@ -29,7 +28,7 @@ pub struct Lanes {
 /// Borrows the field `name` of a Python `Batch`, which may be the caller's own and so is checked in full.
 fn borrow<'py, T: Element>(
     batch: &Bound<'py, PyAny>,
-    name: &str,
+    name: &Bound<'py, PyString>,
     shape: &[usize],
 ) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
     let array = batch.getattr(name)?.cast_into::<PyArrayDyn<T>>().ok();
@@ -63,15 +62,16 @@ impl Lanes {
         out: &Bound<'_, PyAny>,
         work: impl FnOnce(&mut dyn AnyBatch, Rows, Stop) -> witchcore::Result<()> + Send,
     ) -> PyResult<()> {
-        let (engine, lanes) = (self.game.engine(), self.lanes);
+        let (py, engine, lanes) = (out.py(), self.game.engine(), self.lanes);
         let (observed, rewarded) = ([lanes, engine.core.layout().size], [lanes, engine.players()]);
-        let mut observations = borrow(out, "observations", &observed)?;
-        let mut masks = borrow(out, "masks", &[lanes, engine.core.facts().actions.len()])?;
-        let mut seats = borrow(out, "seats", &[lanes])?;
-        let mut rewards = borrow(out, "rewards", &rewarded[..if self.has_opponents { 1 } else { 2 }])?;
-        let mut terminated = borrow(out, "terminated", &[lanes])?;
-        let mut truncated = borrow(out, "truncated", &[lanes])?;
-        let mut final_observations = borrow(out, "final_observations", &observed)?;
+        let mut observations = borrow(out, intern!(py, "observations"), &observed)?;
+        let mut masks = borrow(out, intern!(py, "masks"), &[lanes, engine.core.facts().actions.len()])?;
+        let mut seats = borrow(out, intern!(py, "seats"), &[lanes])?;
+        let mut rewards =
+            borrow(out, intern!(py, "rewards"), &rewarded[..if self.has_opponents { 1 } else { 2 }])?;
+        let mut terminated = borrow(out, intern!(py, "terminated"), &[lanes])?;
+        let mut truncated = borrow(out, intern!(py, "truncated"), &[lanes])?;
+        let mut final_observations = borrow(out, intern!(py, "final_observations"), &observed)?;
         let rows = Rows {
             observations: observations.as_slice_mut()?,
             masks: masks.as_slice_mut()?,
@@ -81,7 +81,7 @@ impl Lanes {
             truncated: truncated.as_slice_mut()?,
             final_observations: final_observations.as_slice_mut()?,
         };
-        self.detached(out.py(), |batch, stop| work(batch, rows, stop))
+        self.detached(py, |batch, stop| work(batch, rows, stop))
     }
 }
 
@@ -124,16 +124,14 @@ impl Lanes {
 
     fn step(
         &self,
-        actions: PyReadonlyArray1<'_, i64>,
+        actions: &Bound<'_, PyArray1<i64>>,
         waiting: Vec<usize>,
         resigning: Vec<usize>,
         out: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
-        let mut commands: Vec<_> = actions.as_slice()?.iter().map(|&action| Command::Play(action)).collect();
-        drop(actions);
-        resigning.into_iter().for_each(|lane| commands[lane] = Command::Resign);
-        waiting.into_iter().for_each(|lane| commands[lane] = Command::Wait);
-        self.filling(out, |batch, rows, stop| batch.step(&commands, rows, stop))
+        // A copy, because another thread could change the array once the GIL is released.
+        let orders = Orders { actions: actions.to_vec()?, waiting, resigning };
+        self.filling(out, |batch, rows, stop| batch.step(&orders, rows, stop))
     }
 
     /// The index, the game's seed and the view of the opponent that a lane waits for.

@@ -139,13 +139,11 @@ impl Engine {
         })?;
         let mut played = game.engine().core.clone().new_match(seed, ChanceMode::Manual);
         for (number, step) in steps.enumerate() {
-            let id = game.engine().admit(played.prompt(), &step?).map_err(|error| match error
-                .is_instance_of::<IllegalActionError>(
-                py,
-            ) {
+            let numbered = |error: PyErr| match error.is_instance_of::<IllegalActionError>(py) {
                 true => IllegalActionError::new_err(format!("history[{number}]: {}", error.value(py))),
                 false => error,
-            })?;
+            };
+            let id = game.engine().admit(played.prompt(), &step?).map_err(numbered)?;
             played.apply(id);
         }
         played.resume(seed, chance.0);

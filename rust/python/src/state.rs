@@ -184,11 +184,19 @@ impl State {
 
     /// Lets each seat's bot move until the game ends. If one fails, its seat is still to move.
     fn _play_out(&self, py: Python<'_>, bots: Vec<Bound<'_, PyAny>>) -> PyResult<()> {
-        while let Some(view) = self.with(|played| played.prompt().seat().map(|seat| played.view(seat))) {
-            let bot = &bots[usize::from(view.seat())];
-            self.apply(&bot.call1((View::new(self.game.clone_ref(py), view),))?)?;
-        }
-        Ok(())
+        // Playing on a copy saves taking the lock twice for each move.
+        let mut played = self.with(|played| played.duplicate());
+        let mut play = || {
+            while let Some(seat) = played.prompt().seat() {
+                let view = View::new(self.game.clone_ref(py), played.view(seat));
+                let action = bots[usize::from(seat)].call1((view,))?;
+                played.apply(self.game.engine().admit(played.prompt(), &action)?);
+            }
+            Ok(())
+        };
+        let result = play();
+        *self.played.lock().unwrap_or_else(PoisonError::into_inner) = played;
+        result
     }
 
     /// The set of winners with a bit for each seat, the decisions since the deal, and whether it was truncated.

@@ -16,7 +16,7 @@ use crate::state::State;
 use crate::{prompt, tables};
 
 /// An immutable snapshot of what one seat knows, and nothing more. Get one from `State.view`.
-#[pyclass(frozen, generic, freelist = 16, module = "witchcore")]
+#[pyclass(frozen, generic, module = "witchcore")]
 pub struct View {
     game: Game,
     view: Box<dyn AnyView>,

@@ -1,23 +1,26 @@
 //! One lane of a batch: a game, then the next, without end.
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd};
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Rows, Shared, Waiting};
 use crate::engine::Engine;
 use crate::game::{Game, ONLOOKER, Ring, Seat, Seats, Sight, just};
-use crate::history::ids;
 use crate::matches::{AnyMatch, Match};
 use crate::memories::Memories;
 use crate::position::{Position, Prompt, Step};
 use crate::run::Stop;
-use crate::util::cpu::prefetch;
+use crate::util::cpu::{Cpu, prefetch, with_cpu};
 use crate::util::rng::game_seed;
 use crate::view::{Past, Snapshot, View};
 use crate::{Bot, ChanceMode, Error, Result, codec};
 
 /// With some cards and opponents a seat never moves, and skipping such games must not go on for ever.
 const MAX_SKIPPED_IN_A_ROW: u32 = 100_000;
+
+fn ids(steps: &[Step]) -> Vec<u8> {
+    steps.iter().map(|step| step.id).collect()
+}
 
 /// How the caller's last game ended, as the seat that acted saw it.
 #[derive(Clone)]
@@ -29,11 +32,17 @@ struct Finish<G: Game> {
 }
 
 impl<G: Game> Finish<G> {
-    fn write(&self, shared: &Shared<G>, rows: &mut Rows, row: usize) {
-        let (engine, ring, ending) = (&shared.engine, shared.engine.rules.ring(), self.prompt.ending);
+    #[inline(always)]
+    fn write(&self, simd: impl Simd, ring: Ring, shared: &Shared<G>, rows: &mut Rows, row: usize) {
+        let (engine, ending) = (&shared.engine, self.prompt.ending);
         let sight = Sight { seat: self.seat, public: &self.public, memory: &self.memory };
-        rows.final_observations[row * engine.layout.size..][..engine.layout.size]
-            .copy_from_slice(&engine.observation(sight, &self.prompt));
+        engine.observe(
+            simd,
+            ring,
+            sight,
+            &self.prompt,
+            &mut rows.final_observations[row * engine.layout.size..],
+        );
         let returns = ending.returns(ring.0).map(|value| value as f32);
         if shared.setup.opponents.is_empty() {
             rows.rewards[row * ring.size()..][..ring.size()].copy_from_slice(&returns[..ring.size()]);
@@ -140,10 +149,15 @@ impl<G: Game> Lane<G> {
         self.history.clear();
     }
 
-    #[inline]
     fn advance(&mut self, shared: &Shared<G>, answer: Option<u8>) {
+        with_cpu!(Level::new(), cpu => self.advance_on(cpu, shared, answer));
+    }
+
+    #[inline(always)]
+    fn advance_on(&mut self, cpu: impl Cpu, shared: &Shared<G>, answer: Option<u8>) {
         let rules = &shared.engine.rules;
-        self.position.advance(
+        self.position.advance_on(
+            cpu,
             rules,
             answer,
             ChanceMode::Auto,
@@ -169,7 +183,6 @@ impl<G: Game> Lane<G> {
     }
 
     /// Plays on, through new games if need be, until the caller or an opponent from outside must move.
-    #[inline]
     fn settle(&mut self, shared: &Shared<G>, stop: Stop) -> Result<()> {
         loop {
             let Some(seat) = self.position.prompt.seat() else {
@@ -212,13 +225,13 @@ impl<G: Game> Lane<G> {
     }
 
     #[inline(always)]
-    pub fn obey(&mut self, shared: &Shared<G>, command: Command, stop: Stop) -> Result<()> {
+    pub fn obey(&mut self, cpu: impl Cpu, shared: &Shared<G>, command: Command, stop: Stop) -> Result<()> {
         (self.just_finished, self.seat) = (false, self.position.prompt.actor as Seat);
         match command {
             Command::Wait => return Ok(()),
             Command::Play(action) => {
                 self.caller_moved = true;
-                self.advance(shared, Some(action as u8));
+                self.advance_on(cpu, shared, Some(action));
                 if shared.setup.opponents.is_empty() && !self.position.prompt.is_over() {
                     return Ok(());
                 }
@@ -236,7 +249,7 @@ impl<G: Game> Lane<G> {
         let opponent = self.opponent(shared, seat)?;
         let (now, past) = (
             Snapshot::new(seat, &self.position, &self.memories),
-            Past::Played(None, self.history.clone().into()),
+            Past::Played(None, self.history.iter().copied().collect()),
         );
         let view = Box::new(View { engine: shared.engine.clone(), now, past });
         Some(Waiting { opponent, game_seed: self.seed_of(shared, self.game), view })
@@ -268,7 +281,7 @@ impl<G: Game> Lane<G> {
             .write_mask(engine.facts.actions.len(), &mut rows.masks[row * engine.facts.actions.len()..]);
         rows.seats[row] = prompt.actor.into();
         if let (true, Some(finish)) = (self.just_finished, &self.finish) {
-            finish.write(shared, rows, row);
+            finish.write(simd, ring, shared, rows, row);
         }
     }
 

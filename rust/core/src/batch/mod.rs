@@ -16,11 +16,14 @@ use crate::error::require_memory;
 use crate::game::{Game, Ring, Seat, with_players};
 use crate::matches::AnyMatch;
 use crate::run::{Stop, share_out};
+use crate::util::cpu::with_cpu;
 use crate::view::AnyView;
 use crate::{Error, Result, codec};
 
 /// Starting a thread takes about as long as stepping this many lanes.
 const LANES_FOR_A_THREAD: usize = 2048;
+/// The same for checking their actions.
+const LANES_TO_CHECK: usize = 8192;
 /// What a lane's two histories take in games of ordinary length.
 const HISTORY_BYTES: usize = 4096;
 /// This many lanes fit in the fastest cache together.
@@ -37,12 +40,21 @@ pub struct BatchSetup {
     pub threads: usize,
 }
 
+/// What the caller asks of the lanes in a step.
+pub struct Orders {
+    /// One for each lane, and ignored in those that wait or resign.
+    pub actions: Vec<i64>,
+    /// The lanes that stay as they are.
+    pub waiting: Vec<usize>,
+    /// The lanes that give up their game for a reward of -1.
+    pub resigning: Vec<usize>,
+}
+
 /// What one lane does in a step.
 #[derive(Clone, Copy)]
-pub enum Command {
-    Play(i64),
+enum Command {
+    Play(u8),
     Wait,
-    /// Gives up the game for a reward of -1.
     Resign,
 }
 
@@ -58,8 +70,8 @@ pub trait AnyBatch: Send + Sync {
     /// Starts the next game in every lane, or with a seed, the first.
     fn reset(&mut self, seed: Option<u64>, rows: Rows, stop: Stop) -> Result<()>;
 
-    /// Checks every lane's command before it carries out any.
-    fn step(&mut self, commands: &[Command], rows: Rows, stop: Stop) -> Result<()>;
+    /// Checks every lane's order before it carries out any.
+    fn step(&mut self, orders: &Orders, rows: Rows, stop: Stop) -> Result<()>;
 
     /// The opponent from outside that a lane waits for, if any.
     fn waiting(&self, lane: usize) -> Option<Waiting>;
@@ -111,24 +123,52 @@ impl<G: Game> Batch<G> {
         if self.started { Ok(()) } else { Err(Error::Option("call reset() first".into())) }
     }
 
+    /// Turns orders into commands, or names the first lane whose action is illegal.
+    fn admit(&self, orders: &Orders) -> Result<Vec<Command>> {
+        let mut commands = vec![Command::Play(0); self.lanes.len()];
+        orders.resigning.iter().for_each(|&lane| commands[lane] = Command::Resign);
+        orders.waiting.iter().for_each(|&lane| commands[lane] = Command::Wait);
+        // In a large batch each lane is a cache miss, which would hold the other threads up.
+        let jobs = self.lanes.chunks(LANES_TO_CHECK).zip(commands.chunks_mut(LANES_TO_CHECK));
+        let refused = share_out(
+            jobs,
+            self.shared.setup.threads,
+            &|| false,
+            |(lanes, commands), refused: &mut Vec<_>, _| {
+                for (lane, command) in lanes.iter().zip(commands) {
+                    let Command::Play(id) = command else { continue };
+                    match u8::try_from(orders.actions[lane.index()]) {
+                        Ok(action) if lane.prompt().legal.contains(action) => *id = action,
+                        _ => refused.push(lane.index()),
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        let Some(lane) = refused.into_iter().flatten().min() else { return Ok(commands) };
+        let (action, facts) = (orders.actions[lane], &self.shared.engine.facts);
+        let refusal = self.lanes[lane].prompt().refusal(action.try_into().ok(), facts, action.to_string());
+        Err(Error::IllegalAction(format!("lane {lane}: {refusal}")))
+    }
+
     /// Moves each group of lanes on, and writes its rows while it is still in the cache.
-    fn for_each_lane(
+    fn for_each_group(
         &mut self,
         rows: Rows,
         stop: Stop,
-        act: impl Fn(&mut Lane<G>, &Shared<G>, Stop) -> Result<()> + Sync,
+        act: impl Fn(&mut [Lane<G>], &Shared<G>, Stop) -> Result<()> + Sync,
     ) -> Result<()> {
         let Self { shared, lanes, .. } = self;
         let weight = shared.setup.opponents.iter().flatten().map(|bot| bot.cost()).sum::<usize>() + 1;
         let threads =
             shared.setup.threads.min(lanes.len().saturating_mul(weight) / LANES_FOR_A_THREAD).max(1);
-        let size = lanes.len().div_ceil(threads * 8).max(1024 / weight).max(1);
+        let size = lanes.len().div_ceil(threads * 32).max(1024 / weight).max(1);
         let jobs = rows.chunks(lanes.len(), size).zip(lanes.chunks_mut(size));
         share_out(jobs, threads, stop, |(mut rows, lanes), (), stop| {
             rows.clear();
             for first in (0..lanes.len()).step_by(GROUP) {
                 let group = first..lanes.len().min(first + GROUP);
-                lanes[group.clone()].iter_mut().try_for_each(|lane| act(lane, shared, stop))?;
+                act(&mut lanes[group.clone()], shared, stop)?;
                 write_rows(lanes, group, shared, &mut rows);
             }
             Ok(())
@@ -154,29 +194,31 @@ impl<G: Game> AnyBatch for Batch<G> {
         let from_the_first = seed.is_some() || !self.started;
         self.shared.setup.seed = seed.unwrap_or(self.shared.setup.seed);
         self.started = false;
-        self.for_each_lane(rows, stop, |lane, shared, stop| lane.reset(shared, from_the_first, stop))?;
+        self.for_each_group(rows, stop, |lanes, shared, stop| {
+            lanes.iter_mut().try_for_each(|lane| lane.reset(shared, from_the_first, stop))
+        })?;
         self.started = true;
         Ok(())
     }
 
-    fn step(&mut self, commands: &[Command], rows: Rows, stop: Stop) -> Result<()> {
+    fn step(&mut self, orders: &Orders, rows: Rows, stop: Stop) -> Result<()> {
         self.require_started()?;
-        for (index, (lane, command)) in self.lanes.iter().zip(commands).enumerate() {
-            if let Command::Play(action) = *command {
-                let admitted = lane
-                    .prompt()
-                    .admit(action.try_into().ok(), &self.shared.engine.facts, || action.to_string());
-                admitted.map_err(|error| Error::IllegalAction(format!("lane {index}: {error}")))?;
-            }
-        }
+        let commands = self.admit(orders)?;
         // Stopping between lanes would leave half a step, so only a bot's search may be interrupted.
         let stop = if self.shared.setup.opponents.iter().flatten().any(|bot| bot.searches()) {
             stop
         } else {
             &|| false
         };
-        self.for_each_lane(rows, stop, |lane, shared, stop| lane.obey(shared, commands[lane.index()], stop))
-            .inspect_err(|_| self.started = false)
+        self.for_each_group(rows, stop, |lanes, shared, stop| {
+            with_cpu!(Level::new(), cpu => {
+                for lane in lanes {
+                    lane.obey(cpu, shared, commands[lane.index()], stop)?;
+                }
+                Ok(())
+            })
+        })
+        .inspect_err(|_| self.started = false)
     }
 
     fn waiting(&self, lane: usize) -> Option<Waiting> {

@@ -33,6 +33,9 @@ pub fn share_out<Job, Gathered: Default + Send>(
         }
         Ok(gathered)
     };
+    if helpers == 0 {
+        return Ok(vec![drain(stop)?]);
+    }
     let mut results = thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         for sender in vec![sender; helpers] {

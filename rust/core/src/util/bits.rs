@@ -123,15 +123,14 @@ impl IdSet {
         })
     }
 
-    /// Writes a flag for each of the first `count` ids. Any of the next 31 in `mask` may be cleared.
+    /// Writes a flag for each of the first `count` ids. Any of the next 7 in `mask` may be cleared.
     #[inline(always)]
     pub fn write_mask(&self, count: usize, mask: &mut [bool]) {
-        let Some(blocks) = mask.as_chunks_mut::<32>().0.get_mut(..count.div_ceil(32)) else {
+        let Some(blocks) = mask.as_chunks_mut::<8>().0.get_mut(..count.div_ceil(8)) else {
             return (0..).zip(&mut mask[..count]).for_each(|(id, flag)| *flag = self.contains(id));
         };
-        for (index, block) in blocks.iter_mut().enumerate() {
-            let bytes = ((self.0[index / 2] >> (index % 2 * 32)) as u32).to_le_bytes();
-            block.copy_from_slice(bytes.map(|byte| FLAGS[usize::from(byte)]).as_flattened());
+        for (block, &byte) in blocks.iter_mut().zip(self.0.map(u64::to_le_bytes).as_flattened()) {
+            *block = FLAGS[usize::from(byte)];
         }
     }
 }

@@ -11,7 +11,7 @@ use super::rules::Picked;
 use crate::game::{
     Canvas, Knowledge, Ring, Seat, Seats, Sight, StateOf, by_name, just, named, pack, saturate, take_some,
 };
-use crate::util::bits::{has, members};
+use crate::util::bits::{bit_if, has, members};
 use crate::util::rng::Stream;
 
 /// The picks that a seat knows of, whether played yet or not.
@@ -149,7 +149,7 @@ impl Knowledge for WitchsBrew {
         canvas.numbers("set_number", [saturate(board.set)]);
         canvas.one_of("role", roles, board.round().map(|role| role as u8));
         canvas.seat("leader", ring, viewer, Some(board.leader));
-        canvas.seat("holder", ring, viewer, board.round().map(|_| board.holder));
+        canvas.seats("holder", ring, viewer, bit_if(board.holder, board.round().is_some()) as Seats);
         canvas.seats("eased", ring, viewer, board.eased);
     }
 
