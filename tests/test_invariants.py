@@ -208,6 +208,18 @@ def test_stalling_bots_end_within_the_stated_bounds(config):
         support.lock_step(name, options | changes, 1, policy=policy, chance="manual")
 
 
+def test_a_game_of_schoko_hexe_can_reach_its_stated_bounds_exactly():
+    game = support.loader("core")("schoko_hexe")
+    deck, history = game.cards["deck"], []
+    for share in (("cocoa", "sugar", "milk"), ("vanilla", "raisins", "hazelnuts")):
+        history += [step for kind in share for step in [f"card {kind}", "draw"] * deck[kind]]
+        history[-1] = "stop"
+    history += ["card witch"] * deck["witch"]
+    assert game.new_state(history=history).is_terminal
+    assert sum(step in game.actions for step in history) == game.max_decisions
+    assert sum(step in game.outcomes for step in history) == game.max_chance_steps
+
+
 @pytest.mark.parametrize(
     ("name", "options", "policy"),
     [

@@ -52,6 +52,16 @@ def test_a_copy_keeps_what_every_seat_knows(game):
                 assert all(twin.view(seat) == state.view(seat) for seat in range(game.players))
 
 
+def test_copies_that_go_different_ways_keep_their_own_histories(game):
+    for state in walk(game.new_state(3, chance="manual")):
+        before = state.history()
+        twins = {name: state.clone() for name in state.legal_names()[:3]}
+        for name, twin in twins.items():
+            twin.apply(name)
+        assert [twin.history() for twin in twins.values()] == [[*before, name] for name in twins]
+        assert state.history() == before
+
+
 def test_a_view_needs_a_seat_when_none_is_to_move(game):
     for state in (game.new_state(chance="manual"), finish(game.new_state(1))):
         with pytest.raises(wc.OptionError, match="seat"):
