@@ -5,8 +5,12 @@ BIN := $(abspath $(VENV))/bin
 
 export VIRTUAL_ENV := $(abspath $(VENV))
 export PYO3_PYTHON := $(BIN)/python
+export PIP_QUIET := 1
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .PHONY: run test lint test-learning bench strength scaling soak fuzz dist tools build clean
+# The targets share one environment and one build.
+.NOTPARALLEL:
 
 run: build
 	@$(BIN)/witchcore simulate schoko_hexe --games 50000000 --seed 1
@@ -49,16 +53,16 @@ dist: $(VENV)/.base
 	$(BIN)/maturin build --release --locked --sdist --out dist
 
 build: $(VENV)/.base
-	$(BIN)/maturin develop --release --locked --quiet
+	$(BIN)/maturin develop --release --locked
 
 $(VENV)/.base: pyproject.toml | tools
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet "maturin>=1.9,<2"
+	$(BIN)/python -m pip install "maturin>=1.9,<2"
 	touch $@
 
 # Builds the package with one of its extras.
 $(VENV)/.%: $(VENV)/.base
-	$(BIN)/maturin develop --release --locked --quiet --extras $*
+	$(BIN)/maturin develop --release --locked --extras $*
 	touch $@
 
 tools:
