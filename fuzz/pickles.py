@@ -28,6 +28,7 @@ def originals() -> Iterator[object]:
 
 
 REDUCED: list[Any] = [original.__reduce__() for original in originals()]
+NEVER_RESET = wc.VecEnv(wc.SchokoHexe(), 1).__reduce__()[1][-1]
 
 
 def mutated(blob: bytes, rng: random.Random) -> bytes:
@@ -66,6 +67,9 @@ def use(restored: object) -> None:
         play(restored)
     else:
         assert isinstance(restored, wc.VecEnv)
+        # Damage can leave the valid pickle of a batch that was never reset.
+        if restored.__reduce__()[1][-1] == NEVER_RESET:
+            restored.reset()
         for lane in range(len(restored)):
             use(restored.state(lane))
         restored.step([restored.state(lane).legal_actions()[0] for lane in range(len(restored))])
