@@ -3,17 +3,24 @@
 import pytest
 from targets import COMPARISONS
 
-ROUNDS = 9
+PASSES = 6
+ROUNDS = 2
 rates = {}
 
 
+@pytest.fixture(scope="session", params=range(PASSES))
+def each_pass():
+    """Repeats the whole suite, so that a machine's slow spell cannot hit only one side of a ratio."""
+
+
 @pytest.fixture
-def measure(benchmark):
+def measure(benchmark, each_pass):
     """Time `work`, which does `units` things, and keep its rate in the best round under `name`."""
 
     def run(name, work, units, setup=None):
-        benchmark.pedantic(work, setup=setup, rounds=ROUNDS, warmup_rounds=1)
-        rates[name] = benchmark.extra_info["per_second"] = units / benchmark.stats["min"]
+        benchmark.pedantic(work, setup=setup, rounds=ROUNDS)
+        benchmark.extra_info["per_second"] = per_second = units / benchmark.stats["min"]
+        rates[name] = max(per_second, rates.get(name, 0))
 
     return run
 
