@@ -1,11 +1,12 @@
 //! The bit tricks against plain loops.
 
+use fearless_simd::dispatch;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use witchcore::game::{Choices, Ring};
 use witchcore::util::bits::{IdSet, members, next_after};
 use witchcore::util::counts::Counts;
-use witchcore::util::cpu::{Cpu, Portable};
+use witchcore::util::cpu::{Cpu, Portable, instruction_sets};
 use witchcore::util::totals::Totals;
 
 /// Sixteen counts of at most 255 cards in all, often with one very large.
@@ -75,9 +76,12 @@ proptest! {
         prop_assert_eq!(&(0..set.count()).map(|rank| set.nth(rank, Portable)).collect::<Vec<_>>(), &ids);
         prop_assert_eq!(set.window(first), u64::from(offsets));
         let count = usize::from(first) + 32;
-        let mut mask = vec![true; count + slack];
-        set.write_mask(count, &mut mask);
-        prop_assert_eq!((0..).zip(&mask[..count]).filter_map(|(id, &flag)| flag.then_some(id)).collect::<Vec<u8>>(), ids);
+        for (_, level) in instruction_sets() {
+            let mut mask = vec![true; count + slack];
+            dispatch!(level, simd => set.write_mask(simd, count, &mut mask));
+            let flagged: Vec<u8> = (0..).zip(&mask[..count]).filter_map(|(id, &flag)| flag.then_some(id)).collect();
+            prop_assert_eq!(&flagged, &ids);
+        }
     }
 }
 

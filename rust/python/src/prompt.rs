@@ -70,7 +70,7 @@ impl Engine {
     pub fn legal_mask<'py>(&self, py: Python<'py>, prompt: &Prompt) -> Bound<'py, PyArray1<bool>> {
         let mut mask = vec![false; self.core.facts().actions.len()];
         if prompt.seat().is_some() {
-            prompt.legal.write_mask(mask.len(), &mut mask);
+            prompt.legal.iter().for_each(|id| mask[usize::from(id)] = true);
         }
         PyArray1::from_slice(py, &mask)
     }

@@ -276,9 +276,8 @@ impl<G: Game> Lane<G> {
         let (engine, prompt) = (&shared.engine, &self.position.prompt);
         let sight = self.memories.sight(prompt.actor as Seat, &self.position.state.public);
         engine.observe(simd, ring, sight, prompt, &mut rows.observations[row * engine.layout.size..]);
-        prompt
-            .legal
-            .write_mask(engine.facts.actions.len(), &mut rows.masks[row * engine.facts.actions.len()..]);
+        let actions = engine.facts.actions.len();
+        prompt.legal.write_mask(simd, actions, &mut rows.masks[row * actions..]);
         rows.seats[row] = prompt.actor.into();
         if let (true, Some(finish)) = (self.just_finished, &self.finish) {
             finish.write(simd, ring, shared, rows, row);

@@ -1,10 +1,10 @@
 //! Observations. One function both writes them and, on another canvas, names their layout.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x32, u8x32, u64x2};
+use fearless_simd::u64x2;
 
 use super::{Ring, Seat};
-use crate::util::bits::{FLAGS, below};
+use crate::util::bits::{FLAGS, below, wide_flags};
 use crate::util::counts::Counts;
 
 /// A count as one byte of an observation.
@@ -126,12 +126,6 @@ impl<'a, S: Simd> Row<'a, S> {
         self.bytes[self.filled..self.filled + N].copy_from_slice(&bytes);
         self.filled += count;
     }
-
-    #[inline(always)]
-    fn store_flags(&mut self, count: usize, set: u32) {
-        let (yes, no) = (u8x32::splat(self.simd, 1), u8x32::splat(self.simd, 0));
-        self.store(count, mask8x32::from_bitmask(self.simd, set.into()).select(yes, no).to_array());
-    }
 }
 
 impl<S: Simd> Canvas for Row<'_, S> {
@@ -153,9 +147,9 @@ impl<S: Simd> Canvas for Row<'_, S> {
         if count <= 8 {
             return self.store(count, FLAGS[set as usize % 256].map(u8::from));
         }
-        self.store_flags(count.min(32), set as u32);
+        self.store(count.min(32), wide_flags(self.simd, set as u32));
         if count > 32 {
-            self.store_flags(count - 32, (set >> 32) as u32);
+            self.store(count - 32, wide_flags(self.simd, (set >> 32) as u32));
         }
     }
 }

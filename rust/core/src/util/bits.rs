@@ -1,5 +1,7 @@
 //! Sets of small numbers, kept as the bits of an integer.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x32, u8x32};
 use serde::{Deserialize, Serialize};
 
 /// The set that holds only `index`.
@@ -70,6 +72,13 @@ pub static FLAGS: [[bool; 8]; 256] = {
     table
 };
 
+/// Each bit of `set` as a byte of 0 or 1. A loop over [`FLAGS`] would compile to a slow gather.
+#[inline(always)]
+pub fn wide_flags(simd: impl Simd, set: u32) -> [u8; 32] {
+    let (yes, no) = (u8x32::splat(simd, 1), u8x32::splat(simd, 0));
+    mask8x32::from_bitmask(simd, set.into()).select(yes, no).to_array()
+}
+
 /// A set of action or outcome ids. Three words, because trading has 155 actions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IdSet(pub [u64; 3]);
@@ -123,14 +132,15 @@ impl IdSet {
         })
     }
 
-    /// Writes a flag for each of the first `count` ids. Any of the next 7 in `mask` may be cleared.
+    /// Writes a flag for each of the first `count` ids. Any of the next 31 in `mask` may be cleared.
     #[inline(always)]
-    pub fn write_mask(&self, count: usize, mask: &mut [bool]) {
-        let Some(blocks) = mask.as_chunks_mut::<8>().0.get_mut(..count.div_ceil(8)) else {
+    pub fn write_mask(&self, simd: impl Simd, count: usize, mask: &mut [bool]) {
+        let Some(blocks) = mask.as_chunks_mut::<32>().0.get_mut(..count.div_ceil(32)) else {
             return (0..).zip(&mut mask[..count]).for_each(|(id, flag)| *flag = self.contains(id));
         };
-        for (block, &byte) in blocks.iter_mut().zip(self.0.map(u64::to_le_bytes).as_flattened()) {
-            *block = FLAGS[usize::from(byte)];
+        for (block, first) in blocks.iter_mut().zip((0..192).step_by(32)) {
+            let flags = wide_flags(simd, (self.0[first / 64] >> (first % 64)) as u32);
+            block.iter_mut().zip(flags).for_each(|(flag, byte)| *flag = byte != 0);
         }
     }
 }

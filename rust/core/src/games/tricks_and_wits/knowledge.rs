@@ -138,20 +138,11 @@ impl Knowledge for TricksAndWits {
         let places = &board.places;
         let slots = usize::from(FIRST_STASH_SLOT + STASH_LENGTH * ring.0);
         canvas.field("cards", &[slots, KINDS.len()]);
-        let kinds = |cards: &[Card]| {
-            cards.iter().rfold(0, |flags, &card| flags << KINDS.len() | u64::from(memory.kinds(card)))
-        };
         for row in 0..ROWS.len() as u8 {
-            canvas.put_flags(
-                usize::from(ROW_LENGTH) * KINDS.len(),
-                kinds(&places.list::<{ ROW_LENGTH as usize }>(row)),
-            );
+            put_kinds(memory, places.list::<{ ROW_LENGTH as usize }>(row), canvas);
         }
         for seat in ring.clockwise(viewer) {
-            canvas.put_flags(
-                usize::from(STASH_LENGTH) * KINDS.len(),
-                kinds(&places.list::<{ STASH_LENGTH as usize }>(stash(seat))),
-            );
+            put_kinds(memory, places.list::<{ STASH_LENGTH as usize }>(stash(seat)), canvas);
         }
         canvas.flags("marked", slots, relative(ring, places.marked, viewer));
         canvas.flags("chosen", slots, relative(ring, board.chosen, viewer));
@@ -221,4 +212,12 @@ impl TricksAndWits {
 #[inline(always)]
 fn played(board: &Board, memory: &Memory, seat: Seat) -> u8 {
     board.played[usize::from(seat)] | memory.sealed[usize::from(seat)]
+}
+
+/// For each card, a flag for each kind that it may be.
+#[inline(always)]
+fn put_kinds<const N: usize>(memory: &Memory, cards: [Card; N], canvas: &mut impl Canvas) {
+    for card in cards {
+        canvas.put_flags(KINDS.len(), memory.kinds(card).into());
+    }
 }
