@@ -52,8 +52,10 @@ def main():
                 seconds, megabytes = process.submit(cost, work, 10**power).result()
             print(f"| {work.__name__} | {10**power:,} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
     games = 1_400_000_000
-    (one, first), (two, second) = on_dask(1, games), on_dask(2, games)
-    assert first == second
+    # In turn and twice, so that a machine's slow spell cannot hit only one side.
+    seconds, reports = zip(*(on_dask(workers, games) for workers in (1, 2, 1, 2)), strict=True)
+    assert all(report == reports[0] for report in reports)
+    one, two = min(seconds[0::2]), min(seconds[1::2])
     print(f"\n{games:,} games on Dask: {one:.1f} s with one worker, {two:.1f} s with two: {one / two:.2f}x")
 
 
