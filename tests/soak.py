@@ -26,7 +26,11 @@ def shares(total):
 
 
 def audit(seed, config, games):
-    return wc.load(config[0], **config[1])._engine.audit(seed, games)
+    try:
+        return wc.load(config[0], **config[1])._engine.audit(seed, games)
+    except AssertionError as error:
+        error.add_note(f"in {config}")
+        raise
 
 
 def lock_step(seed, config, games):

@@ -109,3 +109,9 @@ def test_searching_sampling_and_cloning_never_change_the_cards_to_come(game):
             state.playouts(2, threads=1)
             bots[2](view)
     assert state.history() == expected
+
+
+def test_a_sample_fits_what_is_public_where_the_seats_own_memory_is_looser():
+    """At step 180 of this audit, the first draw from a seat's memory is one that an onlooker can rule out."""
+    game = wc.TricksAndWits(players=3, lone="kids", talk=True)
+    assert game._engine.audit(5268009304320990400, 1) >= 180

@@ -1,11 +1,12 @@
 //! Plays a game with every invariant checked at every step, for tests and soak runs.
 
 use crate::engine::Engine;
-use crate::game::{Choices, Game, ONLOOKER, State, require};
+use crate::game::{Choices, Game, ONLOOKER, require};
 use crate::memories::Memories;
 use crate::position::Position;
 use crate::util::cpu::Portable;
 use crate::util::rng::Stream;
+use crate::view::Snapshot;
 use crate::{CHANCE, ChanceMode};
 
 /// One game in this many also checks what each seat knows, which takes far longer than the rest.
@@ -55,7 +56,6 @@ fn check_knowledge<G: Game>(
     memories: &Memories<G>,
     stream: &mut Stream,
 ) -> Result<(), &'static str> {
-    let public = &position.state.public;
     for seat in (0..rules.ring().0).chain([ONLOOKER]) {
         require(
             rules.fits(memories.of(seat), seat, &position.state),
@@ -63,7 +63,7 @@ fn check_knowledge<G: Game>(
         )?;
     }
     let seat = stream.below(rules.ring().0.into()) as u8;
-    let sample = State { public: *public, secret: rules.sampler(memories.sight(seat, public))(stream) };
+    let sample = Snapshot::new(seat, position, memories).sample(rules, stream);
     rules.check(&sample)?;
     require(rules.fits(memories.of(seat), seat, &sample), "a sample does not fit what its seat knows")?;
     require(rules.fits(memories.of(ONLOOKER), ONLOOKER, &sample), "a sample does not fit what is public")?;

@@ -15,7 +15,7 @@ use crate::view::{Past, Stored, View};
 impl<G: Game> View<G> {
     pub fn restore(engine: Arc<Engine<G>>, (now, entries): Stored<G>) -> Result<Self> {
         let view = Self { engine, now, past: Past::Redacted(entries.into()) };
-        let sample = |view: &Self| view.engine.rules.sampler(view.now.sight())(&mut Stream::new(0));
+        let sample = |view: &Self| view.now.sample(&view.engine.rules, &mut Stream::new(0)).secret;
         view.vet(sample).map(|()| view)
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::bots::{Bot, Turn};
 use crate::diary::Entry;
 use crate::engine::Engine;
-use crate::game::{Game, ONLOOKER, Seat, Sight, just};
+use crate::game::{Game, ONLOOKER, Seat, Sight, State, StateOf, just};
 use crate::history::History;
 use crate::matches::{AnyMatch, ChanceMode, Match, Origin};
 use crate::memories::Memories;
@@ -15,6 +15,9 @@ use crate::position::{Position, Prompt};
 use crate::run::Stop;
 use crate::util::rng::{Stream, mix};
 use crate::{Error, Result, codec};
+
+/// Nearly every first draw fits, so this only bounds the work on a forged view.
+const TRIES_TO_FIT_WHAT_IS_PUBLIC: u32 = 100;
 
 pub trait AnyView: Send + Sync {
     fn seat(&self) -> Seat;
@@ -78,6 +81,15 @@ impl<G: Game> Snapshot<G> {
 
     pub fn sight(&self) -> Sight<'_, G> {
         Sight { seat: self.seat, public: &self.public, memory: &self.memory }
+    }
+
+    /// A state that fits both memories. They are loose bounds, so the seat's own may allow what the
+    /// common one rules out.
+    pub fn sample(&self, rules: &G, stream: &mut Stream) -> StateOf<G> {
+        let sampler = rules.sampler(self.sight());
+        let mut draw = || State { public: self.public, secret: sampler(stream) };
+        let fits = |state: &StateOf<G>| rules.fits(&self.common, ONLOOKER, state);
+        (0..TRIES_TO_FIT_WHAT_IS_PUBLIC).map(|_| draw()).find(fits).unwrap_or_else(draw)
     }
 }
 
@@ -158,7 +170,7 @@ impl<G: Game> AnyView for View<G> {
     }
 
     fn sample(&self, seed: u64, mode: ChanceMode) -> Box<dyn AnyMatch> {
-        let secret = self.engine.rules.sampler(self.now.sight())(&mut Stream::new(seed));
+        let secret = self.now.sample(&self.engine.rules, &mut Stream::new(seed)).secret;
         let mut view = self.clone();
         if let Past::Played(Some(_), _) = view.past {
             // Samples of samples would otherwise form a chain deep enough to overflow the stack.
