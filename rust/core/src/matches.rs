@@ -127,7 +127,7 @@ impl<G: Game> Match<G> {
         let StoredMatch::<G> { seed, mode, origin, steps } = codec::open(bytes)?;
         let restore = |(view, secret)| {
             let view = View::restore(engine.clone(), view)?;
-            view.vet(|_| secret).map(|()| Arc::new(Origin { view, secret }))
+            view.vet(Some(secret)).map(|()| Arc::new(Origin { view, secret }))
         };
         let origin = origin.map(restore).transpose()?;
         Self::replayed(engine, origin, seed, mode, &steps)
