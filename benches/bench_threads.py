@@ -13,8 +13,15 @@ def named(work, threads):
 
 
 def bench_playouts(measure, threads):
-    game, games = wc.SchokoHexe(), 10_000_000
-    measure(named("playouts", threads), lambda: game.playouts(games, seed=1, threads=threads), games)
+    # Memory that was never touched can be slow on a virtual machine. With one large result, the side that
+    # runs first would pay for it alone.
+    game, calls, games = wc.SchokoHexe(), 10, 1_000_000
+
+    def work():
+        for seed in range(calls):
+            game.playouts(games, seed=seed, threads=threads)
+
+    measure(named("playouts", threads), work, calls * games)
 
 
 def bench_tournament(measure, threads):
