@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 from types import MappingProxyType
 
 import numpy as np
@@ -83,7 +82,7 @@ def test_the_built_in_decks():
 
 @pytest.mark.parametrize("name", SPECS)
 def test_a_built_in_file_is_an_ordinary_card_file(name):
-    assert resolve(name, Path(wc.__file__).parent / "cards" / f"{name}.toml") == resolve(name)
+    assert resolve(name, SPECS[name].card_file) == resolve(name)
 
 
 def test_a_setup_shares_nothing_with_its_input_or_the_next_setup():

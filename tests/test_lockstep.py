@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 import support
 from support import BACK_ENDS, CONFIGS, counts, faces, lock_step, preferring, quirky, table_of
-from witchcore.specs.games import brew_and_fool, schoko_hexe, tricks_and_wits, witchs_brew
+from witchcore._games.brew_and_fool import spec as brew_and_fool
+from witchcore._games.schoko_hexe import spec as schoko_hexe
+from witchcore._games.tricks_and_wits import spec as tricks_and_wits
+from witchcore._games.witchs_brew import spec as witchs_brew
 
 
 def schoko_hexe_amounts(table, legal):

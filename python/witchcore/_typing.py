@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from witchcore.tables import Table
+from witchcore._kit.table import Table
 
 if TYPE_CHECKING:
     # Type checkers ship this module. The default lets users write a bare `View` under `mypy --strict`.

@@ -1,81 +1,49 @@
-"""The four games, by class and by name."""
+"""The registry: every game by its name, and the parts of each."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, Literal, overload
 
-from witchcore import specs
+from witchcore._checks import nearest, shown
+from witchcore._games import brew_and_fool, schoko_hexe, tricks_and_wits, witchs_brew
+from witchcore._games.brew_and_fool import BrewAndFool as BrewAndFool
+from witchcore._games.parts import Parts
+from witchcore._games.schoko_hexe import SchokoHexe as SchokoHexe
+from witchcore._games.tricks_and_wits import TricksAndWits as TricksAndWits
+from witchcore._games.witchs_brew import WitchsBrew as WitchsBrew
+from witchcore._kit.guide import Guide
+from witchcore._kit.specs.spelling import folded
+from witchcore.errors import OptionError
 from witchcore.game import Game
-from witchcore.specs import Cards
-from witchcore.tables import BrewAndFoolTable, SchokoHexeTable, TricksAndWitsTable, WitchsBrewTable
+
+_FOLDERS = (schoko_hexe, witchs_brew, tricks_and_wits, brew_and_fool)
+
+#: Every game by its name, in the order in which they are listed to users.
+GAMES: Mapping[str, Parts] = MappingProxyType({each.PARTS.spec.name: each.PARTS for each in _FOLDERS})
+
+# Pickles name a class by its module, so they get this public one, and the folders stay free to move.
+for _parts in GAMES.values():
+    _parts.game.__module__ = __name__
 
 
-class SchokoHexe(Game[SchokoHexeTable]):
-    """Push your luck for six ingredients. 2 to 6 players; `trading` needs 5 or 6."""
-
-    name = "schoko_hexe"
-    _table_type = SchokoHexeTable
-
-    def __init__(self, *, players: int = 2, trading: bool = False, cards: Cards | None = None) -> None:
-        super().__init__(cards, {"players": players, "trading": trading})
-
-
-class WitchsBrew(Game[WitchsBrewTable]):
-    """Pick five roles in secret, then claim each one or take its favor. 3 to 5 players."""
-
-    name = "witchs_brew"
-    _table_type = WitchsBrewTable
-
-    def __init__(
-        self, *, players: int = 4, barred_roles: bool = False, max_sets: int = 100, cards: Cards | None = None
-    ) -> None:
-        super().__init__(cards, {"players": players, "barred_roles": barred_roles, "max_sets": max_sets})
+def find(name: str) -> Parts:
+    """Give the parts of the game of that name or title, whatever its case, spaces and punctuation."""
+    if not isinstance(name, str):
+        raise TypeError(f"a game's name must be a string, not {shown(name)}")
+    for parts in GAMES.values():
+        if folded(name) in (folded(parts.spec.name), folded(parts.spec.title)):
+            return parts
+    raise OptionError(f"there is no game {shown(name)}, only {', '.join(GAMES)}{nearest(name, GAMES)}")
 
 
-class TricksAndWits(Game[TricksAndWitsTable]):
-    """Two teams hunt a book among face-down cards. 2 to 4 players. The action cards are stand-ins."""
-
-    name = "tricks_and_wits"
-    _table_type = TricksAndWitsTable
-
-    def __init__(
-        self,
-        *,
-        players: int = 4,
-        lone: Literal["witches", "kids"] = "witches",
-        talk: bool = False,
-        cards: Cards | None = None,
-    ) -> None:
-        super().__init__(cards, {"players": players, "lone": lone, "talk": talk})
-
-
-class BrewAndFool(Game[BrewAndFoolTable]):
-    """Give the Royal an ingredient, or fool them and risk a fine. 3 to 6 players. The cards are stand-ins."""
-
-    name = "brew_and_fool"
-    _table_type = BrewAndFoolTable
-
-    def __init__(
-        self,
-        *,
-        players: int = 4,
-        emblem: Literal["lot", "rotate"] = "lot",
-        hand: int = 5,
-        draws: int = 2,
-        deposits: int = 2,
-        max_rounds: int = 200,
-        cards: Cards | None = None,
-    ) -> None:
-        options = {"hand": hand, "draws": draws, "deposits": deposits, "max_rounds": max_rounds}
-        super().__init__(cards, {"players": players, "emblem": emblem, **options})
-
-
-_CLASSES: dict[str, type[Game[Any]]] = {
-    game_type.name: game_type for game_type in (SchokoHexe, WitchsBrew, TricksAndWits, BrewAndFool)
-}
+def guide_for(game: Game[Any]) -> Guide:
+    """Give a new guide to `game`."""
+    return GAMES[game.name].guide(game)
 
 
 def games() -> tuple[str, ...]:
     """Give the names of the games."""
-    return tuple(_CLASSES)
+    return tuple(GAMES)
 
 
 @overload
@@ -90,4 +58,4 @@ def load(name: Literal["brew_and_fool"], **options: Any) -> BrewAndFool: ...
 def load(name: str, **options: Any) -> Game[Any]: ...
 def load(name: str, **options: Any) -> Game[Any]:
     """Give the game of that name, whatever its case, spaces and punctuation, with options and `cards=`."""
-    return _CLASSES[specs.find(name).name](**options)
+    return find(name).game(**options)

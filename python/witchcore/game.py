@@ -8,9 +8,10 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, NoReturn, Self, SupportsIndex
 
-from witchcore import _describe, specs
+from witchcore import _describe
 from witchcore._core import Engine, State
 from witchcore._frozen import FrozenMap
+from witchcore._kit import specs
 from witchcore._typing import TableT
 from witchcore.bots import Bots
 from witchcore.errors import RecordError
@@ -50,6 +51,7 @@ class Game(Generic[TableT]):
     observation_size: int
     observation_layout: Mapping[str, Field]
 
+    _spec: specs.Spec
     _table_type: type[TableT]
     _setup: specs.Setup
     _engine: Engine
@@ -59,11 +61,11 @@ class Game(Generic[TableT]):
         """Check the options before a subclass's signature does, to suggest a spelling for a wrong one."""
         if cls is Game:
             raise TypeError("make a game with witchcore.load, or with the class of that game")
-        specs.find(cls.name).complete_options({name: options[name] for name in options if name != "cards"})
+        cls._spec.complete_options({name: options[name] for name in options if name != "cards"})
         return super().__new__(cls)
 
     def __init__(self, cards: specs.Cards | None, options: Mapping[str, object]) -> None:
-        setup = specs.resolve(self.name, cards, **options)
+        setup = specs.resolve(self._spec, cards, options)
         identity = (setup.name, setup.to_json())
         engine = Engine(*identity)
         layout = {

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
-from witchcore.cli.guides import Guide, Step, guide_for
+from witchcore._kit.guide import Guide, Step
+from witchcore.catalog import guide_for
 from witchcore.cli.playing.answers import UnclearError, moves
 from witchcore.cli.playing.news import News
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from witchcore._core import State, View
-from witchcore.cli.guides import Guide
+from witchcore._kit.guide import Guide
 
 
 def seat_name(guide: Guide, seat: int, *remarks: str) -> str:

@@ -4,24 +4,15 @@ A reference game has the core's ids and names, so one history plays on both. It 
 extension and draws from Python's `random`, so one seed gives different games on the two.
 """
 
-from witchcore.reference.base import CHANCE, TERMINAL, Game, Playouts, Position, State
-from witchcore.reference.brew_and_fool import BrewAndFool
-from witchcore.reference.schoko_hexe import SchokoHexe
-from witchcore.reference.tricks_and_wits import TricksAndWits
-from witchcore.reference.witchs_brew import WitchsBrew
-from witchcore.specs import Cards, resolve
+from witchcore import catalog
+from witchcore._kit.reference import CHANCE, TERMINAL, Game, Playouts, State
+from witchcore._kit.specs import Cards, resolve
 
 __all__ = ["CHANCE", "TERMINAL", "Game", "Playouts", "State", "load"]
-
-_RULES: dict[str, type[Position]] = {
-    "schoko_hexe": SchokoHexe,
-    "witchs_brew": WitchsBrew,
-    "tricks_and_wits": TricksAndWits,
-    "brew_and_fool": BrewAndFool,
-}
 
 
 def load(name: str, /, *, cards: Cards | None = None, **options: object) -> Game:
     """Return the reference version of a game. The arguments are those of `witchcore.load`."""
-    setup = resolve(name, cards=cards, **options)
-    return Game(setup.name, _RULES[setup.name], setup.options, setup.cards)
+    parts = catalog.find(name)
+    setup = resolve(parts.spec, cards, options)
+    return Game(setup.name, parts.reference, setup.options, setup.cards)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from witchcore import _checks, specs
+from witchcore import _checks
 from witchcore._frozen import FrozenMap, plain
 from witchcore._text import columns
 from witchcore.errors import OptionError
@@ -118,7 +118,7 @@ class Report:
 def setting(game: Game[Any]) -> str:
     """Say what results on `game` hold for: its seats, its changed options, and any unofficial cards."""
     parts = [f"{game.players} players"]
-    for option in specs.find(game.name).options:
+    for option in game._spec.options:
         if option.name != "players" and (value := game.options[option.name]) != option.default:
             parts.append(option.name if value is True else f"{option.name} {value}")
     labels = game.cards["sources"].values()

@@ -1,13 +1,11 @@
-"""What each game accepts: its options and cards, checked and completed before the core sees them.
+"""What each game accepts, by the game's name: its options and cards, checked and completed."""
 
-This package is plain Python and never calls the extension, so the reference and the command share it.
-"""
+from collections.abc import Mapping
+from types import MappingProxyType
 
-from witchcore.specs.card_writer import to_toml
-from witchcore.specs.games import SPECS
-from witchcore.specs.options import Choice, Flag, Integer, Needs, Option
-from witchcore.specs.resolution import Cards, Setup, find, resolve
-from witchcore.specs.spec import Spec
+from witchcore import catalog
+from witchcore._kit import specs
+from witchcore._kit.specs import Cards, Choice, Flag, Integer, Needs, Option, Setup, Spec
 
 __all__ = [
     "SPECS",
@@ -23,3 +21,21 @@ __all__ = [
     "resolve",
     "to_toml",
 ]
+
+#: Every game by its name, in the order in which they are listed to users.
+SPECS: Mapping[str, Spec] = MappingProxyType({name: parts.spec for name, parts in catalog.GAMES.items()})
+
+
+def find(name: str) -> Spec:
+    """Give the game of that name or title, whatever its case, spaces and punctuation."""
+    return catalog.find(name).spec
+
+
+def resolve(name: str, /, cards: Cards | None = None, **options: object) -> Setup:
+    """Check a game's options and cards, and fill in all that they leave out."""
+    return specs.resolve(find(name), cards, options)
+
+
+def to_toml(setup: Setup) -> str:
+    """Give a commented card file that reads back to the cards of `setup`."""
+    return specs.to_toml(SPECS[setup.name], setup)

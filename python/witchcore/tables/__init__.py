@@ -1,10 +1,10 @@
 """What lies on the table in each game, as frozen values. `docs/games/` explains every field."""
 
-from witchcore.tables.base import Table
-from witchcore.tables.brew_and_fool import BrewAndFoolTable
-from witchcore.tables.schoko_hexe import Offer, SchokoHexeTable
-from witchcore.tables.tricks_and_wits import Card, Claim, TricksAndWitsTable
-from witchcore.tables.witchs_brew import Cauldron, Shelf, WitchsBrewTable
+from witchcore._games.brew_and_fool.table import BrewAndFoolTable
+from witchcore._games.schoko_hexe.table import Offer, SchokoHexeTable
+from witchcore._games.tricks_and_wits.table import Card, Claim, TricksAndWitsTable
+from witchcore._games.witchs_brew.table import Cauldron, Shelf, WitchsBrewTable
+from witchcore._kit.table import Table
 
 __all__ = [
     "BrewAndFoolTable",
@@ -18,3 +18,7 @@ __all__ = [
     "TricksAndWitsTable",
     "WitchsBrewTable",
 ]
+
+# Pickles name a class by its module, so they get this public one, and the folders stay free to move.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

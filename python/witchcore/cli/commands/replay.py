@@ -6,9 +6,10 @@ from typing import Any
 
 from witchcore._checks import integer, shown_path
 from witchcore._core import State, View
+from witchcore._kit.guide import Guide
+from witchcore.catalog import guide_for
 from witchcore.cli import flags, positions
 from witchcore.cli.errors import UsageError
-from witchcore.cli.guides import Guide, guide_for
 from witchcore.cli.screen import Screen
 from witchcore.records import Record, read_records
 from witchcore.runs.report import setting

@@ -8,8 +8,8 @@ from typing import Any
 
 from witchcore import _checks, plots
 from witchcore._progress import Bar
+from witchcore.catalog import guide_for
 from witchcore.cli import bot_loading, cluster, flags
-from witchcore.cli.guides import guide_for
 from witchcore.cli.positions import seat_name
 from witchcore.cli.screen import Screen
 from witchcore.records import Record, write_records

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from witchcore._checks import shown
-from witchcore.specs.spelling import folded
+from witchcore._kit.specs.spelling import folded
 
 COMMANDS = {
     "help": "explain this decision and the game",

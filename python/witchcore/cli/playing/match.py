@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from witchcore._core import State
+from witchcore.catalog import guide_for
 from witchcore.cli import positions
 from witchcore.cli.bot_loading import load_bot
-from witchcore.cli.guides import guide_for
 from witchcore.cli.playing import saves
 from witchcore.cli.playing.person import Person, read_line
 from witchcore.cli.screen import Screen

@@ -6,7 +6,8 @@ from operator import itemgetter
 from typing import Any
 
 from witchcore._core import State
-from witchcore.cli.guides import Remark, Step, guide_for
+from witchcore._kit.guide import Remark, Step
+from witchcore.catalog import guide_for
 
 
 class News:

@@ -4,8 +4,8 @@ import sys
 from typing import Any
 
 from witchcore._core import State, View
+from witchcore.catalog import guide_for
 from witchcore.cli import positions
-from witchcore.cli.guides import guide_for
 from witchcore.cli.playing import answers
 from witchcore.cli.playing.news import News
 from witchcore.cli.screen import Screen

@@ -1,8 +1,10 @@
 """The options and cards of Brew & Fool."""
 
-from witchcore.specs.deck import deck, deck_faults
-from witchcore.specs.options import Choice, Integer
-from witchcore.specs.spec import Spec
+from pathlib import Path
+
+from witchcore._kit.specs.deck import deck, deck_faults
+from witchcore._kit.specs.options import Choice, Integer
+from witchcore._kit.specs.spec import Spec
 
 INGREDIENTS = ("amber", "brimstone", "coral", "dew", "ember", "fern", "garnet", "hemlock")
 SPELLS = ("steal", "spoil", "scry", "conjure")
@@ -21,5 +23,6 @@ SPEC = Spec(
         Integer("max_rounds", "the round after which a game is truncated", 1, 1000, default=200),
     ),
     cards={"deck": deck(INGREDIENTS, SPELLS)},
+    card_file=Path(__file__).with_name("cards.toml"),
     card_faults=deck_faults,
 )

@@ -1,11 +1,12 @@
 """The options and cards of Witch's Brew."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
-from witchcore.specs.options import Flag, Integer, Needs
-from witchcore.specs.shapes import Boolean, List, Number, Table
-from witchcore.specs.spec import Spec
+from witchcore._kit.specs.options import Flag, Integer, Needs
+from witchcore._kit.specs.shapes import Boolean, List, Number, Table
+from witchcore._kit.specs.spec import Spec
 
 COLORS = ("red", "white", "green")
 METALS = ("copper", "iron", "silver")
@@ -48,5 +49,6 @@ SPEC = Spec(
             f"the begging monk's in ingredients. Numbers go from 0 to {_NUMBER.high}.",
         ),
     },
+    card_file=Path(__file__).with_name("cards.toml"),
     card_faults=_too_few_ravens,
 )

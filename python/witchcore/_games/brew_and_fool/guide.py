@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from witchcore._core import View
-from witchcore.cli.guides.base import Guide, Remark, Step, kind_of
-from witchcore.tables import BrewAndFoolTable
+from witchcore._games.brew_and_fool.table import BrewAndFoolTable
+from witchcore._kit.guide import Guide, Remark, Step, kind_of
 
 _SPELLS = {
     "steal": "take a random card from another hand",

@@ -8,18 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from witchcore._checks import nearest, shown, shown_path
-from witchcore.errors import CardFileError, OptionError
-from witchcore.specs.card_reader import read_card_file
-from witchcore.specs.games import SPECS
-from witchcore.specs.shapes import Table, Text
-from witchcore.specs.spec import Spec
-from witchcore.specs.spelling import folded
+from witchcore._checks import shown, shown_path
+from witchcore._kit.specs.card_reader import read_card_file
+from witchcore._kit.specs.shapes import Table, Text
+from witchcore._kit.specs.spec import Spec
+from witchcore.errors import CardFileError
 
 #: What `cards=` takes: a card file's path, or a mapping of the same shape.
 Cards = str | os.PathLike[str] | Mapping[str, Any]
 
-_BUILT_IN_CARDS = Path(__file__).parent.parent / "cards"
 _CUSTOM = "custom"
 _CUSTOM_NOTE = "Differs from the built-in table."
 
@@ -52,22 +49,11 @@ class Setup:
         return hash((self.name, self.to_json()))
 
 
-def find(name: str) -> Spec:
-    """Give the game of that name or title, whatever its case, spaces and punctuation."""
-    if not isinstance(name, str):
-        raise TypeError(f"a game's name must be a string, not {shown(name)}")
-    for spec in SPECS.values():
-        if folded(name) in (folded(spec.name), folded(spec.title)):
-            return spec
-    raise OptionError(f"there is no game {shown(name)}, only {', '.join(SPECS)}{nearest(name, SPECS)}")
-
-
-def resolve(name: str, /, cards: Cards | None = None, **options: object) -> Setup:
+def resolve(spec: Spec, cards: Cards | None, options: Mapping[str, object]) -> Setup:
     """Check a game's options and cards, and fill in all that they leave out."""
-    spec = find(name)
     complete_options = spec.complete_options(options)
     complete_cards = _cards_in_force(spec, cards)
-    built_in = _built_in(spec.name)
+    built_in = _built_in(spec.card_file)
     sources, notes = {}, {}
     for table in spec.cards:
         if complete_cards[table] == built_in[table]:
@@ -78,9 +64,9 @@ def resolve(name: str, /, cards: Cards | None = None, **options: object) -> Setu
 
 
 @functools.cache
-def _built_in(name: str) -> dict[str, Any]:
+def _built_in(card_file: Path) -> dict[str, Any]:
     """The game's own card file, whose tables are in canonical form and whose sources are "label: note"."""
-    return read_card_file(str(_BUILT_IN_CARDS / f"{name}.toml"))
+    return read_card_file(str(card_file))
 
 
 def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
@@ -98,7 +84,7 @@ def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
 
 def _changed(spec: Spec, changes: Mapping[str, Any]) -> dict[str, Any]:
     """Lay `changes` over the built-in cards, and check the result."""
-    built_in = _built_in(spec.name)
+    built_in = _built_in(spec.card_file)
     # A user's sources are never believed, but they are checked: a count typed below them must not be lost.
     tables = {**spec.cards, "sources": Table(dict.fromkeys(spec.cards, Text()))}
     given = Table(tables).given(changes, ())

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from witchcore._core import View
+from witchcore._games.schoko_hexe.table import SchokoHexeTable
+from witchcore._kit.guide import Guide, Remark, Step
 from witchcore._text import counted
-from witchcore.cli.guides.base import Guide, Remark, Step
 from witchcore.game import Game
-from witchcore.tables import SchokoHexeTable
 
 _PAST = {"stop": "stopped", "accept": "accepted", "refuse": "refused"}
 

@@ -4,17 +4,17 @@ import json
 import textwrap
 from typing import Any
 
-from witchcore.specs.games import SPECS
-from witchcore.specs.resolution import Setup
+from witchcore._kit.specs.resolution import Setup
+from witchcore._kit.specs.spec import Spec
 
 
-def to_toml(setup: Setup) -> str:
+def to_toml(spec: Spec, setup: Setup) -> str:
     """Give a commented card file that reads back to the cards of `setup`."""
     lines = _comment(f"Cards for {setup.title}.")
     lines += _comment(
         "A key that you delete keeps its built-in value. A list replaces the whole built-in list."
     )
-    for name, table in SPECS[setup.name].cards.items():
+    for name, table in spec.cards.items():
         lines += ["", *_comment(table.help), *_comment(f"Source: {setup.sources[name]}. {setup.notes[name]}")]
         lines += [f"[{name}]", *(f"{key} = {_value(value)}" for key, value in setup.cards[name].items())]
     lines += ["", *_comment("The labels when this file was written. Loading it works them out again.")]

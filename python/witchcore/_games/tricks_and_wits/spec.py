@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
-from witchcore.specs.options import Choice, Flag, Integer, Needs
-from witchcore.specs.shapes import List, Number, Table, Word
-from witchcore.specs.spec import Spec
+from witchcore._kit.specs.options import Choice, Flag, Integer, Needs
+from witchcore._kit.specs.shapes import List, Number, Table, Word
+from witchcore._kit.specs.spec import Spec
 
 TEAMS = ("kids", "witches")
 VERBS = ("mark", "peek", "push", "reveal", "shuffle", "swap", "take")
@@ -47,5 +48,6 @@ SPEC = Spec(
             help="The verb on each of the die's six faces, and the shadow action of each of the six rounds.",
         ),
     },
+    card_file=Path(__file__).with_name("cards.toml"),
     card_faults=_shared_numbers,
 )

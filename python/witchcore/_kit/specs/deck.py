@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from witchcore.specs.shapes import Number, Table
+from witchcore._kit.specs.shapes import Number, Table
 
 # The core counts a deck in one byte.
 MAX_CARDS = 255

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from witchcore import specs
 from witchcore._core import View
-from witchcore.game import Game
+
+if TYPE_CHECKING:
+    from witchcore.game import Game
 
 #: A seat, or `None` for nobody in particular, and a phrase in the past tense that says what it did.
 #: A phrase that starts with a space goes on from the one before.
@@ -38,9 +39,9 @@ class Guide:
     #: For each kind of decision, what to ask and what `help` adds.
     decisions: ClassVar[Mapping[str, tuple[str, str]]] = {}
 
-    def __init__(self, game: Game[Any]) -> None:
+    def __init__(self, game: "Game[Any]") -> None:
         self.game = game
-        self.goal = self.rules or specs.find(game.name).summary
+        self.goal = self.rules or game._spec.summary
 
     def team(self, seat: int) -> str:
         """Name the seat's team, or give "" where there are none."""

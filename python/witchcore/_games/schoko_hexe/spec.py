@@ -1,8 +1,10 @@
 """The options and cards of Schoko-Hexe."""
 
-from witchcore.specs.deck import deck, deck_faults
-from witchcore.specs.options import Flag, Integer, Needs
-from witchcore.specs.spec import Spec
+from pathlib import Path
+
+from witchcore._kit.specs.deck import deck, deck_faults
+from witchcore._kit.specs.options import Flag, Integer, Needs
+from witchcore._kit.specs.spec import Spec
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 
@@ -17,5 +19,6 @@ SPEC = Spec(
     ),
     needs=(Needs("trading", True, players=(5, 6)),),
     cards={"deck": deck(INGREDIENTS, ["witch"])},
+    card_file=Path(__file__).with_name("cards.toml"),
     card_faults=deck_faults,
 )

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from witchcore._checks import as_int, is_bool, nearest, shown
+from witchcore._kit.specs.spelling import folded
 from witchcore.errors import CardFileError
-from witchcore.specs.spelling import folded
 
 #: The way from the top of the cards to a value: keys, and places in lists counted from 1.
 Key = tuple[str | int, ...]

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from witchcore._checks import nearest, shown
+from witchcore._kit.specs.options import Needs, Option, OptionValue
+from witchcore._kit.specs.shapes import Table
 from witchcore.errors import OptionError
-from witchcore.specs.options import Needs, Option, OptionValue
-from witchcore.specs.shapes import Table
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,16 @@ class Spec:
     options: tuple[Option, ...]
     #: The top-level tables of the card file.
     cards: Mapping[str, Table]
+    #: The built-in cards.
+    card_file: Path
     #: Given complete cards of the right shape, yields "key: cause" for whatever makes them unplayable.
     card_faults: Callable[[Mapping[str, Any]], Iterator[str]]
     needs: tuple[Needs, ...] = ()
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """Each option's default, for the signature of the game's class."""
+        return {option.name: option.default for option in self.options}
 
     def complete_options(self, given: Mapping[str, object]) -> dict[str, OptionValue]:
         """Check the `given` options and add the defaults, in the order of their declaration."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from witchcore._core import View
-from witchcore.cli.guides.base import Guide, Remark, Step, kind_of
+from witchcore._games.tricks_and_wits.table import TricksAndWitsTable
+from witchcore._kit.guide import Guide, Remark, Step, kind_of
 from witchcore.game import Game
-from witchcore.tables import TricksAndWitsTable
 
 _TEAMS = ("Kids", "Witches")
 _VERBS = {

@@ -1,0 +1,30 @@
+"""The class that makes a game of Brew & Fool."""
+
+from typing import Literal
+
+from witchcore._games.brew_and_fool.spec import SPEC
+from witchcore._games.brew_and_fool.table import BrewAndFoolTable
+from witchcore._kit.specs import Cards
+from witchcore.game import Game
+
+
+class BrewAndFool(Game[BrewAndFoolTable]):
+    """Give the Royal an ingredient, or fool them and risk a fine. 3 to 6 players. The cards are stand-ins."""
+
+    name = SPEC.name
+    _spec = SPEC
+    _table_type = BrewAndFoolTable
+
+    def __init__(
+        self,
+        *,
+        players: int = SPEC.defaults["players"],
+        emblem: Literal["lot", "rotate"] = SPEC.defaults["emblem"],
+        hand: int = SPEC.defaults["hand"],
+        draws: int = SPEC.defaults["draws"],
+        deposits: int = SPEC.defaults["deposits"],
+        max_rounds: int = SPEC.defaults["max_rounds"],
+        cards: Cards | None = None,
+    ) -> None:
+        options = {"hand": hand, "draws": draws, "deposits": deposits, "max_rounds": max_rounds}
+        super().__init__(cards, {"players": players, "emblem": emblem, **options})

@@ -1,0 +1,25 @@
+"""What a game's folder hands to the catalog."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from witchcore._kit.guide import Guide
+from witchcore._kit.reference import Position
+from witchcore._kit.specs import Spec
+from witchcore.game import Game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parts:
+    """The Python side of one game."""
+
+    game: type[Game[Any]]
+    #: The rules in plain Python.
+    reference: type[Position]
+    #: The game in words. The plain guide works from the names of the moves alone.
+    guide: type[Guide] = Guide
+
+    @property
+    def spec(self) -> Spec:
+        """The game's names, its options and the shape of its cards."""
+        return self.game._spec

@@ -1,0 +1,40 @@
+"""The table of Schoko-Hexe."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from witchcore._kit.table import Counts, Table
+from witchcore._text import counted, listed
+
+
+class Offer(NamedTuple):
+    """A trade that waits for the answer of `seat`, who would get `give` and hand over `get`."""
+
+    seat: int
+    give: str
+    get: str
+
+
+@dataclass(frozen=True)
+class SchokoHexeTable(Table):
+    """The table of Schoko-Hexe, where nothing is hidden but the order of the deck."""
+
+    deck: Counts
+    safe: tuple[Counts, ...]
+    held: Counts
+    offer: Offer | None
+
+    @classmethod
+    def _from_core(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(**{**fields, "offer": fields["offer"] and Offer(*fields["offer"])})
+
+    def lines(self) -> Iterator[tuple[str, str]]:
+        """Describe the deck, each seat's safe cards, and the cards at risk."""
+        yield "deck", f"{sum(self.deck.values())} cards: {counted(self.deck)}"
+        for seat, safe in enumerate(self.safe):
+            lacking = listed(kind for kind, count in safe.items() if not count)
+            yield f"seat {seat}", f"safe: {counted(safe)}; lacks: {lacking}"
+        yield "held", counted(self.held)
+        if self.offer:
+            yield "offer", f"seat {self.offer.seat} would get {self.offer.give} for {self.offer.get}"

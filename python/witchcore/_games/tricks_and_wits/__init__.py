@@ -1,0 +1,10 @@
+"""All of Hocus Pocus: Tricks & Wits that is written in Python."""
+
+from witchcore._games.parts import Parts
+from witchcore._games.tricks_and_wits import reference
+from witchcore._games.tricks_and_wits.game import TricksAndWits
+from witchcore._games.tricks_and_wits.guide import TricksAndWitsGuide
+
+__all__ = ["PARTS", "TricksAndWits"]
+
+PARTS = Parts(game=TricksAndWits, reference=reference.TricksAndWits, guide=TricksAndWitsGuide)

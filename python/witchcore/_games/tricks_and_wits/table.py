@@ -1,0 +1,83 @@
+"""The table of Tricks & Wits."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from witchcore._frozen import FrozenMap
+from witchcore._kit.table import Table
+from witchcore._text import listed
+
+_KINDS = ("book", "special", "trick", "broom", "mop", "vacuum")
+
+
+class Card(NamedTuple):
+    """A face-down card: the kinds that it may be, and whether it has a token."""
+
+    kinds: frozenset[str]
+    marked: bool
+
+    def __str__(self) -> str:
+        ruled_out = [kind for kind in _KINDS if kind not in self.kinds]
+        if len(ruled_out) < 2:
+            face = f"not {ruled_out[0]}" if ruled_out else "?"
+        else:
+            face = "/".join(kind for kind in _KINDS if kind in self.kinds)
+        return f"[{face}]{'*' * self.marked}"
+
+
+class Claim(NamedTuple):
+    """What a seat has said of the card now in `slot`, as in `"center b2"` or `"seat 1 card 2"`."""
+
+    kind: str
+    slot: str
+
+
+@dataclass(frozen=True)
+class TricksAndWitsTable(Table):
+    """The table of Tricks & Wits. Hands and sealed cards are `None` where they are hidden."""
+
+    center: Mapping[str, tuple[Card, ...]]
+    stashes: tuple[tuple[Card, ...], ...]
+    removed: tuple[str, ...]
+    round: int
+    hands: tuple[tuple[int, ...] | None, ...]
+    played: tuple[int | None, ...]
+    spent: tuple[int, ...]
+    claims: tuple[Claim | None, ...]
+    verb: str | None
+    chosen: str | None
+    turn: int | None
+
+    @classmethod
+    def _from_core(cls, fields: Mapping[str, Any]) -> Self:
+        typed = {
+            "center": FrozenMap({row: _cards(cards) for row, cards in fields["center"].items()}),
+            "stashes": tuple(map(_cards, fields["stashes"])),
+            "claims": tuple(claim and Claim(**claim) for claim in fields["claims"]),
+        }
+        return cls(**{**fields, **typed})
+
+    def lines(self) -> Iterator[tuple[str, str]]:
+        """Describe the rows, each seat's stash and cards, and the action in progress. A star is a token."""
+        yield "round", f"{self.round} of 6" + ("" if self.turn is None else f", the turn of seat {self.turn}")
+        for row, cards in self.center.items():
+            yield f"row {row}", _faces(cards, row)
+        for seat, (hand, played, claim) in enumerate(zip(self.hands, self.played, self.claims, strict=True)):
+            parts = [_faces(self.stashes[seat])]
+            parts += [f"hand: {listed(hand)}"] if hand else []
+            parts += [f"played: {played}"] if played else []
+            parts += [f"says that {claim.slot} is {claim.kind}"] if claim else []
+            yield f"seat {seat}", "; ".join(parts)
+        if self.removed:
+            yield "removed", listed(self.removed)
+        if self.verb:
+            yield "action", self.verb + (f", with {self.chosen}" if self.chosen else "")
+
+
+def _cards(cards: Iterable[Mapping[str, Any]]) -> tuple[Card, ...]:
+    return tuple(Card(frozenset(card["kinds"]), card["marked"]) for card in cards)
+
+
+def _faces(cards: Iterable[Card], row: str = "") -> str:
+    return " ".join(f"{row}{place}{card}" for place, card in enumerate(cards, 1)) or "-"

@@ -1,0 +1,10 @@
+"""All of Witch's Brew that is written in Python."""
+
+from witchcore._games.parts import Parts
+from witchcore._games.witchs_brew import reference
+from witchcore._games.witchs_brew.game import WitchsBrew
+from witchcore._games.witchs_brew.guide import WitchsBrewGuide
+
+__all__ = ["PARTS", "WitchsBrew"]
+
+PARTS = Parts(game=WitchsBrew, reference=reference.WitchsBrew, guide=WitchsBrewGuide)

@@ -1,0 +1,24 @@
+"""The class that makes a game of Witch's Brew."""
+
+from witchcore._games.witchs_brew.spec import SPEC
+from witchcore._games.witchs_brew.table import WitchsBrewTable
+from witchcore._kit.specs import Cards
+from witchcore.game import Game
+
+
+class WitchsBrew(Game[WitchsBrewTable]):
+    """Pick five roles in secret, then claim each one or take its favor. 3 to 5 players."""
+
+    name = SPEC.name
+    _spec = SPEC
+    _table_type = WitchsBrewTable
+
+    def __init__(
+        self,
+        *,
+        players: int = SPEC.defaults["players"],
+        barred_roles: bool = SPEC.defaults["barred_roles"],
+        max_sets: int = SPEC.defaults["max_sets"],
+        cards: Cards | None = None,
+    ) -> None:
+        super().__init__(cards, {"players": players, "barred_roles": barred_roles, "max_sets": max_sets})

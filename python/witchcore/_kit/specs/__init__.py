@@ -1,0 +1,22 @@
+"""How a game declares its options and cards, and how they are checked before the core sees them.
+
+This package is plain Python and never calls the extension, so the reference and the command share it.
+"""
+
+from witchcore._kit.specs.card_writer import to_toml
+from witchcore._kit.specs.options import Choice, Flag, Integer, Needs, Option
+from witchcore._kit.specs.resolution import Cards, Setup, resolve
+from witchcore._kit.specs.spec import Spec
+
+__all__ = [
+    "Cards",
+    "Choice",
+    "Flag",
+    "Integer",
+    "Needs",
+    "Option",
+    "Setup",
+    "Spec",
+    "resolve",
+    "to_toml",
+]
