@@ -1,7 +1,7 @@
 import pytest
 
-from rules.script import Script
 from support import CHANCE, counts
+from support.script import Script
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 

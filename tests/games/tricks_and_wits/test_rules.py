@@ -1,7 +1,7 @@
 import pytest
 
-from rules.script import Script, cards
 from support import CHANCE, faces
+from support.script import Script, cards
 
 VERBS = ["mark", "peek", "reveal", "shuffle", "push", "swap", "take"]
 DECK = ["book", *["special"] * 2, *["trick"] * 4, *["broom", "mop", "vacuum"] * 2]

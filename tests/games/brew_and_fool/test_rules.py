@@ -1,7 +1,7 @@
 import pytest
 
-from rules.script import Script, cards
 from support import CHANCE, counts
+from support.script import Script, cards
 
 INGREDIENTS = ["amber", "brimstone", "coral", "dew", "ember", "fern", "garnet", "hemlock"]
 SPELLS = ["steal", "spoil", "scry", "conjure"]

@@ -1,8 +1,8 @@
 """A four-player game of Tricks & Wits from a fixed layout, where every card offers every verb."""
 
 import witchcore as wc
-from rules.script import cards
-from views.positions import after
+from support.positions import after
+from support.script import cards
 
 #: How `support.faces` spells a card of which nothing is known.
 ANY = "book|broom|mop|special|trick|vacuum"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.brewing import ROLES, Brewing, cauldron
+from games.witchs_brew.brewing import ROLES, Brewing, cauldron
 from support import CHANCE
 
 SPELLS = ["copia", "optio", "lupus", "serpens", "herba", "magus", "strix", "sanatio"]

@@ -1,6 +1,6 @@
 """A script of Witch's Brew that names only the roles that a test is about."""
 
-from rules.script import Script
+from support.script import Script
 
 ROLES = [
     *("wolf_keeper", "snake_hunter", "herb_collector", "alchemist", "fortune_teller", "assistant"),

@@ -4,10 +4,10 @@ import functools
 import math
 
 import witchcore as wc
-from rules.brewing import Brewing
-from rules.script import cards
-from views.hunt import hunt, play_to
-from views.positions import after
+from games.tricks_and_wits.hunt import hunt, play_to
+from games.witchs_brew.brewing import Brewing
+from support.positions import after
+from support.script import cards
 
 SAMPLES = 1500
 

@@ -7,10 +7,10 @@ import pickle
 import pytest
 
 import witchcore as wc
-from rules.script import cards
-from views.hunt import LAYOUT, hunt
-from views.positions import after, some_views, whole_game
-from views.witness import is_secret
+from conformance.witness import is_secret
+from games.tricks_and_wits.hunt import LAYOUT, hunt
+from support.positions import after, some_views, whole_game
+from support.script import cards
 
 
 def test_a_view_agrees_with_its_state_and_offers_moves_only_to_the_mover(game):

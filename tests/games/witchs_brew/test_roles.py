@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.brewing import ROLES, Brewing, cauldron, shelf
+from games.witchs_brew.brewing import ROLES, Brewing, cauldron, shelf
 
 START = (1, 1, 1, 2, 0)
 BREWERS = [("wizard", "copper"), ("witch", "iron"), ("druid", "silver")]

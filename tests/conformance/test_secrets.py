@@ -6,9 +6,9 @@ import random
 import pytest
 
 import witchcore as wc
+from conformance.witness import is_secret, seen
 from support import CONFIGS, config_id, finish
-from views.positions import some_views, spread, until, whole_game
-from views.witness import is_secret, seen
+from support.positions import some_views, spread, until, whole_game
 
 HIDDEN = [config for config in CONFIGS if config[0] != "schoko_hexe"]
 BOTS = (wc.bots.Random(seed=1), wc.bots.Heuristic(seed=1), wc.bots.Mcts(6, seed=1))

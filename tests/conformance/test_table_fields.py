@@ -1,8 +1,8 @@
 """The fields of the core's tables that the reference has no use for, and so cannot check."""
 
-from rules.brewing import Brewing
-from rules.script import Script, cards
+from games.witchs_brew.brewing import Brewing
 from support import counts
+from support.script import Script, cards
 from witchcore import load
 
 

@@ -3,12 +3,12 @@
 import pytest
 
 import witchcore as wc
-from rules.brewing import Brewing
-from rules.script import cards
+from conformance.truth import assert_fits
+from games.tricks_and_wits.hunt import ANY, hunt, play_to
+from games.witchs_brew.brewing import Brewing
 from support import counts, faces
-from views.hunt import ANY, hunt, play_to
-from views.positions import after, whole_game
-from views.truth import assert_fits
+from support.positions import after, whole_game
+from support.script import cards
 
 
 @pytest.mark.parametrize("seed", [0, 1])

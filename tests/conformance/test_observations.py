@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 import witchcore as wc
-from rules.brewing import ROLES
-from views.positions import some_views, spread, whole_game
+from games.witchs_brew.brewing import ROLES
+from support.positions import some_views, spread, whole_game
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 

@@ -6,9 +6,9 @@ import pickle
 import pytest
 
 import witchcore as wc
+from conformance.truth import assert_conserved, assert_fits, face_down
 from support import CHANCE, finish, walk
-from views.positions import some_views, whole_game
-from views.truth import assert_conserved, assert_fits, face_down
+from support.positions import some_views, whole_game
 
 
 def test_a_sample_fits_conserves_the_cards_and_gives_the_view_back(game):
