@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from witchcore._checks import shown, shown_path
 from witchcore._text import printable
 from witchcore.errors import OptionError
-from witchcore.runs.report import setting
+from witchcore.runs.rendering import setting
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore import catalog, specs
+from witchcore import catalog
 from witchcore._checks import nearest, shown
 from witchcore.errors import RecordError, WitchcoreError
 from witchcore.game import Game
@@ -132,7 +132,7 @@ def _game(fields: dict[str, Any]) -> Game[Any]:
     if "cards" in options:
         raise RecordError("cards belong beside the options, not among them")
     try:
-        spec = specs.find(name)
+        spec = catalog.find(name).spec
         _check_version(f"{spec.name} rules version", _field(fields, "rules_version"), spec.rules_version)
         return _load(spec.name, json.dumps({**spec.complete_options(options), "cards": cards}))
     except (WitchcoreError, TypeError) as error:

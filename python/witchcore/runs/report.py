@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from witchcore import _checks
 from witchcore._frozen import FrozenMap, plain
-from witchcore._text import columns
 from witchcore.errors import OptionError
 from witchcore.game import Game
 from witchcore.runs import intervals
 from witchcore.runs.intervals import Estimate, Interval
+from witchcore.runs.rendering import Grid, rate_cells, return_cells
+from witchcore.runs.rendering import setting as setting
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -100,34 +101,22 @@ class Report:
 
         return plots.report(self, path)
 
-    def __repr__(self) -> str:
-        rows = [["", "win rate", "95% interval", "mean return", "95% interval"]]
-        for seat, (low, high) in enumerate(self.mean_return_ci):
-            wins = _percentages(self.win_rate[seat], self.win_rate_ci[seat])
-            rows.append(
-                [f"seat {seat}", *wins, f"{self.mean_return[seat]:+.4f}", f"{low:+.4f} to {high:+.4f}"]
-            )
+    def _grid(self, seats: Sequence[str] = (), teams: Sequence[str] = ()) -> Grid:
+        """Give the figures as text. `seats` and `teams` name the rows, which are otherwise numbered."""
+        seats = seats or [f"seat {seat}" for seat in range(self.game.players)]
+        wins = map(rate_cells, self.win_rate, self.win_rate_ci)
+        returns = map(return_cells, self.mean_return, self.mean_return_ci)
+        rows = [[name, *won, *gained] for name, won, gained in zip(seats, wins, returns, strict=True)]
         if len(self.team_win_rate) < self.game.players:
-            for team, rate in enumerate(self.team_win_rate):
-                rows.append([f"team {team}", *_percentages(rate, self.team_win_rate_ci[team]), "", ""])
-        rows.append(["no winner", *_percentages(self.no_winner_rate, self.no_winner_rate_ci), "", ""])
+            for team, won in enumerate(map(rate_cells, self.team_win_rate, self.team_win_rate_ci)):
+                rows.append([teams[team] if teams else f"team {team}", *won, "", ""])
+        rows.append(["no winner", *rate_cells(self.no_winner_rate, self.no_winner_rate_ci), "", ""])
+        return Grid(["", "win rate", "95% interval", "mean return", "95% interval"], rows)
+
+    def __repr__(self) -> str:
         lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
-        return f"{self.game!r}: {self.games:,} games, seed {self.seed}\n{columns(rows)}\n{lengths}"
-
-
-def setting(game: Game[Any]) -> str:
-    """Say what results on `game` hold for: its seats, its changed options, and any unofficial cards."""
-    parts = [f"{game.players} players"]
-    for option in game._spec.options:
-        if option.name != "players" and (value := game.options[option.name]) != option.default:
-            parts.append(option.name if value is True else f"{option.name} {value}")
-    labels = game.cards["sources"].values()
-    return ", ".join(parts + [f"{label} cards" for label in ("custom", "stand-in") if label in labels])
+        return f"{self.game!r}: {self.games:,} games, seed {self.seed}\n{self._grid()}\n{lengths}"
 
 
 def _split(estimates: list[Estimate]) -> tuple[tuple[float, ...], tuple[Interval, ...]]:
     return tuple(mean for mean, _, _ in estimates), tuple((low, high) for _, low, high in estimates)
-
-
-def _percentages(rate: float, interval: Interval) -> list[str]:
-    return [f"{rate:.2%}", f"{interval[0]:.2%} to {interval[1]:.2%}"]

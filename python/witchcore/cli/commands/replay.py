@@ -12,7 +12,7 @@ from witchcore.cli import flags, positions
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
 from witchcore.records import Record, read_records
-from witchcore.runs.report import setting
+from witchcore.runs.rendering import setting
 
 SUMMARY = "show a saved game step by step"
 EXAMPLES = ("replay game.json", "replay games.jsonl --game 2 --seat 1 --steps 20 --tables")

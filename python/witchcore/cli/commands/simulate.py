@@ -13,8 +13,8 @@ from witchcore.cli import bot_loading, cluster, flags
 from witchcore.cli.positions import seat_name
 from witchcore.cli.screen import Screen
 from witchcore.records import Record, write_records
-from witchcore.runs.intervals import Interval
-from witchcore.runs.report import Report, setting
+from witchcore.runs.rendering import setting
+from witchcore.runs.report import Report
 from witchcore.runs.seating import Player, Seating
 from witchcore.runs.simulation import simulate
 
@@ -89,21 +89,9 @@ def _show(screen: Screen, report: Report, bots: Sequence[str]) -> None:
     mixed = len(set(bots)) > 1
     screen.say(f"{game.title}: {setting(game)}", "bold")
     screen.plain(f"{report.games:,} games{'' if mixed else f' by {bots[0]} bots'}, seed {report.seed}")
-    rows = [
-        [
-            seat_name(guide, seat, bots[seat] * mixed),
-            *_rate(report.win_rate[seat], report.win_rate_ci[seat]),
-            f"{report.mean_return[seat]:+.4f}",
-            f"{low:+.4f} to {high:+.4f}",
-        ]
-        for seat, (low, high) in enumerate(report.mean_return_ci)
-    ]
-    if len(report.team_win_rate) < game.players:
-        for team, rate in enumerate(report.team_win_rate):
-            name = guide.team(game.teams.index(team)) or team
-            rows.append([f"team {name}", *_rate(rate, report.team_win_rate_ci[team]), "", ""])
-    rows.append(["no winner", *_rate(report.no_winner_rate, report.no_winner_rate_ci), "", ""])
-    screen.table(["", "win rate", "95% interval", "mean return", "95% interval"], rows)
+    seats = [seat_name(guide, seat, bot * mixed) for seat, bot in enumerate(bots)]
+    teams = [f"team {guide.team(game.teams.index(team))}" for team in sorted(set(game.teams))]
+    screen.table(*report._grid(seats, teams))
     screen.plain(_lengths(report))
 
 
@@ -126,10 +114,6 @@ def _show_change(screen: Screen, before: Report, after: Report, path: str) -> No
     rows.append(["no winner", f"{after.no_winner_rate:.2%}", f"{change:+.2%}", "", ""])
     screen.table(["", "win rate", "change", "95% interval", "verdict"], rows)
     screen.plain(_lengths(after))
-
-
-def _rate(rate: float, interval: Interval) -> list[str]:
-    return [f"{rate:.2%}", f"{interval[0]:.2%} to {interval[1]:.2%}"]
 
 
 def _lengths(report: Report) -> str:

@@ -10,7 +10,7 @@ from witchcore.cli import flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
 from witchcore.game import Game
-from witchcore.runs.report import setting
+from witchcore.runs.rendering import setting
 from witchcore.solution import solve
 
 SUMMARY = "solve two-player Schoko-Hexe exactly"

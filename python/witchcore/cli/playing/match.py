@@ -11,7 +11,7 @@ from witchcore.cli.playing import saves
 from witchcore.cli.playing.person import Person, read_line
 from witchcore.cli.screen import Screen
 from witchcore.runs import seating
-from witchcore.runs.report import setting
+from witchcore.runs.rendering import setting
 from witchcore.runs.seating import Player
 
 
