@@ -25,6 +25,7 @@ test: lint
 lint: $(VENV)/.dev build
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest witchcore._core
 	cargo fmt --all --check
