@@ -3,6 +3,8 @@
 import runpy
 from pathlib import Path
 
+import witchcore as wc
+
 GENERATOR = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "observations.py"))
 PAGE = GENERATOR["PAGE"].read_text(encoding="utf-8")
 
@@ -19,5 +21,6 @@ def test_every_field_has_a_meaning_on_the_page(game):
 
 
 def test_no_meaning_outlives_its_field():
-    for meanings in GENERATOR["MEANINGS"].values():
+    for game in wc.games():
+        meanings = GENERATOR["words"](game).MEANINGS
         assert [name for name, meaning in meanings.items() if meaning not in PAGE] == []
