@@ -43,7 +43,7 @@ strength: build
 scaling: $(VENV)/.dask build
 	$(BIN)/python benches/scaling.py
 
-soak: build
+soak: $(VENV)/.dev build
 	$(BIN)/python tests/soak.py
 
 FUZZ_SECONDS ?= 600

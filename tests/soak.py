@@ -8,20 +8,12 @@ from concurrent.futures import ProcessPoolExecutor
 import support
 import witchcore as wc
 
-#: Beyond every player count and flag: the ends of each numeric option.
-EXTREMES = [
-    ("witchs_brew", {"players": 5, "max_sets": 1}),
-    ("witchs_brew", {"players": 3, "max_sets": 1000, "barred_roles": True}),
-    ("brew_and_fool", {"players": 6, "hand": 10, "draws": 5, "deposits": 1, "max_rounds": 1000}),
-    ("brew_and_fool", {"players": 3, "hand": 0, "draws": 1, "deposits": 10, "max_rounds": 1}),
-]
-CONFIGS = support.CONFIGS + EXTREMES
-#: Each configuration gets about the same number of steps, which these lengths are rough guides to.
-STEPS = {"schoko_hexe": 60, "witchs_brew": 800, "tricks_and_wits": 170, "brew_and_fool": 190}
+CONFIGS = support.CONFIGS + [(name, each) for name, hooks in support.HOOKS.items() for each in hooks.extremes]
 
 
 def shares(total):
-    weights = [1 / STEPS[name] for name, _ in CONFIGS]
+    """Give each configuration about the same number of steps."""
+    weights = [1 / support.HOOKS[name].typical_steps for name, _ in CONFIGS]
     return [int(total * weight / sum(weights)) + 1 for weight in weights]
 
 

@@ -6,12 +6,11 @@ import pytest
 
 import witchcore as wc
 
-CLASSES = (wc.SchokoHexe, wc.WitchsBrew, wc.TricksAndWits, wc.BrewAndFool)
-TABLES = (wc.SchokoHexeTable, wc.WitchsBrewTable, wc.TricksAndWitsTable, wc.BrewAndFoolTable)
-
 
 def test_each_name_loads_its_class_with_the_same_defaults():
-    for name, game_type, table_type in zip(wc.games(), CLASSES, TABLES, strict=True):
+    for name in wc.games():
+        spelled = name.title().replace("_", "")
+        game_type, table_type = getattr(wc, spelled), getattr(wc, f"{spelled}Table")
         game = wc.load(name)
         assert (type(game), game, game.name) == (game_type, game_type(), name)
         assert game.options == wc.reference.load(name).options

@@ -11,21 +11,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support import HOOKS
 from witchcore import _checks
 from witchcore.errors import OptionError
 from witchcore.specs import SPECS, find, resolve
 
-DEFAULTS = {
-    "schoko_hexe": {"players": 2, "trading": False},
-    "witchs_brew": {"players": 4, "barred_roles": False, "max_sets": 100},
-    "tricks_and_wits": {"players": 4, "lone": "witches", "talk": False},
-    "brew_and_fool": {"players": 4, "emblem": "lot", "hand": 5, "draws": 2, "deposits": 2, "max_rounds": 200},
-}
+DEFAULTS = {name: hooks.defaults for name, hooks in HOOKS.items()}
 HUGE = 10**5000
 
 
 def test_the_games_are_listed_in_order():
-    assert list(SPECS) == list(DEFAULTS)
+    assert list(SPECS)[:4] == ["schoko_hexe", "witchs_brew", "tricks_and_wits", "brew_and_fool"]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +46,7 @@ def test_a_name_may_be_spelled_freely(spelling, name):
 def test_an_unknown_game_gets_the_list_and_the_nearest():
     with pytest.raises(OptionError, match=r"no game 'Witches Brew'.*schoko_hexe.*mean 'witchs_brew'\?"):
         find("Witches Brew")
-    with pytest.raises(OptionError, match=r"brew_and_fool$"):
+    with pytest.raises(OptionError, match=f"{list(SPECS)[-1]}$"):
         find("")
     with pytest.raises(TypeError, match="must be a string"):
         find(b"schoko_hexe")

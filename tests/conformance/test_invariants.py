@@ -4,139 +4,39 @@ import copy
 import math
 import pickle
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import numpy as np
 import pytest
 
 import support
-from support import CHANCE, TERMINAL, counts, faces, finish, preferring, snapshot, table_of, walk
+from support import CHANCE, HOOKS, TERMINAL, counts, finish, preferring, snapshot, walk
 from witchcore.errors import IllegalActionError, OptionError
-
-SHORT = {"witchs_brew": {"max_sets": 2}, "brew_and_fool": {"max_rounds": 5}}
 
 
 @pytest.fixture
 def short_game(load, config):
     """Each configuration on each back end, with a low length cap if it has one."""
     name, options = config
-    return load(name, **options, **SHORT.get(name, {}))
+    return load(name, **options, **HOOKS[name].short)
 
 
-# Conservation. Each check follows one game, in manual mode, through the states that `walk` yields.
-
-
-def schoko_hexe_conserves(game, states):
-    lost, held = Counter(), Counter()
-    for state in states:
-        if state.is_terminal:
-            return
-        table, history = table_of(state), state.history()
-        turned = Counter(step.split()[1] for step in history if step.startswith("card"))
-        assert turned + Counter(table.deck) == Counter(game.cards["deck"])
-        if history and history[-1] == "card witch":
-            lost += held + Counter(witch=1)
-        held = Counter(table.held)
-        in_play = sum(map(Counter, table.safe), held)
-        if game.options["trading"]:
-            assert in_play + lost == turned
-        else:
-            assert in_play + lost <= turned
-            assert all(n <= 1 for safe in table.safe for n in safe.values())
-
-
-def witchs_brew_conserves(game, states):
-    collected = {"cutpurse": ["gold"], "begging_monk": ["red", "white", "green"]}
-    all_cards = game.cards["cauldrons"] | game.cards["shelves"]
-    before = None
-    for state in states:
-        if not (state.is_terminal or state.legal_names()[0].startswith("lead")):
-            continue
-        table = table_of(state)
-        left = {name: len(stack) for name, stack in {**table.cauldrons, **table.shelves}.items()}
-        won = [card for name, stack in all_cards.items() for card in stack[: len(stack) - left[name]]]
-        assert table.ravens == sum(card["raven"] for card in won)
-        assert sum(table.points) >= sum(card["points"] for card in won)
-        assert all(n >= 0 for goods in table.goods for n in goods.values())
-
-        # The supply is endless, but a collector's round only moves goods until a shelf takes the pile.
-        totals = {
-            role: table.piles[role] + sum(goods[good] for goods in table.goods for good in kinds)
-            for role, kinds in collected.items()
-        }
-        role = next((step[5:] for step in reversed(state.history()) if step.startswith("lead")), None)
-        if role in collected:
-            totals_before, left_before = before
-            if left[role] == left_before[role]:
-                assert totals == totals_before
-            else:
-                assert table.piles[role] == 0
-                assert totals_before[role] - totals[role] >= all_cards[role][-left_before[role]]["threshold"]
-        before = totals, left
-
-
-def tricks_and_wits_conserves(game, states):
-    deck = Counter(book=1, special=2, trick=4, broom=2, mop=2, vacuum=2)
-    for state in states:
-        if not (state.is_terminal or "skip" in state.legal_names()):
-            continue
-        table = table_of(state)
-        cards = " ".join(map(faces, (*table.stashes, *table.center.values())))
-        in_play = Counter(cards.replace("*", "").split())
-        assert in_play <= deck
-        assert counts(deck - in_play).items() <= {"broom": 2, "mop": 2, "vacuum": 2}.items()
-        assert len(deck - in_play) == state.history().count("pair")
-        assert cards.count("*") <= 4
-        assert max(map(len, table.stashes)) <= 3
-        assert max(map(len, table.center.values())) <= 5
-
-
-def brew_and_fool_conserves(game, states):
-    deck = Counter(game.cards["deck"])
-    for state in states:
-        if not (state.is_terminal or {"skip", "play sabotage"} & set(state.legal_names())):
-            continue
-        table = table_of(state)
-        out = sum(map(Counter, (*table.hands, *table.cauldrons)), Counter(table.discards))
-        deck_size = table.deck_size if hasattr(table, "deck_size") else table.deck.total()
-        assert out <= deck
-        assert out.total() + deck_size == deck.total()
-
-
-CONSERVES = {
-    "schoko_hexe": schoko_hexe_conserves,
-    "witchs_brew": witchs_brew_conserves,
-    "tricks_and_wits": tricks_and_wits_conserves,
-    "brew_and_fool": brew_and_fool_conserves,
-}
+# Conservation
 
 
 def test_cards_and_goods_are_conserved(load, config):
     name, options = config
     game = load(name, **options)
     for seed, policy in enumerate([support.uniform, preferring("offer", "accept", "use", "pair", "take")]):
-        CONSERVES[name](game, walk(game.new_state(chance="manual"), policy, seed))
+        HOOKS[name].conserves(game, walk(game.new_state(chance="manual"), policy, seed))
 
 
 # The odds that the generators really draw
 
 
-#: For each game: its options, how often to play it, and the sources of chance that this lets us judge.
-ODDS = {
-    "schoko_hexe": ({"players": 3}, 300, {"deck card"}),
-    "witchs_brew": ({"players": 3, "barred_roles": True, "max_sets": 2}, 150, {"deck spell", "deck bar"}),
-    "tricks_and_wits": ({"players": 2}, 150, {"setup card", "row card", "deck deal", "deck roll"}),
-    "brew_and_fool": (
-        {"players": 3, "max_rounds": 6, "cards": {"deck": {"steal": 30}}},
-        150,
-        {"deck card", "deck emblem", "target card"},
-    ),
-}
-
-
-@pytest.mark.parametrize("name", ODDS)
+@pytest.mark.parametrize("name", HOOKS)
 def test_seeded_chance_steps_come_at_their_stated_odds(load, name):
-    options, games, kinds = ODDS[name]
+    options, games, kinds = HOOKS[name].odds
     game = load(name, **options)
     # Each tally is a martingale: over many steps, (seen - expected) / sqrt(variance) is standard normal.
     tallies = defaultdict(lambda: np.zeros(3))
@@ -163,76 +63,17 @@ def test_seeded_chance_steps_come_at_their_stated_odds(load, name):
 
 # Length bounds
 
-ONLY_SWAPS = {
-    "actions": {
-        "kids": [{"number": n, "verbs": ["swap"]} for n in range(1, 7)],
-        "witches": [{"number": n, "verbs": ["swap"]} for n in range(7, 13)],
-    },
-    "rolls": {"die": ["swap"] * 6, "shadow": ["swap"] * 6},
-}
-ONE_LONG_DECK = {
-    "deck": {"cocoa": 250, "sugar": 1, "milk": 1, "vanilla": 1, "raisins": 1, "hazelnuts": 1, "witch": 0}
-}
-
-#: For each game: changes that let it drag on, and a policy that drags it, choosing the chance steps too.
-STALLING = {
-    "schoko_hexe": [
-        ({"cards": ONE_LONG_DECK}, preferring("card cocoa", "stop")),
-        ({}, preferring("offer", "refuse", "stop")),
-    ],
-    "witchs_brew": [
-        ({"max_sets": 20}, preferring("skip", "favor", "pick w", "pick a")),
-        ({"max_sets": 20}, preferring("pick a", "pick warlock", "pick begging", "pick wolf", "favor", "use")),
-    ],
-    "tricks_and_wits": [
-        ({"cards": ONLY_SWAPS}, preferring("card trick", "say", "swap", "stash")),
-        (
-            {"cards": {"rolls": {"die": ["push"] * 6}}},
-            preferring("card trick", "say", "pair", "push", "take"),
-        ),
-    ],
-    "brew_and_fool": [
-        ({"max_rounds": 40}, preferring("play sabotage", "skip")),
-        (
-            {"max_rounds": 40, "hand": 10, "draws": 5, "cards": {"deck": {"steal": 160}}},
-            preferring("card steal", "play steal", "play sabotage", "skip"),
-        ),
-    ],
-}
-
 
 def test_stalling_bots_end_within_the_stated_bounds(config):
     name, options = config
     # The lock step checks the core's bounds, and that the reference plays just as long.
-    for changes, policy in STALLING[name]:
+    for changes, policy in HOOKS[name].stalling:
         support.lock_step(name, options | changes, 1, policy=policy, chance="manual")
 
 
-def test_a_game_of_schoko_hexe_can_reach_its_stated_bounds_exactly():
-    game = support.loader("core")("schoko_hexe")
-    deck, history = game.cards["deck"], []
-    for share in (("cocoa", "sugar", "milk"), ("vanilla", "raisins", "hazelnuts")):
-        history += [step for kind in share for step in [f"card {kind}", "draw"] * deck[kind]]
-        history[-1] = "stop"
-    history += ["card witch"] * deck["witch"]
-    assert game.new_state(history=history).is_terminal
-    assert sum(step in game.actions for step in history) == game.max_decisions
-    assert sum(step in game.outcomes for step in history) == game.max_chance_steps
-
-
-@pytest.mark.parametrize(
-    ("name", "options", "policy"),
-    [
-        (
-            "witchs_brew",
-            {"players": 5, "max_sets": 1000},
-            preferring("pick wolf", "pick snake", "pick herb", "pick a", "favor", "use", "take red"),
-        ),
-        ("brew_and_fool", {"players": 6, "max_rounds": 1000}, preferring("play sabotage", "skip")),
-    ],
-    ids=["witchs_brew", "brew_and_fool"],
-)
-def test_the_longest_games_are_truncated_alike(name, options, policy):
+@pytest.mark.parametrize("name", [name for name, hooks in HOOKS.items() if hooks.longest])
+def test_the_longest_games_are_truncated_alike(name):
+    options, policy = HOOKS[name].longest
     core = finish(support.loader("core")(name, **options).new_state(1), policy)
     reference = support.loader("reference")(name, **options).new_state(history=core.history())
     assert core.is_truncated
@@ -362,11 +203,9 @@ def test_a_playout_depends_only_on_the_seed_and_its_number(short_game):
     assert not np.any(run.winners[run.returns < 0])
 
 
-@pytest.mark.parametrize(
-    ("name", "games"),
-    [("schoko_hexe", 1000), ("witchs_brew", 40), ("tricks_and_wits", 150), ("brew_and_fool", 150)],
-)
-def test_random_play_has_the_same_statistics_on_both_back_ends(name, games):
+@pytest.mark.parametrize("name", HOOKS)
+def test_random_play_has_the_same_statistics_on_both_back_ends(name):
+    games = HOOKS[name].compared_games
     core = support.loader("core")(name).playouts(50 * games, seed=1)
     reference = support.loader("reference")(name).playouts(games, seed=1)
     for ours, theirs in ((core.decisions, reference.decisions), (core.returns, reference.returns)):

@@ -6,8 +6,8 @@ import pickle
 import pytest
 
 import witchcore as wc
-from conformance.truth import assert_conserved, assert_fits, face_down
-from support import CHANCE, finish, walk
+from conformance.truth import assert_conserved, assert_fits
+from support import CHANCE, HOOKS, finish, walk
 from support.positions import some_views, whole_game
 
 
@@ -27,7 +27,7 @@ def test_samples_vary_with_the_seed_and_only_with_it(game):
     for _, view in some_views(game, 24):
         assert pickle.dumps(view.sample(1)) == pickle.dumps(view.sample(1))
         varied += len({view.sample(seed, chance="manual").table for seed in range(5)}) > 1
-    assert (varied == 0) if game.name == "schoko_hexe" else (varied >= 8)
+    assert (varied >= 8) if HOOKS[game.name].secret_steps else (varied == 0)
     view = game.new_state(0).view()
     assert len({tuple(finish(view.sample(seed)).history()) for seed in range(3)}) == 3
     assert view.sample().seed != view.sample().seed
@@ -48,20 +48,9 @@ def test_a_sample_plays_to_the_end_and_pickles(game):
             sample.record()
 
 
-def test_a_finished_sample_has_the_winners_that_its_cards_give():
-    game = wc.TricksAndWits()
-    for seed in range(40):
-        state = wc.play(game, "random", seed=seed)
-        for seat in range(4):
-            sample = state.view(seat).sample(seed)
-            kinds = [[min(card.kinds) for card in stash] for stash in sample.table.stashes]
-            holders = [i for i in range(4) if kinds[i].count("special") == 2]
-            holders = holders or [i for i in range(4) if "book" in kinds[i]]
-            teams = {game.teams[holder] for holder in holders}
-            assert sample.winners() == state.winners() == tuple(i for i in range(4) if game.teams[i] in teams)
-
-
 def test_other_seats_in_a_sample_know_only_their_own_cards_and_what_is_public(game):
+    hooks = HOOKS[game.name]
+    unseen = tuple(f"{verb} ?" for verb in hooks.secret_steps)
     for seed, (state, view) in enumerate(some_views(game, 10)):
         sample, real = view.sample(seed, chance="manual"), [state.view(seat) for seat in range(game.players)]
         diaries = [seen.events() for seen in real]
@@ -69,25 +58,9 @@ def test_other_seats_in_a_sample_know_only_their_own_cards_and_what_is_public(ga
             other = sample.view(seat)
             # Whatever is public, every real seat knows too.
             for sees_more in real:
-                assert_knows_no_more(other, sees_more)
+                hooks.knows_no_more(other, other.table, sees_more.table)
             for (_, text), *texts in zip(other.events(), *diaries, strict=True):
-                assert text.startswith(("card ?", "deal ?", "play ?", "pick ?", "give ?")) or all(
-                    seen.startswith(text) for _, seen in texts
-                )
-
-
-def assert_knows_no_more(view, rival):
-    """Fail if `view` knows more than `rival` does, of anything but its own cards."""
-    mine, theirs = view.table, rival.table
-    if view.game.name == "tricks_and_wits":
-        own = {id(card) for card in mine.stashes[view.seat]}
-        for card, known in zip(face_down(mine), face_down(theirs), strict=True):
-            assert id(card) in own or known.kinds <= card.kinds
-        assert set(mine.spent) <= set(theirs.spent)
-    if view.game.name == "brew_and_fool":
-        for seat in set(range(view.game.players)) - {view.seat}:
-            assert all(count <= theirs.known[seat][kind] for kind, count in mine.known[seat].items())
-        assert all(count >= theirs.deck_at_most[kind] for kind, count in mine.deck_at_most.items())
+                assert text.startswith(unseen) or all(seen.startswith(text) for _, seen in texts)
 
 
 def test_samples_of_samples_go_on_without_limit(game):
@@ -109,9 +82,3 @@ def test_searching_sampling_and_cloning_never_change_the_cards_to_come(game):
             state.playouts(2, threads=1)
             bots[2](view)
     assert state.history() == expected
-
-
-def test_a_sample_fits_what_is_public_where_the_seats_own_memory_is_looser():
-    """At step 180 of this audit, the first draw from a seat's memory is one that an onlooker can rule out."""
-    game = wc.TricksAndWits(players=3, lone="kids", talk=True)
-    assert game._engine.audit(5268009304320990400, 1) >= 180

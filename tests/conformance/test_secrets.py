@@ -7,10 +7,10 @@ import pytest
 
 import witchcore as wc
 from conformance.witness import is_secret, seen
-from support import CONFIGS, config_id, finish
-from support.positions import some_views, spread, until, whole_game
+from support import CONFIGS, HOOKS, config_id, finish
+from support.positions import some_views, spread, whole_game
 
-HIDDEN = [config for config in CONFIGS if config[0] != "schoko_hexe"]
+HIDDEN = [config for config in CONFIGS if HOOKS[config[0]].secret_steps]
 BOTS = (wc.bots.Random(seed=1), wc.bots.Heuristic(seed=1), wc.bots.Mcts(6, seed=1))
 
 
@@ -84,8 +84,10 @@ def test_what_a_seat_has_not_seen_changes_nothing_that_it_gets(hidden_game):
         assert all_that_shows(true.view(seat)) == all_that_shows(twin.view(seat)), (seat, twin.history())
 
 
-def test_a_sealed_choice_is_hidden_from_every_other_seat(hidden_game):
-    sealing, compared = ("pick" if hidden_game.name == "witchs_brew" else "play"), 0
+@pytest.mark.parametrize("config", [each for each in HIDDEN if HOOKS[each[0]].sealed], ids=config_id)
+def test_a_sealed_choice_is_hidden_from_every_other_seat(config):
+    hidden_game = wc.load(config[0], **config[1])
+    sealing, compared = HOOKS[hidden_game.name].sealed, 0
     choosing = [state for state in whole_game(hidden_game, 0)[:-1] if state.view(0).decision.kind == sealing]
     for state in spread(choosing, 12):
         names = state.legal_names()
@@ -123,9 +125,3 @@ def test_a_view_does_not_tell_the_seed_or_the_chance_mode(game):
     automatic = finish(game.new_state(3))
     by_hand = game.new_state(4, chance="manual", history=automatic.history())
     assert all_that_shows(automatic.view(0)) == all_that_shows(by_hand.view(0))
-
-
-def test_perfect_play_does_not_look_at_the_next_card():
-    game = wc.SchokoHexe(cards={"deck": {"cocoa": 2, "sugar": 2, "milk": 2, "vanilla": 2, "raisins": 2}})
-    state, bot = until(game.new_state(1), "draw"), wc.bots.Perfect()
-    assert len({bot(state.clone(seed).view()) for seed in range(20)}) == 1

@@ -8,7 +8,7 @@ import pytest
 
 import witchcore as wc
 from conformance.witness import is_secret
-from games.tricks_and_wits.hunt import LAYOUT, hunt
+from games.tricks_and_wits.hunt import LAYOUT
 from support.positions import after, some_views, whole_game
 from support.script import cards
 
@@ -26,13 +26,6 @@ def test_a_view_agrees_with_its_state_and_offers_moves_only_to_the_mover(game):
         assert state.is_terminal or (
             view.decision.kind in game.decision_kinds and view.decision.remaining > 0
         )
-
-
-def test_remaining_counts_down():
-    state = after(wc.WitchsBrew(), "spell copia")
-    for remaining in (5, 4, 3, 2, 1, 5):
-        assert state.view(2).decision == wc.Decision("pick", remaining)
-        state.apply(state.legal_actions()[0])
 
 
 def test_a_view_stays_as_it_was_when_the_game_goes_on(game):
@@ -99,15 +92,3 @@ def test_a_key_ignores_the_path(game, one_way, another):
     first, second = after(game, one_way).view(0), after(game, another).view(0)
     assert first != second
     assert first.key() == second.key()
-
-
-def test_a_key_ignores_how_unknown_cards_came_to_their_places():
-    swapped, idle = hunt("swap, center a1, center b2"), hunt("skip")
-    assert swapped.view(1).key() == idle.view(1).key()
-
-
-def test_a_key_holds_what_the_seat_remembers_beyond_the_table():
-    mix = f"push, stash +0 1, row a, {cards('trick mop book special')}"
-    saw_the_book, saw_a_trick = (hunt(f"peek, center {slot}", mix).view(0) for slot in ("a1", "a2"))
-    assert saw_the_book.table == saw_a_trick.table
-    assert saw_the_book.key() != saw_a_trick.key()

@@ -1,6 +1,6 @@
 """A game that a test plays by hand, chance included."""
 
-from support import table_of
+from support.playing import table_of
 
 
 class Script:

@@ -1,5 +1,6 @@
 import pytest
 
+import witchcore as wc
 from support import CHANCE, counts
 from support.script import Script
 
@@ -131,3 +132,15 @@ def test_a_trade_wins_for_whoever_it_completes(load, winners):
     assert game.play("offer +2 cocoa for sugar, accept").result == winners
     assert game.state.returns()[winners[0]] == 1 / len(winners)
     assert game.state.returns()[1] == pytest.approx(-1 / (5 - len(winners)))
+
+
+def test_a_game_of_schoko_hexe_can_reach_its_stated_bounds_exactly():
+    game = wc.load("schoko_hexe")
+    deck, history = game.cards["deck"], []
+    for share in (("cocoa", "sugar", "milk"), ("vanilla", "raisins", "hazelnuts")):
+        history += [step for kind in share for step in [f"card {kind}", "draw"] * deck[kind]]
+        history[-1] = "stop"
+    history += ["card witch"] * deck["witch"]
+    assert game.new_state(history=history).is_terminal
+    assert sum(step in game.actions for step in history) == game.max_decisions
+    assert sum(step in game.outcomes for step in history) == game.max_chance_steps
