@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from witchcore._kit.drawing.picture import Picture
 from witchcore._kit.guide import Guide
 from witchcore._kit.reference import Position
 from witchcore._kit.specs import Spec
@@ -18,6 +19,8 @@ class Parts:
     reference: type[Position]
     #: The game in words. The plain guide works from the names of the moves alone.
     guide: type[Guide] = Guide
+    #: The table as a drawing. The plain picture writes out the table's lines.
+    picture: type[Picture[Any]] = Picture
 
     @property
     def spec(self) -> Spec:

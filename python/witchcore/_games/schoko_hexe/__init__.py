@@ -4,7 +4,10 @@ from witchcore._games.parts import Parts
 from witchcore._games.schoko_hexe import reference
 from witchcore._games.schoko_hexe.game import SchokoHexe
 from witchcore._games.schoko_hexe.guide import SchokoHexeGuide
+from witchcore._games.schoko_hexe.picture import SchokoHexePicture
 
 __all__ = ["PARTS", "SchokoHexe"]
 
-PARTS = Parts(game=SchokoHexe, reference=reference.SchokoHexe, guide=SchokoHexeGuide)
+PARTS = Parts(
+    game=SchokoHexe, reference=reference.SchokoHexe, guide=SchokoHexeGuide, picture=SchokoHexePicture
+)

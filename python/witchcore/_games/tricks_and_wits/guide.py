@@ -8,7 +8,7 @@ from witchcore._games.tricks_and_wits.table import TricksAndWitsTable
 from witchcore._kit.guide import Guide, Remark, Step, kind_of
 from witchcore.game import Game
 
-_TEAMS = ("Kids", "Witches")
+TEAMS = ("Kids", "Witches")
 _VERBS = {
     "mark": "put a token on a card, which the Witches must then choose before others",
     "peek": "look at any card",
@@ -91,7 +91,7 @@ class TricksAndWitsGuide(Guide):
 
     def team(self, seat: int) -> str:
         """Give "Kids" or "Witches"."""
-        return _TEAMS[self.game.teams[seat]]
+        return TEAMS[self.game.teams[seat]]
 
     def question(self, view: View[TricksAndWitsTable]) -> str:
         """Name the verb that a card is chosen for."""

@@ -10,7 +10,7 @@ from witchcore._text import counted
 
 _METALS = {"wizard": "copper", "witch": "iron", "druid": "silver"}
 #: Each role's full action and its favor.
-_ROLES = {
+ROLES = {
     "wolf_keeper": ("get 3 red", "get 1 red"),
     "snake_hunter": ("get 3 white", "get 1 white"),
     "herb_collector": ("get 3 green", "get 1 green"),
@@ -25,7 +25,7 @@ _ROLES = {
     "cutpurse": ("collect a third of the others' gold toward its shelf", "owe the cutpurse 1 less"),
     "begging_monk": ("collect a quarter of the others' ingredients toward its shelf", "owe the monk 1 less"),
 }
-_SPELLS = {
+SPELLS = {
     "copia": "get any 3 ingredients",
     "optio": "buy any cauldron at its cost",
     "lupus": "pay 1 red for 2 points",
@@ -106,16 +106,16 @@ class WitchsBrewGuide(Guide):
             shelf = table.shelves[table.role][0]
             return f"pay {shelf.threshold - table.piles[table.role]} for {shelf.points} points"
         is_full = verb == "use" and table.holder == view.seat
-        return _full_action(table.role, table) if is_full else _ROLES[table.role][1]
+        return _full_action(table.role, table) if is_full else ROLES[table.role][1]
 
     def reminders(self, view: View[WitchsBrewTable]) -> Iterator[tuple[str, str]]:
         """Give this set's spell."""
         if spell := view.table.spell:
-            yield "spell", f"{spell}: {_SPELLS[spell]}"
+            yield "spell", f"{spell}: {SPELLS[spell]}"
 
     def glossary(self) -> Iterator[tuple[str, str]]:
         """List the roles."""
-        for role, (full, favor) in _ROLES.items():
+        for role, (full, favor) in ROLES.items():
             yield role, f"{full}; favor: {favor}"
         yield "shelf", "points for the collector who brings its pile up to the number shown"
         yield "vial", "1 point; after buying a cauldron with a role, one more ingredient buys one"
@@ -149,9 +149,9 @@ class WitchsBrewGuide(Guide):
 
 
 def _full_action(role: str, table: WitchsBrewTable) -> str:
-    action = _ROLES[role][0]
+    action = ROLES[role][0]
     if role == "warlock" and table.spell:
-        return f"cast {table.spell}: {_SPELLS[table.spell]}"
+        return f"cast {table.spell}: {SPELLS[table.spell]}"
     if role in _METALS:
         stack = table.cauldrons[_METALS[role]]
         return (

@@ -1,0 +1,55 @@
+"""What a game must draw. The frame around it, and where each panel goes, are the same for all games."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from witchcore._kit.drawing.panel import MARGIN, ROOM, Panel
+from witchcore._kit.drawing.shapes import text
+from witchcore._kit.table import Table
+
+T = TypeVar("T", bound=Table)
+
+
+class Picture(Generic[T]):
+    """One table, ready to be drawn. It is given no state, so it cannot show what the table hides.
+
+    This plain one writes the table's lines. A game's subclass draws cards instead.
+    """
+
+    #: The heights of the panels, which never change during a game.
+    middle_height: ClassVar[int] = 120
+    seat_height: ClassVar[int] = 100
+
+    def __init__(self, table: T, cards: Mapping[str, Any], teams: Sequence[int], viewer: int | None) -> None:
+        self.table, self.cards, self.teams = table, cards, teams
+        #: Whose view it is, or `None` if all is shown.
+        self.viewer = viewer
+
+    def draw_middle(self, left: Panel, right: Panel) -> None:
+        """Draw what belongs to no seat."""
+        lines = [f"{label}: {words}" for label, words in self._lines() if not label.startswith("seat ")]
+        half = (len(lines) + 1) // 2
+        _write(left, 22, lines[:half])
+        _write(right, 22, lines[half:])
+
+    def draw_seat(self, panel: Panel, seat: int) -> None:
+        """Draw what a seat has, from 30 down. Its name is already above that."""
+        _write(panel, 44, (words for label, words in self._lines() if label == f"seat {seat}"))
+
+    def title_of(self, seat: int) -> str:
+        """Give a word or two to go beside a seat's name, such as its team."""
+        return ""
+
+    def progress(self) -> str:
+        """Say how far the game has come."""
+        return ""
+
+    def _lines(self) -> Iterable[tuple[str, str]]:
+        last = ""
+        for label, words in self.table.lines():
+            last = label or last
+            yield last, words
+
+
+def _write(panel: Panel, top: float, lines: Iterable[str]) -> None:
+    panel.add(*(text(MARGIN, top + 18 * row, words, room=ROOM) for row, words in enumerate(lines)))

@@ -1,0 +1,96 @@
+"""A position as panels of SVG: the game's own drawing, with a title, the seats and whose move it is."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from witchcore._checks import shown
+from witchcore._core import State, View
+from witchcore._kit.drawing.panel import MARGIN, ROOM, WIDTH, Panel
+from witchcore._kit.drawing.picture import Picture
+from witchcore._kit.drawing.shapes import CHALK, FAINT, GOLD, INK, MAT, box, text, width_of
+from witchcore.catalog import GAMES
+from witchcore.game import Game
+from witchcore.pictures import layout
+
+Position = State[Any] | View[Any]
+
+_LONGEST_NAME = 18
+
+
+def svg(position: Position) -> str:
+    """Draw a state, with every card shown, or a view, with only what its seat knows, as an SVG document."""
+    if not isinstance(position, State | View):
+        raise TypeError(f"a picture is of a State or a View, not {shown(position)}")
+    return layout.filled(layout.around_table(position.game), panels(position))
+
+
+def panels(position: Position, names: Sequence[str] = ()) -> list[list[str]]:
+    """Draw each panel, in the order of their numbers in a layout. `names` says who sits in each seat."""
+    game = position.game
+    viewer, legal = (position.seat, position.legal_names()) if isinstance(position, View) else (None, [])
+    picture = GAMES[game.name].picture(position.table, _cards(game), game.teams, viewer)
+    left, right = Panel(legal), Panel(legal)
+    for half in (left, right):
+        half.add(box(0, 0, WIDTH, picture.middle_height, CHALK, rx=10, opacity=0.07))
+    picture.draw_middle(left, right)
+    drawn = [_title(game, viewer), _status(position, picture), left.parts, right.parts]
+    for seat in range(game.players):
+        panel = Panel(legal)
+        name = names[seat] if names else "you" * (seat == viewer)
+        panel.add(*_mat(position, picture, seat, name))
+        picture.draw_seat(panel, seat)
+        drawn.append(panel.parts)
+    return drawn
+
+
+@functools.lru_cache(maxsize=8)
+def _cards(game: Game[Any]) -> Mapping[str, Any]:
+    """Give the cards, which `game.cards` would copy again for every picture of a replay."""
+    return game.cards
+
+
+def _title(game: Game[Any], viewer: int | None) -> list[str]:
+    whose = "Nothing hidden" if viewer is None else f"As seat {viewer} sees it"
+    sources = _cards(game)["sources"].values()
+    notes = {"stand-in": "stand-in cards, not the boxed game's", "custom": "custom cards"}
+    words = " · ".join([whose, *(note for label, note in notes.items() if label in sources)])
+    return [
+        text(MARGIN, 19, game.title, 19, bold=True, room=ROOM),
+        text(MARGIN, 38, words, 12, FAINT, room=ROOM),
+    ]
+
+
+def _status(position: Position, picture: Picture[Any]) -> list[str]:
+    mover, winners = position.current_player, position.winners()
+    if not position.is_terminal:
+        words = f"Seat {mover} to move" if mover >= 0 else "Chance to move"
+    elif winners:
+        words = f"Won by seat{'s' * (len(winners) > 1)} {' and '.join(map(str, winners))}"
+    else:
+        words = "Over, with no winner"
+    below = ", ".join(filter(None, [picture.progress(), "stopped at the length cap" * position.is_truncated]))
+    return [
+        text(WIDTH - MARGIN, 19, words, 16, GOLD, anchor="end", bold=True, room=ROOM),
+        text(WIDTH - MARGIN, 38, below, 12, FAINT, anchor="end"),
+    ]
+
+
+def _mat(position: Position, picture: Picture[Any], seat: int, name: str) -> list[str]:
+    """Draw the place of a seat, with its name and any badge."""
+    badge = "to move" if seat == position.current_player else "winner" * (seat in position.winners())
+    if len(name) > _LONGEST_NAME:
+        name = f"…{name[1 - _LONGEST_NAME :]}"
+    heading, title = f"Seat {seat}" + f" ({name})" * bool(name), picture.title_of(seat)
+    right = WIDTH - MARGIN - (72 if badge else 0)
+    parts = [
+        box(0, 0, WIDTH, picture.seat_height, MAT, rx=10, stroke=GOLD if badge else None, stroke_width=2),
+        text(MARGIN, 20, heading, 14, bold=True, room=right - 2 * MARGIN - width_of(title, 13, bold=True)),
+        text(right, 20, title, 13, GOLD, anchor="end", bold=True),
+    ]
+    if badge:
+        parts += [
+            box(right + 8, 6, 64, 19, GOLD, rx=9.5),
+            text(right + 40, 19.5, badge, 12, INK, anchor="middle", bold=True),
+        ]
+    return parts
