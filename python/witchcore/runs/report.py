@@ -113,9 +113,16 @@ class Report:
         rows.append(["no winner", *rate_cells(self.no_winner_rate, self.no_winner_rate_ci), "", ""])
         return Grid(["", "win rate", "95% interval", "mean return", "95% interval"], rows)
 
-    def __repr__(self) -> str:
+    def _captions(self) -> tuple[str, str]:
         lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
-        return f"{self.game!r}: {self.games:,} games, seed {self.seed}\n{self._grid()}\n{lengths}"
+        return f"{self.game!r}: {self.games:,} games, seed {self.seed}", lengths
+
+    def __repr__(self) -> str:
+        above, below = self._captions()
+        return f"{above}\n{self._grid()}\n{below}"
+
+    def _repr_html_(self) -> str:
+        return self._grid().html(*self._captions())
 
 
 def _split(estimates: list[Estimate]) -> tuple[tuple[float, ...], tuple[Interval, ...]]:
