@@ -45,7 +45,7 @@ def test_shows_the_learners_view_and_pays_its_return(game):
 def test_the_learner_takes_each_seat_in_turn():
     env = gymnasium.env("schoko_hexe")
     seats = [{info["seat"] for *_, info in episode(env, seed)} for seed in (1, None, None, None, 1)]
-    assert seats == [{0}, {1}, {0}, {1}, {0}]
+    assert seats == [{1}, {0}, {1}, {0}, {1}]
 
 
 def test_a_reset_midway_starts_a_new_game():
@@ -108,7 +108,7 @@ def test_renders_only_what_the_learner_sees(capsys):
         ({"game": "chess"}, wc.OptionError, "chess"),
         ({"opponents": None}, TypeError, "use VecEnv"),
         ({"illegal": "ignore"}, wc.OptionError, "'lose' or 'raise'"),
-        ({"render_mode": "rgb_array"}, wc.OptionError, "render_mode"),
+        ({"render_mode": "pixels"}, wc.OptionError, "render_mode"),
         ({"seat": 2}, wc.OptionError, "seat"),
     ],
 )

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers import TimeLimit
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import witchcore as wc
@@ -29,7 +31,7 @@ def plain(value):
 
 
 def test_statistics_are_those_of_the_games_played(game, mode):
-    n, rng = 3, np.random.default_rng(0)
+    n, rng = game.players, np.random.default_rng(0)
     envs = RecordEpisodeStatistics(gymnasium.vector_env(game, n, autoreset_mode=mode))
     # The same games without the adapter.
     lanes, lengths, paused = wc.VecEnv(game, n, seed=1, opponents="heuristic"), np.zeros(n), np.zeros(n, bool)
@@ -110,12 +112,82 @@ def test_what_it_returns_is_the_callers_own(mode):
             array.fill(0)
 
 
+def test_without_autoreset_a_lane_is_what_gymnasium_makes_of_a_single_environment():
+    ours = gymnasium.vector_env("schoko_hexe", 1, autoreset_mode=AutoresetMode.DISABLED)
+    theirs = SyncVectorEnv([lambda: gymnasium.env("schoko_hexe")], autoreset_mode=AutoresetMode.DISABLED)
+    assert plain(ours.reset(seed=1)) == plain(theirs.reset(seed=1))
+    resets = 0
+    for _ in range(120):
+        result = ours.step([0])
+        assert plain(result) == plain(theirs.step([0]))
+        if (ended := result[2]).any():
+            resets += 1
+            with pytest.raises(ResetNeeded, match="lane 0"):
+                ours.step([0])
+            restarts = [plain(envs.reset(options={"reset_mask": ended})) for envs in (ours, theirs)]
+            assert restarts[0] == restarts[1]
+    assert resets > 2
+
+
+def test_a_reset_mask_leaves_the_other_lanes_as_they_are():
+    envs = gymnasium.vector_env("tricks_and_wits", 4)
+    _, infos = envs.reset(seed=1)
+    legal = infos["action_mask"].argmax(axis=1)
+    before, _, ended, _, old = envs.step([-1, -1, *legal[2:]])
+    assert ended.tolist() == [True, True, False, False]
+    before = before.copy()
+    after, new = envs.reset(options={"reset_mask": np.array([True, False, True, False])})
+    assert (after == before).all(axis=1).tolist() == [False, True, False, True]
+    assert (new["seat"] - old["seat"]).tolist() == [1, 0, 1, 0]
+    assert new["action_mask"].any(axis=1).tolist() == [True, False, True, True]
+
+
+def test_a_step_limit_truncates_as_time_limit_does(mode):
+    ours = gymnasium.vector_env("schoko_hexe", 1, autoreset_mode=mode, max_episode_steps=3)
+    theirs = SyncVectorEnv([lambda: TimeLimit(gymnasium.env("schoko_hexe"), 3)], autoreset_mode=mode)
+    endings = set()
+    for step in range(120):
+        if step % 25 == 0:
+            assert plain(ours.reset(seed=step)) == plain(theirs.reset(seed=step))
+        action = [-1 if step % 7 == 6 else 0]
+        (*arrays, infos), (*expected, their_infos) = ours.step(action), theirs.step(action)
+        assert plain(tuple(arrays)) == plain(tuple(expected))
+        assert plain(infos.get("final_obs")) == plain(their_infos.get("final_obs"))
+        endings.add((arrays[2].item(), arrays[3].item()))
+    assert len(endings) == 4
+
+
+def test_renders_what_single_environments_do(mode):
+    ours = gymnasium.vector_env("schoko_hexe", 1, autoreset_mode=mode, render_mode="ansi")
+    theirs = SyncVectorEnv([lambda: gymnasium.env("schoko_hexe", render_mode="ansi")], autoreset_mode=mode)
+    ours.reset(seed=1)
+    theirs.reset(seed=1)
+    for _ in range(20):
+        assert ours.render() == theirs.render()
+        ours.step([0])
+        theirs.step([0])
+
+
+def test_prints_each_lane_for_a_human(capsys):
+    ansi, human = (gymnasium.vector_env("brew_and_fool", 2, render_mode=mode) for mode in ("ansi", "human"))
+    ansi.reset(seed=1)
+    human.reset(seed=1)
+    assert capsys.readouterr().out.strip() == "\n\n".join(ansi.render())
+
+
 def test_what_it_cannot_do_is_refused():
-    with pytest.raises(wc.OptionError, match="'NextStep' or 'SameStep', not 'Disabled'"):
-        gymnasium.vector_env("schoko_hexe", 2, autoreset_mode=AutoresetMode.DISABLED)
+    with pytest.raises(wc.OptionError, match="'SameStep' or 'Disabled', not 'Never'"):
+        gymnasium.vector_env("schoko_hexe", 2, autoreset_mode="Never")
+    with pytest.raises(wc.OptionError, match="max_episode_steps must be at least 1"):
+        gymnasium.vector_env("schoko_hexe", 2, max_episode_steps=0)
     envs = gymnasium.vector_env("schoko_hexe", 2, autoreset_mode="SameStep")
-    with pytest.raises(wc.OptionError, match="reset_mask"):
+    with pytest.raises(wc.OptionError, match="must include them all"):
         envs.reset(options={"reset_mask": np.array([True, False])})
+    envs.reset()
+    with pytest.raises(wc.OptionError, match="must include them all"):
+        envs.reset(seed=1, options={"reset_mask": np.array([True, False])})
+    with pytest.raises(wc.OptionError, match="reset_mask must hold 2 bools"):
+        envs.reset(options={"reset_mask": [0, 1]})
     with pytest.raises(TypeError, match="seed must be an integer"):
         envs.reset(seed=[1, 2])
     envs.reset()

@@ -5,7 +5,10 @@ import random
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo import make
+from pettingzoo.test import api_test, render_test, seed_test
+from pettingzoo.test.state_test import test_state as check_state
+from pettingzoo.utils.wrappers import BaseWrapper, TerminateIllegalWrapper
 
 import witchcore as wc
 from witchcore.adapters import pettingzoo
@@ -27,12 +30,71 @@ def play_to_the_end(env, rng):
     return endings
 
 
+def registered(game, **arguments):
+    return make("aec", f"witchcore/{game.name}-v{game.rules_version}", **game.options, **arguments)
+
+
 def test_passes_the_api_test(game):
-    api_test(pettingzoo.env(game), num_cycles=1000)
+    env = registered(game)
+    assert env.game == game
+    api_test(env, num_cycles=1000)
 
 
 def test_passes_the_seed_test(game):
-    seed_test(lambda: pettingzoo.env(game), num_cycles=30)
+    seed_test(lambda: registered(game), num_cycles=30)
+
+
+@pytest.mark.parametrize("name", wc.games())
+def test_passes_the_render_and_state_tests(name):
+    render_test(lambda render_mode: registered(wc.load(name), render_mode=render_mode))
+    check_state(TerminateIllegalWrapper(registered(wc.load(name)), illegal_reward=-1), num_cycles=3)
+
+
+def test_the_state_is_every_agents_observation():
+    env = pettingzoo.env("tricks_and_wits")
+    env.reset(seed=1)
+    assert env.state().reshape(4, -1).tolist() == [
+        env.observe(each)["observation"].tolist() for each in env.agents
+    ]
+
+
+class EndAfterThreeSteps(BaseWrapper):
+    """Ends an episode as wrappers do: by setting the flags of some agents."""
+
+    def __init__(self, env, flags, agents):
+        super().__init__(env)
+        self.flags, self.ended, self.steps = flags, agents, 0
+
+    def step(self, action):
+        super().step(action)
+        self.steps += 1
+        if self.steps == 3:
+            getattr(self.unwrapped, self.flags).update(dict.fromkeys(self.ended, True))
+
+
+@pytest.mark.parametrize("flags", ["terminations", "truncations"])
+@pytest.mark.parametrize("seats", [(0, 1, 2, 3), (0,), (2,), (1, 3)], ids=str)
+def test_a_wrapper_can_end_an_episode(flags, seats):
+    env = EndAfterThreeSteps(pettingzoo.env("witchs_brew"), flags, [f"player_{seat}" for seat in seats])
+    env.reset(seed=1)
+    terminated = [flags == "terminations" and seat in seats for seat in range(4)]
+    endings = {f"player_{seat}": (0, flag, not flag) for seat, flag in enumerate(terminated)}
+    assert play_to_the_end(env, random.Random(0)) == endings
+    assert not env.game_state.is_terminal
+    env.reset(seed=1)
+    assert {ending[1:] for ending in play_to_the_end(env, random.Random(0)).values()} == {(True, False)}
+
+
+def test_a_reward_that_a_wrapper_adds_reaches_its_agent_once():
+    env = pettingzoo.env("witchs_brew")
+    env.reset(seed=1)
+    env.unwrapped._cumulative_rewards["player_2"] += 0.5
+    seen = []
+    for agent in env.agent_iter(40):
+        observation, reward, *_ = env.last()
+        seen += [(agent, reward)] * bool(reward)
+        env.step(observation["action_mask"].argmax())
+    assert seen == [("player_2", 0.5)]
 
 
 def test_every_agent_observes_its_own_view(game):
@@ -110,7 +172,7 @@ def test_renders_text_or_prints_it(capsys):
 
 
 def test_bad_arguments_are_refused():
-    with pytest.raises(wc.OptionError, match="render_mode must be 'ansi' or 'human' or None"):
-        pettingzoo.env("schoko_hexe", render_mode="rgb_array")
+    with pytest.raises(wc.OptionError, match="render_mode must be 'ansi' or 'human' or"):
+        pettingzoo.env("schoko_hexe", render_mode="pixels")
     with pytest.raises(TypeError, match="must be a Game"):
         pettingzoo.env(wc.SchokoHexe)

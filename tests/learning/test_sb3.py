@@ -1,14 +1,20 @@
 """The Stable-Baselines3 adapter, against that library's own vectorizer and under its algorithms."""
 
+import pickle
+
 import numpy as np
 import pytest
 import torch
+from gymnasium import make
 from gymnasium.utils.env_checker import data_equivalence
+from moviepy import VideoFileClip
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3 import PPO
-from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
+from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor, VecVideoRecorder
 
 import witchcore as wc
 from witchcore.adapters import gymnasium, sb3
@@ -24,6 +30,7 @@ def compare_with_a_single_environment(game, steps):
     theirs.seed(1)
     assert data_equivalence(ours.reset(), theirs.reset())
     for step in range(steps):
+        assert data_equivalence(ours.reset_infos, theirs.reset_infos)
         masks = get_action_masks(ours)
         assert data_equivalence(masks, get_action_masks(theirs))
         actions = (
@@ -75,6 +82,40 @@ def test_a_seed_counts_for_one_reset():
     assert not np.array_equal(second, first)
 
 
+def test_unseeded_copies_deal_games_of_their_own():
+    stored = pickle.dumps(sb3.vec_env("brew_and_fool", 4))
+    assert len({pickle.loads(stored).reset().tobytes() for _ in range(4)}) == 4
+
+
+def test_seeds_reach_every_seat_alike():
+    env, seats = sb3.vec_env("witchs_brew", 1), []
+    for seed in range(300):
+        env.seed(seed)
+        env.reset()
+        seats.append(env.reset_infos[0]["seat"])
+    assert np.bincount(seats, minlength=4).min() >= 55
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", wc.games())
+def test_a_registered_game_passes_the_check_and_trains(name):
+    check_env(make(f"witchcore/{name}-v1", players=3))
+    env = make_vec_env(f"witchcore/{name}-v1", 2, seed=1, env_kwargs={"players": 3, "illegal": "raise"})
+    assert env.get_attr("game") == [wc.load(name, players=3)] * 2
+    model = MaskablePPO("MlpPolicy", env, n_steps=16, batch_size=32, n_epochs=1, seed=1, device="cpu")
+    assert model.learn(32).num_timesteps == 32
+
+
+def test_renders_text_lane_by_lane(capsys):
+    ansi, human = (sb3.vec_env("brew_and_fool", 2, players=3, render_mode=mode) for mode in ("ansi", "human"))
+    for env in (ansi, human):
+        env.seed(1)
+        env.reset()
+    assert capsys.readouterr().out.strip() == "\n\n".join(ansi.env_method("render"))
+    with pytest.warns(UserWarning, match="rgb_array"):
+        assert ansi.get_images() == [None, None]
+
+
 def test_lanes_share_attributes_and_have_their_own_masks():
     env = sb3.vec_env("tricks_and_wits", 3)
     env.reset()
@@ -86,3 +127,15 @@ def test_lanes_share_attributes_and_have_their_own_masks():
         env.set_attr("label", "yours", indices=0)
     with pytest.raises(AttributeError, match="only 'action_masks'"):
         env.env_method("reset")
+
+
+def test_a_video_recorder_films_the_lanes_side_by_side(tmp_path):
+    lanes = sb3.vec_env("schoko_hexe", 2, render_mode="rgb_array")
+    env = VecVideoRecorder(lanes, str(tmp_path), lambda step: step == 0, video_length=2)
+    env.reset()
+    assert np.array_equal(lanes.render(), np.concatenate(lanes.get_images()))
+    for _ in range(2):
+        env.step(np.zeros(2, int))
+    env.close()
+    with VideoFileClip(env.video_path) as video:
+        assert (video.n_frames, video.fps) == (3, 1)

@@ -1,6 +1,6 @@
 """Checks of the arguments that the adapters share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from witchcore import _arguments, _checks
@@ -9,12 +9,12 @@ from witchcore.errors import OptionError
 from witchcore.game import Game
 
 
-def as_game(game: Game[Any] | str) -> Game[Any]:
-    """Give the game that `game` is or names."""
+def as_game(game: Game[Any] | str, options: Mapping[str, Any]) -> Game[Any]:
+    """Give the game that `game` is or names, with `options` changed."""
     if isinstance(game, str):
-        return load(game)
+        return load(game, **options)
     _arguments.require_game(game)
-    return game
+    return game.replace(**options) if options else game
 
 
 def require_choice(name: str, value: object, choices: Sequence[object]) -> None:

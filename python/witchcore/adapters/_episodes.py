@@ -6,7 +6,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
-from witchcore.adapters._arguments import as_game, require_choice
+from witchcore import _checks
+from witchcore._core import View, game_seed
+from witchcore.adapters._arguments import require_choice
 from witchcore.bots import Bots
 from witchcore.errors import IllegalActionError
 from witchcore.game import Game
@@ -38,7 +40,7 @@ class Episodes:
 
     def __init__(
         self,
-        game: Game[Any] | str,
+        game: Game[Any],
         n: SupportsIndex,
         opponents: Bots,
         *,
@@ -49,10 +51,21 @@ class Episodes:
         if opponents is None:
             raise TypeError("opponents must be a bot or a list of bots; to play every seat, use VecEnv")
         require_choice("illegal", illegal, ("lose", "raise"))
-        self.game = as_game(game)
+        self.game = game
         self.lanes = VecEnv(self.game, n, opponents=opponents, seat=seat, threads=threads)
         self._illegal_loses = illegal == "lose"
         self._now: Batch | None = None
+
+    @property
+    def started(self) -> bool:
+        """Whether there has been a `reset`."""
+        return self._now is not None
+
+    @property
+    def spare(self) -> NDArray[np.bool_]:
+        """The lanes left over when the others fill each seat equally often, or none if the seat is fixed."""
+        n = self.lanes.n
+        return np.arange(n) >= (n - n % self.game.players if self.lanes.seat is None else n)
 
     @property
     def now(self) -> Batch:
@@ -61,9 +74,27 @@ class Episodes:
             raise NoGameError("no game has begun: call reset() first")
         return self._now
 
+    def view(self, lane: int) -> View[Any]:
+        """Give what the learner sees of the game in progress in a lane."""
+        return self.lanes.state(lane).view(self.now.seats[lane])
+
     def reset(self, seed: SupportsIndex | None) -> None:
-        """Start a new game in every lane."""
+        """Start the next game in every lane, or the games of a seed. The first reset draws one if need be."""
+        if seed is None and self.started:
+            self._now = self.lanes.reset()
+            return
+        # Drawn any earlier, the seed would be shared by all copies of an environment.
+        seed = _checks.seed(seed)
         self._now = self.lanes.reset(seed)
+        # A lane starts in the same seat whatever the seed, so the spare lanes would favor the first seats.
+        # They pass over some games instead. Hashing spreads seeds such as 100, 200 and 300 as well.
+        if (spare := self.spare).any():
+            for _ in range(game_seed(0, seed) % self.game.players):
+                self.move_on(spare)
+
+    def move_on(self, lanes: NDArray[np.bool_]) -> None:
+        """Start the next game in the flagged lanes, and leave the others as they are."""
+        self._now = self.lanes.step(np.zeros(len(lanes), np.int64), wait=~lanes, resign=lanes)
 
     def step(self, actions: ArrayLike, wait: NDArray[np.bool_] | None = None) -> Outcome:
         """Play an action in each lane but those that `wait`."""
@@ -81,6 +112,13 @@ class Episodes:
             seats=before.seats,
             final_observations=after.final_observations,
         )
+
+    def truncate(self, outcome: Outcome, lanes: NDArray[np.bool_]) -> Outcome:
+        """Cut the flagged lanes' games short after the step that gave `outcome`, as a time limit does."""
+        if (running := lanes & ~outcome.ended).any():
+            outcome.final_observations[running] = self.now.observations[running]
+            self.move_on(running)
+        return outcome._replace(ended=outcome.ended | lanes, truncated=outcome.truncated | lanes)
 
     def _forbidden(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
         nearest = ids.clip(0, len(self.game.actions) - 1)

@@ -1,18 +1,24 @@
-"""The games as PettingZoo AEC environments, with an agent in every seat."""
+"""The games as PettingZoo AEC environments, with an agent in every seat.
+
+Importing this module registers each game, as in `pettingzoo.make("aec", "witchcore/schoko_hexe-v1")`.
+"""
 
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
+from witchcore import _checks
 from witchcore._core import State
-from witchcore.adapters import _rendering
+from witchcore.adapters import _registry, _rendering
 from witchcore.adapters._arguments import as_game
 from witchcore.adapters._extras import needs_extra
+from witchcore.catalog import games
 from witchcore.game import Game
 from witchcore.vec_env import VecEnv
 
 with needs_extra("pettingzoo"):
+    import pettingzoo
     from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
@@ -30,11 +36,11 @@ class GameAECEnv(AECEnv):
 
     def __init__(self, game: Game[Any] | str, render_mode: _rendering.RenderMode | None = None) -> None:
         super().__init__()
-        self.game = game = as_game(game)
+        self.game = game = as_game(game, {})
         self.metadata = {
             "name": f"{game.name}_v{game.rules_version}",
-            "render_modes": list(_rendering.RENDER_MODES),
             "is_parallelizable": False,
+            **_rendering.metadata(),
         }
         self.render_mode = _rendering.checked(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
@@ -46,6 +52,7 @@ class GameAECEnv(AECEnv):
             for agent in self.possible_agents
         }
         self.action_spaces = {agent: _spaces.action_space(game) for agent in self.possible_agents}
+        self.state_space = spaces.Box(0, 255, (game.players * game.observation_size,), np.uint8)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         # A lane deals a seed's games in turn, so that they are the same as in the other adapters.
         self._dealer = VecEnv(game, 1)
@@ -60,10 +67,15 @@ class GameAECEnv(AECEnv):
 
     def reset(self, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None) -> None:
         """Start the next game, or with a seed, the first game of that seed. There are no options."""
-        self._dealer.reset(seed)
+        # Drawn any earlier, the seed would be shared by all copies of an environment.
+        self._dealer.reset(seed if hasattr(self, "game_state") else _checks.seed(seed))
         self.game_state = self._dealer.state(0)
         self.agents = list(self.possible_agents)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._skip_agent_selection = None
         self._follow_game()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
@@ -71,18 +83,27 @@ class GameAECEnv(AECEnv):
         view = self.game_state.view(self._seats[agent])
         return {"observation": view.observation(), "action_mask": view.legal_mask().astype(np.int8)}
 
+    def state(self) -> NDArray[np.uint8]:
+        """Give all agents' observations end to end, for methods that train on the whole table."""
+        return np.concatenate([self.game_state.view(seat).observation() for seat in self._seats.values()])
+
     def step(self, action: SupportsIndex | str | None) -> None:
-        """Play the selected agent's action, or after the end its `None`. An illegal one changes nothing."""
-        if self.game_state.is_terminal:
+        """Play the selected agent's action, or after its end its `None`. An illegal one changes nothing."""
+        agent = self.agent_selection
+        # The flags decide, and not the game, because wrappers end an episode by setting them.
+        if self.terminations[agent] or self.truncations[agent]:
+            if action is None:
+                self._end_for_all()
             self._was_dead_step(action)
         elif action is None:
-            raise TypeError(f"{self.agent_selection} is to move, so its action cannot be None")
+            raise TypeError(f"{agent} is to move, so its action cannot be None")
         else:
             self.game_state.apply(action)
+            self._cumulative_rewards[agent] = 0.0
             self._follow_game()
 
-    def render(self) -> str | None:
-        """Draw the whole table, hidden cards too: as a string in the mode `"ansi"`, printed in `"human"`."""
+    def render(self) -> _rendering.Frame:
+        """Draw the whole table, hidden cards too, in the form that `render_mode` names."""
         return _rendering.render(self.game_state, self.render_mode)
 
     def close(self) -> None:
@@ -91,15 +112,34 @@ class GameAECEnv(AECEnv):
     def _follow_game(self) -> None:
         state = self.game_state
         self.agent_selection = self.agents[0 if state.is_terminal else state.current_player]
-        self.terminations = dict.fromkeys(self.agents, state.is_terminal and not state.is_truncated)
-        self.truncations = dict.fromkeys(self.agents, state.is_truncated)
-        # Returns are 0 until the end, so they are both the last reward and the sum since an agent's move.
+        if state.is_terminal:
+            flags = self.truncations if state.is_truncated else self.terminations
+            flags.update(dict.fromkeys(self.agents, True))
+        # Returns are 0 until the end, so they are the reward of the last step.
         self.rewards = dict(zip(self.agents, state.returns(), strict=True))
-        self._cumulative_rewards = dict(self.rewards)
+        self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
 
+    def _end_for_all(self) -> None:
+        """Truncate the agents that a wrapper has left playing, since no game goes on with an empty seat."""
+        for agent in self.agents:
+            self.truncations[agent] |= not self.terminations[agent]
 
-def env(game: Game[Any] | str, *, render_mode: _rendering.RenderMode | None = None) -> AECEnv:
-    """Make an AEC environment, inside PettingZoo's check that it is reset before use."""
-    return OrderEnforcingWrapper(GameAECEnv(game, render_mode))
+
+def env(game: Game[Any] | str, *, render_mode: _rendering.RenderMode | None = None, **options: Any) -> AECEnv:
+    """Make an AEC environment, inside PettingZoo's check that it is reset before use.
+
+    `options` are the game's, as in `load`.
+    """
+    return OrderEnforcingWrapper(GameAECEnv(as_game(game, options), render_mode))
+
+
+def _register() -> None:
+    for name in games():
+        pettingzoo.register("aec", _registry.env_id(name), f"{__name__}:env", kwargs={"game": name})
+
+
+# Older releases of PettingZoo have no registry.
+if hasattr(pettingzoo, "register"):
+    _register()

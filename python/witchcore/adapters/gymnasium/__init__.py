@@ -1,14 +1,20 @@
-"""The games as Gymnasium environments, in which one learner plays against bots."""
+"""The games as Gymnasium environments, in which one learner plays against bots.
+
+Importing this module registers each game, as in `gymnasium.make("witchcore/schoko_hexe-v1", players=3)`.
+"""
 
 from typing import Any, SupportsIndex
 
+from witchcore.adapters import _registry, _rendering
+from witchcore.adapters._arguments import as_game
 from witchcore.adapters._extras import needs_extra
 from witchcore.adapters._rendering import RenderMode
 from witchcore.bots import Bots
+from witchcore.catalog import games
 from witchcore.game import Game
 
 with needs_extra("gymnasium"):
-    from gymnasium.envs.registration import EnvSpec
+    from gymnasium.envs.registration import EnvSpec, register
     from gymnasium.vector import AutoresetMode
 
     from witchcore.adapters._episodes import Episodes, Illegal
@@ -16,6 +22,12 @@ with needs_extra("gymnasium"):
     from witchcore.adapters.gymnasium.vector import GameVectorEnv
 
 __all__ = ["GameEnv", "GameVectorEnv", "env", "vector_env"]
+
+# Stored specs name these functions, so they keep their names and arguments.
+_ENTRY_POINTS: dict[str, Any] = {
+    "entry_point": f"{__name__}:env",
+    "vector_entry_point": f"{__name__}:_make_vec",
+}
 
 
 def env(
@@ -25,25 +37,16 @@ def env(
     seat: SupportsIndex | None = None,
     illegal: Illegal = "lose",
     render_mode: RenderMode | None = None,
+    **options: Any,
 ) -> GameEnv:
     """Make an environment in which the learner plays `seat`, or by default the next seat in each game.
 
     An illegal action ends the game with a reward of -1, or with `illegal="raise"` is refused.
+    `options` are the game's, as in `load`.
     """
-    episodes = Episodes(game, 1, opponents, seat=seat, illegal=illegal)
+    episodes = Episodes(as_game(game, options), 1, opponents, seat=seat, illegal=illegal)
     made = GameEnv(episodes, render_mode)
-    # With a spec, Gymnasium's tools can name the environment and make another like it.
-    made.spec = EnvSpec(
-        f"witchcore/{made.game.name}-v{made.game.rules_version}",
-        entry_point=f"{__name__}:env",
-        kwargs={
-            "game": made.game,
-            "opponents": opponents,
-            "seat": seat,
-            "illegal": illegal,
-            "render_mode": render_mode,
-        },
-    )
+    made.spec = _spec(episodes, opponents=opponents, illegal=illegal, render_mode=render_mode)
     return made
 
 
@@ -56,7 +59,45 @@ def vector_env(
     seat: SupportsIndex | None = None,
     illegal: Illegal = "lose",
     threads: SupportsIndex | None = None,
+    render_mode: RenderMode | None = None,
+    max_episode_steps: SupportsIndex | None = None,
+    **options: Any,
 ) -> GameVectorEnv:
-    """Make `n` environments like `env`'s that step in one native call, in the mode next-step or same-step."""
-    episodes = Episodes(game, n, opponents, seat=seat, illegal=illegal, threads=threads)
-    return GameVectorEnv(episodes, autoreset_mode)
+    """Make `n` environments like `env`'s that step in one native call.
+
+    `max_episode_steps` truncates a game after that many of the learner's moves, as `TimeLimit` does.
+    """
+    episodes = Episodes(as_game(game, options), n, opponents, seat=seat, illegal=illegal, threads=threads)
+    made = GameVectorEnv(episodes, autoreset_mode, render_mode, max_episode_steps)
+    made.spec = _spec(
+        episodes,
+        opponents=opponents,
+        illegal=illegal,
+        render_mode=render_mode,
+        num_envs=made.num_envs,
+        autoreset_mode=made.autoreset_mode.value,
+        threads=None if threads is None else int(threads),
+        max_episode_steps=made.max_episode_steps,
+    )
+    return made
+
+
+def _make_vec(num_envs: int, **arguments: Any) -> GameVectorEnv:
+    return vector_env(n=num_envs, **arguments)
+
+
+def _spec(episodes: Episodes, **arguments: Any) -> EnvSpec:
+    """Describe an environment, so that Gymnasium's tools can name it, store it and make another like it."""
+    game = episodes.game
+    arguments |= {"game": game.name, "seat": episodes.lanes.seat, **_registry.changed_options(game)}
+    return EnvSpec(_registry.env_id(game.name), kwargs=arguments, **_ENTRY_POINTS)
+
+
+def _register() -> None:
+    # `gymnasium.make` reads an entry point's render modes to offer the modes that end in "_list".
+    vars(env)["metadata"] = _rendering.metadata()
+    for name in games():
+        register(_registry.env_id(name), kwargs={"game": name}, **_ENTRY_POINTS)
+
+
+_register()

@@ -6,18 +6,18 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore import _checks
 from witchcore._core import State
 from witchcore.adapters import _rendering, _spaces
 from witchcore.adapters._episodes import Episodes, NoGameError, Outcome
+from witchcore.adapters.gymnasium import _seeding
 
 
-class GameEnv(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
+class GameEnv(_seeding.Seeding, gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
     """The environment that `env` makes. Each `info` has the learner's `seat` and an int8 `action_mask`."""
 
     def __init__(self, episodes: Episodes, render_mode: _rendering.RenderMode | None) -> None:
         self.game = episodes.game
-        self.metadata = {"render_modes": list(_rendering.RENDER_MODES), "render_fps": 1}
+        self.metadata = _rendering.metadata()
         self.render_mode = _rendering.checked(render_mode)
         self.observation_space = _spaces.observation_space(self.game)
         self.action_space = _spaces.action_space(self.game)
@@ -34,12 +34,13 @@ class GameEnv(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
-        """Start the next game, or with a seed, the first game of that seed. There are no options."""
-        seed = None if seed is None else _checks.seed(seed)
+        """Start the next game, or with a seed, the games of that seed. There are no options."""
+        seed = _seeding.checked(seed)
+        super().reset(seed=seed)
+        seed = self._seed_of_games(seed, self.np_random, self.np_random_seed, started=self._episodes.started)
         # Passing over the game that the lane has already begun would pass over a seat's turn as well.
         if seed is not None or not self._ending:
             self._episodes.reset(seed)
-        super().reset(seed=seed)
         self._ending = None
         return self._show()
 
@@ -61,7 +62,7 @@ class GameEnv(gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
         return np.zeros_like(mask) if self._ending else mask.copy()
 
     def render(self) -> Any:
-        """Draw the table as the learner sees it: as a string in the mode `"ansi"`, printed in `"human"`."""
+        """Draw the table as the learner sees it, in the form that `render_mode` names."""
         seat = self._seat()
         return _rendering.render(self.game_state.view(seat), self.render_mode)
 

@@ -1,0 +1,30 @@
+"""How the seed of the games follows from Gymnasium's `seed` and `np_random`."""
+
+import numpy as np
+
+from witchcore import _arguments, _checks
+
+
+def checked(seed: object) -> int | None:
+    """Give a seed as the plain int that Gymnasium insists on. It may be of any size."""
+    return None if seed is None else _arguments.at_least("seed", seed, 0)
+
+
+class Seeding:
+    """What a single and a vector environment share: deciding at each `reset` whether the games start anew."""
+
+    _drawn_from: np.random.Generator | None = None
+
+    def _seed_of_games(
+        self, given: int | None, generator: np.random.Generator, generator_seed: int | None, *, started: bool
+    ) -> int | None:
+        """Give the seed to start from, or `None` to go on to the next game."""
+        if given is not None and given <= _checks.MAX_SEED:
+            return given
+        # Gymnasium reports the seed -1 for a generator that its user has assigned.
+        assigned = generator_seed == -1 and generator is not self._drawn_from
+        if given is None and started and not assigned:
+            return None
+        # A larger seed is drawn from too, so `reset(seed=env.np_random_seed)` repeats an unseeded run.
+        self._drawn_from = generator
+        return int(generator.integers(_checks.MAX_SEED, dtype=np.uint64, endpoint=True))
