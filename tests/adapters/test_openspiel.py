@@ -9,7 +9,7 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import observation, rl_environment
-from open_spiel.python.algorithms import ismcts, mcts, outcome_sampling_mccfr
+from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts, outcome_sampling_mccfr
 
 import witchcore as wc
 from witchcore.adapters import openspiel
@@ -174,16 +174,75 @@ def test_an_observer_names_the_fields_and_shows_one_seat_only():
         observation.make_observation(game, params={"size": 1})
 
 
-def test_a_card_file_outlasts_serialization(tmp_path):
-    path = tmp_path / "few_witches.toml"
+COPIES = {
+    "pickled game": (pickle.dumps, pickle.loads),
+    "pickled state": (
+        lambda game: pickle.dumps(game.new_initial_state()),
+        lambda data: pickle.loads(data).get_game(),
+    ),
+    "string": (str, pyspiel.load_game),
+    "serialized state": (
+        lambda game: pyspiel.serialize_game_and_state(game, game.new_initial_state()),
+        lambda text: pyspiel.deserialize_game_and_state(text)[0],
+    ),
+}
+
+
+@pytest.mark.parametrize(("store", "restore"), COPIES.values(), ids=COPIES)
+@pytest.mark.parametrize("file_name", ["cards.toml", "few, (mine)=.toml"])
+def test_a_stored_game_carries_its_cards(tmp_path, file_name, store, restore):
+    path = tmp_path / file_name
     path.write_text("[deck]\nwitch = 5\n")
-    game = pyspiel.load_game("witchcore_schoko_hexe", {"cards": str(path)})
-    restored, _ = pyspiel.deserialize_game_and_state(
-        pyspiel.serialize_game_and_state(game, game.new_initial_state())
+    stored = store(pyspiel.load_game("witchcore_schoko_hexe", {"cards": str(path), "players": 3}))
+    path.write_text("[deck]\nwitch = 9\n")
+    assert restore(stored).game == wc.SchokoHexe(players=3, cards={"deck": {"witch": 5}})
+    path.unlink()
+    assert restore(stored).game.cards["deck"]["witch"] == 5
+
+
+def test_a_pickled_state_opens_in_a_new_process():
+    state = choices(pyspiel.load_game("witchcore_schoko_hexe"))[0]
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).history_str())"
+    run = subprocess.run(
+        [sys.executable, "-c", code], input=pickle.dumps(state), capture_output=True, check=True
     )
-    assert (
-        restored.game == pickle.loads(pickle.dumps(game)).game == wc.SchokoHexe(cards={"deck": {"witch": 5}})
-    )
+    assert run.stdout.decode().strip() == state.history_str()
+
+
+def test_built_in_cards_stay_out_of_a_games_string():
+    assert str(pyspiel.load_game("witchcore_schoko_hexe")) == "witchcore_schoko_hexe(players=2,trading=False)"
+
+
+@pytest.mark.parametrize("cards", ["", "e", "e30x", "WzFd", "é"])
+def test_damaged_cards_in_a_games_string_are_refused(cards):
+    with pytest.raises(wc.CardFileError, match="damaged"):
+        pyspiel.load_game(f"witchcore_schoko_hexe(cards=inline:{cards})")
+
+
+def test_there_is_no_information_state_tensor_to_train_on():
+    game = pyspiel.load_game("witchcore_schoko_hexe")
+    state = choices(game)[0]
+    wrapped = pyspiel.load_game("misere(game=witchcore_schoko_hexe())")
+    for ask in (
+        state.information_state_tensor,
+        lambda: state.clone().information_state_tensor(0),
+        game.information_state_tensor_shape,
+        game.information_state_tensor_size,
+        lambda: wrapped.new_initial_state().information_state_tensor(0),
+        wrapped.information_state_tensor_shape,
+    ):
+        with pytest.raises(pyspiel.SpielError, match="use observation_tensor"):
+            ask()
+
+
+def test_a_game_names_its_actions_and_outcomes():
+    game = pyspiel.load_game("witchcore_schoko_hexe")
+    assert game.action_to_string(0, 1) == game.game.actions[1]
+    assert game.action_to_string(pyspiel.PlayerId.CHANCE, 1) == game.game.outcomes[1]
+
+
+def test_openspiel_can_write_a_playthrough():
+    assert "IsTerminal() = True" in generate_playthrough.playthrough("witchcore_schoko_hexe", None, seed=1)
 
 
 def test_bad_options_and_moves_are_refused():

@@ -15,7 +15,7 @@ __all__ = ["SpielGame", "SpielState", "register"]
 
 
 def register() -> None:
-    """Let `pyspiel.load_game` find each game as `witchcore_` and its name. Calling it again does no harm.
+    """Let `pyspiel.load_game` find each game as `witchcore_` and its name. Importing this module calls it.
 
     A game's parameters are its options, and `cards`, the path of a card file.
     """
@@ -25,3 +25,7 @@ def register() -> None:
         # process. A loader that refers to itself is not freed by that.
         vars(loader)["itself"] = loader
         pyspiel.register_game(game_type(name), loader)
+
+
+# A pickled state imports this module and then loads its game by name, perhaps in a new process.
+register()

@@ -1,22 +1,28 @@
 """A `Game` as a `pyspiel.Game`."""
 
+import base64
+import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import pyspiel
 
 from witchcore import specs
+from witchcore.adapters import _registry
+from witchcore.adapters._arguments import as_game
 from witchcore.adapters.openspiel.observers import InformationStateObserver, ViewObserver
-from witchcore.adapters.openspiel.state import SpielState
-from witchcore.catalog import load
-from witchcore.errors import OptionError
-from witchcore.specs.options import Integer
+from witchcore.adapters.openspiel.state import SpielState, action_name, refuse_information_state_tensor
+from witchcore.errors import CardFileError, OptionError
+from witchcore.game import Game
+
+# Marks a `cards` parameter that holds the cards themselves, and not a path.
+_INLINE = "inline:"
 
 
 def game_type(name: str) -> pyspiel.GameType:
     """Describe the game of that name, whatever its options."""
     spec = specs.find(name)
-    (players,) = (each for each in spec.options if isinstance(each, Integer) and each.name == "players")
+    (players,) = (each for each in spec.options if isinstance(each, specs.Integer) and each.name == "players")
     return pyspiel.GameType(
         short_name=f"witchcore_{spec.name}",
         long_name=spec.title,
@@ -40,9 +46,15 @@ def game_type(name: str) -> pyspiel.GameType:
 class SpielGame(pyspiel.Game):
     """What `pyspiel.load_game` gives. `game` is the witchcore `Game` inside."""
 
-    def __init__(self, name: str, params: Mapping[str, Any]) -> None:
+    def __init__(self, name: Game[Any] | str, params: Mapping[str, Any]) -> None:
         given = {key: value for key, value in params.items() if (key, value) != ("cards", "")}
-        self.game = game = load(name, **given)
+        if isinstance(cards := given.get("cards"), str) and cards.startswith(_INLINE):
+            given["cards"] = _decoded(cards)
+        self.game = game = as_game(name, given)
+        # OpenSpiel stores a game, and each state's game, as its parameters. A file could change or go.
+        parameters = dict(game.options)
+        if cards := _registry.changed_options(game).get("cards"):
+            parameters["cards"] = _encoded(cards)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(game.actions),
             max_chance_outcomes=len(game.outcomes),
@@ -52,7 +64,7 @@ class SpielGame(pyspiel.Game):
             utility_sum=0.0,
             max_game_length=game.max_decisions,
         )
-        super().__init__(game_type(name), info, given)
+        super().__init__(game_type(game.name), info, parameters)
 
     def new_initial_state(self) -> SpielState:
         """Start a game, before any chance."""
@@ -61,6 +73,16 @@ class SpielGame(pyspiel.Game):
     def max_chance_nodes_in_history(self) -> int:
         """Give the most chance steps that a game can have."""
         return self.game.max_chance_steps
+
+    def action_to_string(self, player: int, action: int) -> str:
+        """Give the name of an action, or of a chance outcome."""
+        return action_name(self.game, player, action)
+
+    def information_state_tensor_shape(self) -> NoReturn:
+        """Raise, as OpenSpiel's own games without such a tensor do."""
+        refuse_information_state_tensor()
+
+    information_state_tensor_size = information_state_tensor_shape
 
     def make_py_observer(
         self, iig_obs_type: object = None, params: Mapping[str, Any] | None = None
@@ -77,4 +99,17 @@ class SpielGame(pyspiel.Game):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # OpenSpiel's own pickle would bring back the C++ half alone, without `game`.
-        return type(self), (self.game.name, self.get_parameters())
+        return type(self), (self.game, {})
+
+
+def _encoded(cards: Mapping[str, Any]) -> str:
+    """Spell cards without the commas, brackets and equals signs that structure a game's string."""
+    text = json.dumps(cards, separators=(",", ":"))
+    return _INLINE + base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+
+
+def _decoded(parameter: str) -> dict[str, Any]:
+    try:
+        return {**json.loads(base64.urlsafe_b64decode(parameter.removeprefix(_INLINE) + "=="))}
+    except (ValueError, TypeError, RecursionError) as error:
+        raise CardFileError(f"the cards in the game's parameters are damaged: {error}") from error

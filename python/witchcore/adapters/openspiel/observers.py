@@ -1,11 +1,10 @@
 """What a seat knows, in the form of OpenSpiel's observers."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
-from witchcore.adapters.openspiel.state import SpielState
+from witchcore.adapters.openspiel.state import SpielState, refuse_information_state_tensor
 from witchcore.game import Game
 
 
@@ -34,7 +33,11 @@ class InformationStateObserver:
 
     def __init__(self) -> None:
         self.tensor = None
-        self.dict: dict[str, NDArray[np.float32]] = {}
+
+    @property
+    def dict(self) -> NoReturn:
+        """Raise. OpenSpiel's C++ side, as in a game that wraps this one, builds a tensor from these parts."""
+        refuse_information_state_tensor()
 
     def set_from(self, state: SpielState, player: int) -> None:
         """Do nothing, for want of a tensor."""

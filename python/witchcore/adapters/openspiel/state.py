@@ -1,14 +1,28 @@
 """A `State` as a `pyspiel.State`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import pyspiel
 
 from witchcore._core import State
+from witchcore.game import Game
 
 # A float below 1 holds this many random bits.
 _SEED_BITS = 53
+
+
+def action_name(game: Game[Any], player: int, action: int) -> str:
+    """Give the name of a seat's action, or of a chance outcome."""
+    return (game.outcomes if player == pyspiel.PlayerId.CHANCE else game.actions)[action]
+
+
+def refuse_information_state_tensor() -> NoReturn:
+    """Raise, where OpenSpiel would give a Python game an empty tensor that a network then trains on."""
+    raise pyspiel.SpielError(
+        "witchcore's games have no information state tensor, since they can run to thousands of steps; "
+        "use observation_tensor or information_state_string"
+    )
 
 
 class SpielState(pyspiel.State):
@@ -38,6 +52,10 @@ class SpielState(pyspiel.State):
         """Give each seat's return, which is 0 until the end."""
         return list(self.game_state.returns())
 
+    def information_state_tensor(self, player: int | None = None) -> NoReturn:
+        """Raise, as OpenSpiel's own games without such a tensor do."""
+        refuse_information_state_tensor()
+
     def resample_from_infostate(
         self, player_id: int, probability_sampler: Callable[[], float]
     ) -> "SpielState":
@@ -52,8 +70,7 @@ class SpielState(pyspiel.State):
         self.game_state.apply(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        game = self.game_state.game
-        return (game.outcomes if player == pyspiel.PlayerId.CHANCE else game.actions)[action]
+        return action_name(self.game_state.game, player, action)
 
     def __str__(self) -> str:
         return str(self.game_state)
