@@ -10,7 +10,7 @@ def rows(result):
 
 
 def test_a_report_is_a_table():
-    report = wc.simulate(wc.SchokoHexe(cards={"deck": {"witch": 9}}), games=100, seed=1)
+    report = wc.simulate(wc.SchokoHexe(cards={"deck": {"witch": 9}}), n=100, seed=1)
     assert [row[:2] for row in rows(report)[1:3]] == [
         [f"seat {seat}", f"{rate:.2%}"] for seat, rate in enumerate(report.win_rate)
     ]
