@@ -61,6 +61,12 @@ def test_seeds_reach_every_seat_alike_in_any_number_of_lanes(n):
     assert np.bincount(seats, minlength=4) == pytest.approx([75 * n] * 4, abs=20)
 
 
+def test_games_that_end_before_the_learner_moves_cost_no_seat_its_share():
+    short, long = (gymnasium.env(name, players=6) for name in ("schoko_hexe", "brew_and_fool"))
+    for seed in range(300):
+        assert short.reset(seed=seed)[1]["seat"] == long.reset(seed=seed)[1]["seat"]
+
+
 def test_a_reset_after_each_game_passes_over_no_seat():
     envs, seats = gymnasium.vector_env("schoko_hexe", 1), []
     for seed in (0, None, None, None):

@@ -17,6 +17,9 @@ from witchcore.vec_env import Batch, VecEnv
 #: What an illegal action does: give up the game for a reward of -1, or raise and change nothing.
 Illegal: TypeAlias = Literal["lose", "raise"]
 
+# A game can end before a seat moves, and with some cards every game does. This many laps give a seat up.
+_LAPS = 8
+
 
 class NoGameError(IllegalActionError, ResetNeeded):
     """The environment has no game in progress, and must be reset."""
@@ -86,11 +89,7 @@ class Episodes:
         # Drawn any earlier, the seed would be shared by all copies of an environment.
         seed = _checks.seed(seed)
         self._now = self.lanes.reset(seed)
-        # A lane starts in the same seat whatever the seed, so the spare lanes would favor the first seats.
-        # They pass over some games instead. Hashing spreads seeds such as 100, 200 and 300 as well.
-        if (spare := self.spare).any():
-            for _ in range(game_seed(0, seed) % self.game.players):
-                self.move_on(spare)
+        self._shift_spare_seats(seed)
 
     def move_on(self, lanes: NDArray[np.bool_]) -> None:
         """Start the next game in the flagged lanes, and leave the others as they are."""
@@ -119,6 +118,19 @@ class Episodes:
             outcome.final_observations[running] = self.now.observations[running]
             self.move_on(running)
         return outcome._replace(ended=outcome.ended | lanes, truncated=outcome.truncated | lanes)
+
+    def _shift_spare_seats(self, seed: int) -> None:
+        """Pass over games until the spare lanes are in seats that the seed chooses.
+
+        A `VecEnv` starts a lane in the same seat whatever the seed, which favors the first seats.
+        """
+        players, spare = self.game.players, self.spare
+        # Hashing spreads seeds such as 100, 200 and 300 as well.
+        seats = (np.arange(self.lanes.n) + game_seed(0, seed) % players) % players
+        for _ in range(_LAPS * players):
+            if not (elsewhere := spare & (self.now.seats != seats)).any():
+                return
+            self.move_on(elsewhere)
 
     def _forbidden(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
         nearest = ids.clip(0, len(self.game.actions) - 1)
