@@ -13,6 +13,7 @@ from witchcore._core import Engine, State
 from witchcore._frozen import FrozenMap
 from witchcore._kit import specs
 from witchcore._typing import TableT
+from witchcore._versions import check_version
 from witchcore.bots import Bots
 from witchcore.errors import RecordError
 from witchcore.runs.playouts import Playouts, play_out
@@ -61,7 +62,8 @@ class Game(Generic[TableT]):
         """Check the options before a subclass's signature does, to suggest a spelling for a wrong one."""
         if cls is Game:
             raise TypeError("make a game with witchcore.load, or with the class of that game")
-        cls._spec.complete_options({name: options[name] for name in options if name != "cards"})
+        if cls.__init__ is _built_in_class(cls).__init__:
+            cls._spec.complete_options({name: options[name] for name in options if name != "cards"})
         return super().__new__(cls)
 
     def __init__(self, cards: specs.Cards | None, options: Mapping[str, object]) -> None:
@@ -137,7 +139,11 @@ class Game(Generic[TableT]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cards are stored whole, so a pickle outlives a change to the built-in ones.
-        return restore_game, (type(self), self.rules_version, self._identity[1])
+        stored = (type(self), self.rules_version, self._identity[1])
+        if type(self) is _built_in_class(type(self)):
+            return restore_game, stored
+        added = {name: value for name, value in vars(self).items() if name not in Game.__annotations__}
+        return restore_derived_game, stored, added
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Game cannot be changed; use replace()")
@@ -162,11 +168,21 @@ class Game(Generic[TableT]):
 
 def restore_game(game_type: type[Game[TableT]], rules_version: int, setup: str) -> Game[TableT]:
     """Make a game from its pickle. Pickles name this function, so it keeps its name and arguments."""
+    # The pickle holds its cards, so it is the same game under any later rules version.
+    check_version("the pickle's rules version", rules_version, game_type._spec.rules_version)
     try:
         game = game_type(**json.loads(setup))
     except (TypeError, ValueError) as error:
         raise RecordError(f"the pickle is damaged: {error}") from error
-    if rules_version != game.rules_version:
-        known = game.rules_version
-        raise RecordError(f"the pickle has rules version {rules_version}, and this witchcore plays {known}")
     return game
+
+
+def restore_derived_game(game_type: type[Game[TableT]], rules_version: int, setup: str) -> Game[TableT]:
+    """Make a game of a user's own class, whose `__init__` may take anything. Pickles name this too."""
+    game = object.__new__(game_type)
+    vars(game).update(vars(restore_game(_built_in_class(game_type), rules_version, setup)))
+    return game
+
+
+def _built_in_class(game_type: type[Game[TableT]]) -> type[Game[TableT]]:
+    return next(base for base in game_type.__mro__ if "_spec" in vars(base))

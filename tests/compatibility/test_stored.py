@@ -1,4 +1,4 @@
-"""What users stored with format version 1 still opens. The files in `v1/` are never regenerated."""
+"""What users have stored still opens. `write_fixtures.py` adds files, and none is ever regenerated."""
 
 import json
 import pickle
@@ -7,25 +7,24 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
+from compatibility.write_fixtures import rest_of
+from witchcore.cli.playing import saves
 
-V1 = Path(__file__).with_name("v1")
-pytestmark = pytest.mark.parametrize("name", wc.games())
-
-
-def expected(name):
-    return json.loads((V1 / f"{name}.json").read_text())
+#: Each set of files, as its path without the ending.
+SETS = [path.with_suffix("") for path in sorted(Path(__file__).parent.glob("v*/*.pickle"))]
 
 
-def stored(name):
-    return pickle.loads((V1 / f"{name}.pickle").read_bytes())
+@pytest.fixture(params=SETS, ids=lambda stem: f"{stem.parent.name}-{stem.name}")
+def stem(request):
+    return request.param
 
 
-def rest_of(state):
-    """The steps that follow when every seat takes its last legal action and then its first, by turns."""
-    before = len(state.history())
-    while not state.is_terminal:
-        state.apply(state.legal_actions()[len(state.history()) % 2 - 1])
-    return state.history()[before:]
+def expected(stem):
+    return json.loads(stem.with_suffix(".json").read_text())
+
+
+def stored(stem):
+    return pickle.loads(stem.with_suffix(".pickle").read_bytes())
 
 
 def includes(table, pinned):
@@ -33,34 +32,51 @@ def includes(table, pinned):
     return {field: table.to_dict()[field] for field in pinned} == pinned
 
 
-def test_records(name):
-    finished, unfinished = (record.replay() for record in wc.read_records(V1 / f"{name}.jsonl"))
-    assert list(finished.winners()) == expected(name)["winners"]
-    assert includes(unfinished.table, expected(name)["table"])
+def test_every_game_has_stored_files():
+    assert {stem.name for stem in SETS} == set(wc.games()), "run tests/compatibility/write_fixtures.py"
 
 
-def test_card_files(name):
-    assert wc.load(name, cards=V1 / f"{name}.toml", **expected(name)["options"]) == stored(name)["game"]
+def test_records(stem):
+    finished, unfinished = (record.replay() for record in wc.read_records(stem.with_suffix(".jsonl")))
+    assert list(finished.winners()) == expected(stem)["winners"]
+    assert includes(unfinished.table, expected(stem)["table"])
+    assert finished.game == unfinished.game == stored(stem)["game"]
 
 
-def test_states_go_on_with_the_same_cards(name):
-    objects = stored(name)
-    assert includes(objects["state"].table, expected(name)["table"])
+def test_card_files(stem):
+    game = wc.load(stem.name, cards=stem.with_suffix(".toml"), **expected(stem)["options"])
+    assert game == stored(stem)["game"]
+
+
+def test_states_go_on_with_the_same_cards(stem):
+    objects = stored(stem)
+    assert includes(objects["state"].table, expected(stem)["table"])
     assert objects["record"] == objects["state"].record()
-    assert rest_of(objects["state"])[:60] == expected(name)["rest"]
-    assert rest_of(objects["sample"])[:60] == expected(name)["rest_of_sample"]
+    assert rest_of(objects["state"])[:60] == expected(stem)["rest"]
+    assert rest_of(objects["sample"])[:60] == expected(stem)["rest_of_sample"]
 
 
-def test_views(name):
-    objects = stored(name)
+def test_views(stem):
+    objects = stored(stem)
     assert objects["view"] == objects["state"].view() == objects["sample"].view()
 
 
-def test_batches_results_and_bots(name):
-    objects = stored(name)
+def test_batches_results_and_bots(stem):
+    objects = stored(stem)
     game, env = objects["game"], objects["env"]
-    assert [env.state(lane).history() for lane in range(len(env))] == expected(name)["lanes"]
-    assert list(objects["playouts"].replay(0).winners()) == expected(name)["winners"]
+    assert [env.state(lane).history() for lane in range(len(env))] == expected(stem)["lanes"]
+    assert list(objects["playouts"].replay(0).winners()) == expected(stem)["winners"]
     assert objects["report"] == wc.simulate(game, 10, seed=1)
     assert sum(standing.games for standing in objects["standings"].values()) >= objects["standings"].games
     assert objects["bot"](objects["view"]) == wc.bots.Mcts(5, seed=1)(objects["view"])
+
+
+@pytest.mark.parametrize("stem", [stem for stem in SETS if stem.with_suffix(".save").exists()], indirect=True)
+def test_saves_tables_and_reference_states(stem):
+    objects = stored(stem)
+    state, _ = saves.read(str(stem.with_suffix(".save")))
+    assert state.game == objects["game"]
+    assert objects["table"] == state.table
+    assert objects["reference"].history() == state.history()
+    assert objects["reference"].game.options == state.game.options
+    assert rest_of(state)[:60] == expected(stem)["rest"]

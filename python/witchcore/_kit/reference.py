@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,6 +83,9 @@ def present(pile: Mapping[T, int]) -> list[T]:
 class Position(ABC):
     """The cards and goods of one game in progress, with the rules that move them."""
 
+    #: Each option's default, for a pickle from before the option was added.
+    defaults: ClassVar[Mapping[str, Any]] = {}
+
     def __init__(self, game: "Game") -> None:
         self.seats = range(game.players)
 
@@ -134,6 +137,9 @@ class Game:
         self.actions = tuple(rules.actions(options))
         self.outcomes = tuple(rules.outcomes(options))
         self._ids = {name: id_ for names in (self.actions, self.outcomes) for id_, name in enumerate(names)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, options={**state["rules"].defaults, **state["options"]})
 
     def new_state(
         self, seed: SupportsIndex | None = None, *, chance: ChanceMode = "auto", history: Iterable[str] = ()

@@ -8,6 +8,9 @@ from typing import Any
 
 from witchcore import catalog
 from witchcore._checks import nearest, shown
+from witchcore._files import unique_keys
+from witchcore._kit.specs import released_cards
+from witchcore._versions import check_version
 from witchcore.errors import RecordError, WitchcoreError
 from witchcore.game import Game
 
@@ -35,12 +38,14 @@ _JSON_TYPES = {int: "a whole number", str: "a string", dict: "an object", list: 
 def encode(game: Game[Any], steps: Sequence[str]) -> str:
     """Give one line of ASCII, the same for equal records."""
     setup = game._setup
+    # Cards that were corrected since their release are written out, as changed ones are.
+    is_released = setup.cards == released_cards(game._spec, setup.rules_version)
     fields = {
         "format_version": FORMAT_VERSION,
         "game": setup.name,
         "rules_version": setup.rules_version,
         "options": setup.options,
-        **({"cards": setup.cards} if setup.custom else {}),
+        **({} if is_released else {"cards": setup.cards}),
         "steps": steps,
     }
     return json.dumps(fields, separators=(",", ":"))
@@ -50,7 +55,7 @@ def decode(text: str | bytes) -> tuple[Game[Any], list[str]]:
     """Give the game and the steps in `text`. The steps are names, but have not been played."""
     fields = _parse(text)
     # Versions come first, since a newer one may have changed everything else.
-    _check_version("format version", _field(fields, "format_version"), FORMAT_VERSION)
+    check_version("format version", _field(fields, "format_version"), FORMAT_VERSION)
     for key in fields:
         if key not in _FIELDS:
             raise RecordError(f"a record has no key {shown(key)}{nearest(key, _FIELDS)}")
@@ -80,22 +85,13 @@ def _parse(text: str | bytes) -> dict[str, Any]:
     if text.count("[") + text.count("{") > MAX_CONTAINERS or text.count(":") > MAX_KEYS:
         raise RecordError("more nesting or more keys than one record can have")
     try:
-        fields: dict[str, Any] = json.loads(text, object_pairs_hook=_without_duplicates)
+        fields: dict[str, Any] = json.loads(text, object_pairs_hook=unique_keys(RecordError))
     except json.JSONDecodeError as error:
         raise RecordError(_syntax_fault(error)) from None
     except RecordError:
         raise
     except ValueError:
         raise RecordError("a number has thousands of digits") from None
-    return fields
-
-
-def _without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    fields: dict[str, object] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise RecordError(f"the key {shown(key)} appears twice")
-        fields[key] = value
     return fields
 
 
@@ -118,13 +114,6 @@ def _field(fields: dict[str, Any], key: str) -> Any:
     return fields[key]
 
 
-def _check_version(what: str, found: int, supported: int) -> None:
-    if found > supported:
-        raise RecordError(f"{what} {shown(found)} is newer than this witchcore's {supported}; upgrade it")
-    if found < supported:
-        raise RecordError(f"{what} {shown(found)} is older than this witchcore's {supported}")
-
-
 def _game(fields: dict[str, Any]) -> Game[Any]:
     name, options = _field(fields, "game"), _field(fields, "options")
     # Either of these as a string would be a path to open.
@@ -133,13 +122,18 @@ def _game(fields: dict[str, Any]) -> Game[Any]:
         raise RecordError("cards belong beside the options, not among them")
     try:
         spec = catalog.find(name).spec
-        _check_version(f"{spec.name} rules version", _field(fields, "rules_version"), spec.rules_version)
-        return _load(spec.name, json.dumps({**spec.complete_options(options), "cards": cards}))
+        version = _field(fields, "rules_version")
+        check_version(f"{spec.name} rules version", version, spec.rules_version)
+        return _load(spec.name, version, json.dumps([spec.complete_options(options), cards]))
     except (WitchcoreError, TypeError) as error:
         raise RecordError(str(error)) from None
 
 
 @functools.lru_cache(maxsize=1)
-def _load(name: str, arguments: str) -> Game[Any]:
+def _load(name: str, rules_version: int, arguments: str) -> Game[Any]:
     """Records in a row are mostly of one game, and loading it costs more than checking its steps."""
-    return catalog.load(name, **json.loads(arguments))
+    parts, (options, given) = catalog.GAMES[name], json.loads(arguments)
+    cards = released_cards(parts.spec, rules_version, given) or given
+    if cards is None:
+        raise RecordError(f"the key 'cards' is missing, and rules version {rules_version} has released none")
+    return catalog.load(name, **options, cards=cards)

@@ -10,6 +10,9 @@ from witchcore._kit.specs import Cards, resolve
 
 __all__ = ["CHANCE", "TERMINAL", "Game", "Playouts", "State", "load"]
 
+# Pickles name a class by its module, so they get this public one.
+Game.__module__ = Playouts.__module__ = State.__module__ = __name__
+
 
 def load(name: str, /, *, cards: Cards | None = None, **options: object) -> Game:
     """Return the reference version of a game. The arguments are those of `witchcore.load`."""

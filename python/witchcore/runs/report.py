@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from witchcore import _checks
 from witchcore._frozen import FrozenMap, plain
-from witchcore.errors import OptionError
+from witchcore._versions import check_version
+from witchcore.errors import OptionError, RecordError
 from witchcore.game import Game
 from witchcore.runs import intervals
 from witchcore.runs.intervals import Estimate, Interval
@@ -18,6 +19,10 @@ from witchcore.runs.rendering import setting as setting
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+# A pickle holds this number, and the fields by name. Raise it with any change to the fields, and give a new
+# field a default, which older pickles get. Those of witchcore 0.1 have no number, and are format 1.
+_FORMAT = 1
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,6 +121,17 @@ class Report:
     def _captions(self) -> tuple[str, str]:
         lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
         return f"{self.game!r}: {self.games:,} games, seed {self.seed}", lengths
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"format": _FORMAT, **vars(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        stored = dict(state)
+        check_version("the report's format", stored.pop("format", 1), _FORMAT)
+        try:
+            vars(self).update(vars(Report(**stored)))
+        except TypeError as error:
+            raise RecordError(f"the pickle is damaged: {error}") from error
 
     def __repr__(self) -> str:
         above, below = self._captions()

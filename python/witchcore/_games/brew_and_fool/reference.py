@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from witchcore._games.brew_and_fool.spec import SPEC
 from witchcore._kit.reference import Ending, Game, Position, Steps, choose, draw, lot, named, present
 
 INGREDIENTS = ("amber", "brimstone", "coral", "dew", "ember", "fern", "garnet", "hemlock")
@@ -19,6 +20,8 @@ ROYAL_KINDS = 6
 
 class BrewAndFool(Position):
     """A game of Brew & Fool."""
+
+    defaults = SPEC.defaults
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import permutations
 from typing import Any, NamedTuple
 
+from witchcore._games.schoko_hexe.spec import SPEC
 from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, named
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
@@ -21,6 +22,8 @@ class Offer(NamedTuple):
 
 class SchokoHexe(Position):
     """A game of Schoko-Hexe."""
+
+    defaults = SPEC.defaults
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from witchcore._games.tricks_and_wits.spec import SPEC
 from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, lot, named
 
 CARDS = {"book": 1, "special": 2, "trick": 4, "broom": 2, "mop": 2, "vacuum": 2}
@@ -49,6 +50,8 @@ class Slot(NamedTuple):
 
 class TricksAndWits(Position):
     """A game of Tricks & Wits."""
+
+    defaults = SPEC.defaults
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)

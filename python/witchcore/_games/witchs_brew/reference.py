@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from witchcore._games.witchs_brew.spec import SPEC
 from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, named
 
 COLORS = ("red", "white", "green")
@@ -40,6 +41,8 @@ class Shelf(NamedTuple):
 
 class WitchsBrew(Position):
     """A game of Witch's Brew. Vials are kept as the points that they are worth."""
+
+    defaults = SPEC.defaults
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)

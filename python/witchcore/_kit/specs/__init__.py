@@ -5,7 +5,7 @@ This package is plain Python and never calls the extension, so the reference and
 
 from witchcore._kit.specs.card_writer import to_toml
 from witchcore._kit.specs.options import Choice, Flag, Integer, Needs, Option
-from witchcore._kit.specs.resolution import Cards, Setup, resolve
+from witchcore._kit.specs.resolution import Cards, Setup, released_cards, resolve
 from witchcore._kit.specs.spec import Spec
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Option",
     "Setup",
     "Spec",
+    "released_cards",
     "resolve",
     "to_toml",
 ]

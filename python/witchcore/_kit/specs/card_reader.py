@@ -5,9 +5,10 @@ import os
 import re
 import stat
 import tomllib
-from typing import Any
+from typing import IO, Any, cast
 
 from witchcore._checks import shown
+from witchcore._files import Source, cause, input_stream, unique_keys
 from witchcore.errors import CardFileError
 
 MAX_BYTES = 1_000_000
@@ -37,36 +38,62 @@ _TOKEN = re.compile(
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d\u201e", ' """')
 
 
-def read_card_file(path: str) -> dict[str, Any]:
-    """Give the TOML in the file at `path`, whatever its shape."""
+def read_card_file(source: Source) -> dict[str, Any] | None:
+    """Give the TOML or JSON in a file, whatever its shape, or `None` if the file is empty."""
     try:
-        # Without O_NONBLOCK, opening a FIFO waits for a writer.
-        with open(
-            path, "rb", opener=lambda p, flags: os.open(p, flags | getattr(os, "O_NONBLOCK", 0))
-        ) as file:
-            is_regular = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
-            data = file.read(MAX_BYTES + 1) if is_regular else None
-    except OSError as error:
-        raise CardFileError(f"cannot be read: {error.strerror}") from error
+        stream = input_stream(source)
+        data = _read_regular(cast(str, source)) if stream is None else _read_stream(stream)
+    except (OSError, UnicodeDecodeError) as error:
+        raise CardFileError(f"cannot be read: {cause(error)}") from error
     except ValueError as error:
         raise CardFileError("is not a valid path") from error
     if data is None:
         raise CardFileError("is a pipe or a device, not a regular file")
-    return parse_card_file(data)
+    tables = parse_card_file(data)
+    return tables if tables or _decoded(data).strip() else None
+
+
+def _read_regular(path: str) -> bytes | None:
+    def without_waiting(path: str, flags: int) -> int:
+        # Without O_NONBLOCK, opening a FIFO waits for a writer.
+        return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))
+
+    with open(os.path.expanduser(path), "rb", opener=without_waiting) as file:
+        return file.read(MAX_BYTES + 1) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else None
+
+
+def _read_stream(stream: IO[Any]) -> bytes:
+    data = b""
+    while len(data) <= MAX_BYTES and (more := stream.read(MAX_BYTES + 1)):
+        data += more.encode(errors="replace") if isinstance(more, str) else more
+    return data
 
 
 def parse_card_file(data: bytes) -> dict[str, Any]:
-    """Give the TOML in a card file's bytes."""
+    """Give the TOML or JSON in a card file's bytes."""
     if len(data) > MAX_BYTES:
         raise CardFileError("is larger than 1 MB, the limit for a card file")
-    # Only comments may hold more than ASCII, so an old code page loses nothing by "replace".
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").translate(_TYPOGRAPHY)
+    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n").translate(_TYPOGRAPHY)
     _check_limits(text)
+    if text.lstrip().startswith("{"):
+        return _parse_json(text)
     try:
         return tomllib.loads(_TOKEN.sub(_as_strict_toml, text))
     except ValueError as error:
         raise CardFileError(_syntax_fault(error, text)) from None
+
+
+def _decoded(data: bytes) -> str:
+    # Only comments may hold more than ASCII, so an old code page loses nothing by "replace".
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def _parse_json(text: str) -> dict[str, Any]:
+    try:
+        tables: dict[str, Any] = json.loads(text, object_pairs_hook=unique_keys(CardFileError))
+    except json.JSONDecodeError as error:
+        raise CardFileError(f"line {error.lineno}: not valid JSON: {error.msg.removesuffix(' at')}") from None
+    return tables
 
 
 def _check_limits(text: str) -> None:
@@ -76,15 +103,15 @@ def _check_limits(text: str) -> None:
         depth += (token in ("[", "{")) - (token in ("]", "}"))
         dots = 0 if token in ("=", ",", "[", "]") else dots + (token == ".")
         if max(depth, dots) > MAX_DEPTH:
-            cause = f"nested more than {MAX_DEPTH} deep"
+            fault = f"nested more than {MAX_DEPTH} deep"
         elif len(token) > MAX_TOKEN_LENGTH and not match["comment"]:
-            cause = f"a name, number or string of more than {MAX_TOKEN_LENGTH} characters"
+            fault = f"a name, number or string of more than {MAX_TOKEN_LENGTH} characters"
         elif count >= MAX_TOKENS:
-            cause = "far more data than any game's cards hold"
+            fault = "far more data than any game's cards hold"
         else:
             continue
         line = text.count("\n", 0, match.start()) + 1
-        raise CardFileError(f"line {line}: {cause}")
+        raise CardFileError(f"line {line}: {fault}")
 
 
 def _as_strict_toml(match: re.Match[str]) -> str:
@@ -96,8 +123,8 @@ def _as_strict_toml(match: re.Match[str]) -> str:
 
 def _syntax_fault(error: ValueError, text: str) -> str:
     # Before Python 3.14, tomllib gives the line only in its message.
-    cause, _, place = str(error).rpartition(" (at ")
+    fault, _, place = str(error).rpartition(" (at ")
     found = re.match(r"line (\d+)", place)
     number = int(found[1]) if found else text.rstrip().count("\n") + 1
     line = text.split("\n", number)[number - 1].strip()
-    return f"line {number}: {shown(line)} is not valid TOML: {cause[:100]}"
+    return f"line {number}: {shown(line)} is not valid TOML: {fault[:100]}"

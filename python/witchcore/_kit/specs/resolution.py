@@ -3,19 +3,21 @@
 import functools
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from witchcore._checks import shown, shown_path
+from witchcore._checks import shown
+from witchcore._files import Source, is_file_object, name_of
 from witchcore._kit.specs.card_reader import read_card_file
 from witchcore._kit.specs.shapes import Table, Text
 from witchcore._kit.specs.spec import Spec
 from witchcore.errors import CardFileError
 
-#: What `cards=` takes: a card file's path, or a mapping of the same shape.
-Cards = str | os.PathLike[str] | Mapping[str, Any]
+#: What `cards=` takes: a card file, or a mapping of the same shape.
+Cards = Source | Mapping[str, Any]
 
 _CUSTOM = "custom"
 _CUSTOM_NOTE = "Differs from the built-in table."
@@ -63,28 +65,59 @@ def resolve(spec: Spec, cards: Cards | None, options: Mapping[str, object]) -> S
     return Setup(spec.name, spec.title, spec.rules_version, complete_options, complete_cards, sources, notes)
 
 
+def released_cards(
+    spec: Spec, rules_version: int, changes: Mapping[str, Any] | None = None
+) -> dict[str, Any] | None:
+    """Give the cards that `rules_version` released, with any `changes`, or `None` if it has released none."""
+    if (released := _released(spec.released_card_file(rules_version))) is None:
+        return None
+    if changes is None:
+        return {table: released[table] for table in spec.cards}
+    try:
+        return _changed(spec, released, changes)
+    except CardFileError as error:
+        raise CardFileError(f"cards: {error}") from None
+
+
 @functools.cache
 def _built_in(card_file: Path) -> dict[str, Any]:
-    """The game's own card file, whose tables are in canonical form and whose sources are "label: note"."""
-    return read_card_file(str(card_file))
+    """One of a game's own card files: its tables are in canonical form, and its sources are "label: note"."""
+    return read_card_file(card_file) or {}
+
+
+@functools.cache
+def _released(card_file: Path) -> dict[str, Any] | None:
+    return _built_in(card_file) if card_file.exists() else None
 
 
 def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
-    if not (cards is None or isinstance(cards, Mapping | str | os.PathLike)):
-        raise TypeError(f"cards must be a path or a mapping, not {shown(cards)}")
     origin = "cards"
     try:
-        if isinstance(cards, str | os.PathLike):
-            origin = shown_path(cards)
-            cards = read_card_file(os.fspath(cards))
-        return _changed(spec, {} if cards is None else cards)
+        if cards is not None and not isinstance(cards, Mapping):
+            if not (isinstance(cards, str | os.PathLike) or is_file_object(cards)):
+                raise TypeError(f"cards must be a path or a mapping, not {shown(cards)}")
+            origin = name_of(cards)
+            cards = read_card_file(cards)
+            if cards is None:
+                # What a shell leaves of a file that is both read and redirected to.
+                warnings.warn(f"{origin} is empty, so the built-in cards are used", stacklevel=2)
+        return _changed(spec, _built_in(spec.card_file), _unwrapped(spec, {} if cards is None else cards))
     except CardFileError as error:
         raise CardFileError(f"{origin}: {error}") from error.__cause__
 
 
-def _changed(spec: Spec, changes: Mapping[str, Any]) -> dict[str, Any]:
+def _unwrapped(spec: Spec, cards: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Take the cards out of what `witchcore cards --json` prints, and leave any other mapping as it is."""
+    if not ("cards" in cards and set(cards) <= {"game", "cards", "sources", "notes"}):
+        return cards
+    if not (isinstance(name := cards.get("game", spec.name), str) and name == spec.name):
+        raise CardFileError(f"holds the cards of {shown(name)}, not of {spec.name}")
+    inner: Mapping[str, Any] = cards["cards"]
+    return inner
+
+
+def _changed(spec: Spec, built_in: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Lay `changes` over the built-in cards, and check the result."""
-    built_in = _built_in(spec.card_file)
     # A user's sources are never believed, but they are checked: a count typed below them must not be lost.
     tables = {**spec.cards, "sources": Table(dict.fromkeys(spec.cards, Text()))}
     given = Table(tables).given(changes, ())

@@ -18,7 +18,7 @@ class Spec:
     name: str
     title: str
     summary: str
-    #: Rises when a change to the rules would make an old record play differently.
+    #: Says which released cards a record means if it names none. See `released_card_file`.
     rules_version: int
     options: tuple[Option, ...]
     #: The top-level tables of the card file.
@@ -33,6 +33,10 @@ class Spec:
     def defaults(self) -> dict[str, Any]:
         """Each option's default, for the signature of the game's class."""
         return {option.name: option.default for option in self.options}
+
+    def released_card_file(self, rules_version: int) -> Path:
+        """Give the file that keeps the built-in cards as that version released them, for good."""
+        return self.card_file.with_suffix(f".v{rules_version}.toml")
 
     def complete_options(self, given: Mapping[str, object]) -> dict[str, OptionValue]:
         """Check the `given` options and add the defaults, in the order of their declaration."""

@@ -1,0 +1,34 @@
+"""A user's own subclass of a game stays itself when it is copied."""
+
+import copy
+import pickle
+
+import pytest
+
+import witchcore as wc
+
+
+class Plain(wc.SchokoHexe):
+    pass
+
+
+class Gentle(wc.SchokoHexe):
+    def __init__(self, witches, *, label="gentle"):
+        super().__init__(players=3, cards={"deck": {"witch": witches}})
+        object.__setattr__(self, "label", label)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+@pytest.mark.parametrize("make", [lambda: Plain(players=3), lambda: Gentle(5, label="mine")])
+def test_a_copy_of_a_game_keeps_its_type(make, duplicate):
+    game = make()
+    state = game.new_state(1)
+    for twin in (duplicate(game), duplicate(state).game, duplicate(state.view()).game):
+        assert (type(twin), twin) == (type(game), game)
+        assert getattr(twin, "label", None) == getattr(game, "label", None)
+        assert twin.new_state(1).table == state.table
+
+
+def test_a_subclass_without_a_signature_of_its_own_still_gets_spellings():
+    with pytest.raises(wc.OptionError, match="did you mean 'players'"):
+        Plain(player=3)
