@@ -130,7 +130,7 @@ def _finish(figure: Figure, path: Path | None) -> Figure:
         axes.spines[["top", "right"]].set_visible(False)
     if path is not None:
         check_path(path)
-        figure.savefig(path)
+        figure.savefig(os.path.expanduser(path))
     return figure
 
 

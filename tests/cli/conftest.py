@@ -81,6 +81,11 @@ class Terminal:
             shown += more
         return shown.decode(errors="replace")
 
+    def hang_up(self):
+        """Take the terminal away, as closing its window does."""
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), self._ours)
+
     def close(self):
         self.process.kill()
         self.process.wait()

@@ -2,23 +2,24 @@
 
 import argparse
 import contextlib
-import io
-import os
+import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 from witchcore import __version__
 from witchcore._checks import nearest, shown, shown_path
 from witchcore._text import printable
+from witchcore.cli import files, process
 from witchcore.cli.commands import COMMANDS
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
 from witchcore.errors import WitchcoreError
 
 _BAD_INPUT = 2
-# What a shell reports for a program that SIGINT or SIGPIPE ended.
-_INTERRUPTED = 130
+# A shell reports a program that a signal ended as 128 and the signal's number. SIGPIPE is 13.
+_SIGNALLED = 128
 _PIPE_CLOSED = 141
 
 
@@ -29,22 +30,32 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, by default on the process's arguments, and give its exit status."""
-    for stream in (sys.stdin, sys.stdout):
-        # A name that the terminal's encoding lacks is no reason to lose a result.
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
-            stream.reconfigure(errors="backslashreplace")
+    process.prepare_streams()
     try:
-        _run(list(sys.argv[1:] if arguments is None else arguments))
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
+        with process.stopping_at_signals(), warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            _run(list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt as stop:
+        return _SIGNALLED + (stop.number if isinstance(stop, process.Stopped) else signal.SIGINT)
     except (WitchcoreError, OSError) as error:
-        print(f"witchcore: {_one_line(error)}", file=sys.stderr)
+        if isinstance(error, BrokenPipeError) or isinstance(error.__cause__, BrokenPipeError):
+            return _PIPE_CLOSED
+        _complain(_one_line(error))
         return _BAD_INPUT
+    finally:
+        process.drop_unwritten(sys.stdout)
+        process.drop_unwritten(sys.stderr)
     return 0
+
+
+def _complain(line: str) -> None:
+    # The terminal may be gone.
+    with contextlib.suppress(OSError):
+        print(f"witchcore: {line}", file=sys.stderr)
+
+
+def _show_warning(message: Warning | str, *_place: object, **_named: object) -> None:
+    _complain(f"warning: {printable(str(message))}")
 
 
 def _run(arguments: list[str]) -> None:
@@ -58,10 +69,12 @@ def _run(arguments: list[str]) -> None:
     finally:
         # Help that meets a closed pipe must fail here, and not while Python exits.
         sys.stdout.flush()
-    screen = Screen(sys.stdout)
-    # Whatever a user's bot prints must not get into the JSON.
-    with contextlib.redirect_stdout(sys.stderr if getattr(args, "json", False) else sys.stdout):
-        COMMANDS[args.command].run(args, screen)
+    streamed, as_json = files.check(args), getattr(args, "json", False)
+    # Whatever a user's bot prints must not get into the JSON, or among the records.
+    with process.reserved_output() if streamed or as_json else contextlib.nullcontext(sys.stdout) as output:
+        if streamed:
+            setattr(args, streamed, output)
+        COMMANDS[args.command].run(args, Screen(sys.stderr if streamed and not as_json else output))
 
 
 def _parser() -> argparse.ArgumentParser:

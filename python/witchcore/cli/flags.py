@@ -1,25 +1,32 @@
 """The arguments that several commands share. A game's own flags come from its declaration."""
 
 import argparse
-import os
 import re
 from collections import defaultdict
+from fractions import Fraction
 from typing import Any
 
 from witchcore import plots, specs
-from witchcore._checks import shown, shown_path
+from witchcore._checks import shown
 from witchcore.catalog import load
+from witchcore.cli import files
 from witchcore.cli.errors import UsageError
 from witchcore.game import Game
+from witchcore.records import outputs
 
 # Keeps a game's options apart from a command's own, whatever they are called.
 _OPTION = "option:"
 
 
 def whole_number(text: str) -> int:
-    """Read a whole number, also as `1,000,000`, `1_000_000` or `1e6`."""
+    """Read a whole number, also as `1,000,000`, `1_000_000` or `1.5e6`."""
     if match := re.fullmatch(r"(-?\d{1,30}|\d{1,3}(?:[,_]\d{3}){1,9})(?:[eE](\d\d?))?", text.strip()):
         return int(match[1].replace(",", "") + "0" * int(match[2] or 0))
+    # Without an exponent, "1.000" could mean a thousand.
+    if re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?[eE]\+?\d\d?", text.strip()):
+        number = Fraction(text)
+        if number.denominator == 1:
+            return int(number)
     raise argparse.ArgumentTypeError(f"must be a whole number, not {shown(text)}")
 
 
@@ -53,7 +60,7 @@ def add_game(parser: argparse.ArgumentParser, *, optional: bool = False) -> None
 
 def add_cards(parser: argparse._ActionsContainer) -> None:
     """Add `--cards`."""
-    parser.add_argument("--cards", metavar="FILE", help="a card file to use in place of the built-in cards")
+    files.add_input(parser, "--cards", "a card file to use in place of the built-in cards")
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
@@ -76,8 +83,16 @@ def add_run(parser: argparse.ArgumentParser, games: int) -> None:
         "--threads", metavar="N", type=count, help="default: all cores, or 1 in each Dask task"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
-    parser.add_argument("--plot", metavar="FILE", help="save a picture, such as a .png, .svg or .pdf")
+    files.add_output(
+        parser, "--plot", outputs.told_by_its_ending, "save a picture, such as a .png, .svg or .pdf"
+    )
     add_json(parser)
+
+
+def add_records(parser: argparse.ArgumentParser) -> None:
+    """Add `--records`. Its value is a path or an open file, as `write_records` takes them."""
+    help = "save every game, for 'witchcore replay'; a name in .gz is compressed, and - is standard output"
+    files.add_output(parser, "--records", outputs.records, help, streams=True)
 
 
 def spelled(option: specs.Option) -> str:
@@ -107,21 +122,9 @@ def check_seat(seat: int, game: Game[Any]) -> None:
         raise UsageError(f"--seat must be from 0 to {game.players - 1}, not {seat}")
 
 
-def check_output(path: str | None) -> None:
-    """Refuse a file that plainly cannot be written, before any work is done for it."""
-    if path is None:
-        return
-    folder = os.path.dirname(path) or "."
-    if not path or os.path.isdir(path):
-        raise UsageError(f"{shown_path(path)}: cannot be written: it is not the name of a file")
-    if not os.path.isdir(folder):
-        raise UsageError(f"{shown_path(path)}: cannot be written: there is no folder {shown_path(folder)}")
-
-
 def check_plot(path: str | None) -> None:
     """Refuse a `--plot` that cannot be drawn, before any work is done for it."""
     if path is not None:
-        check_output(path)
         try:
             plots.check_path(path)
         except ImportError as error:

@@ -1,18 +1,21 @@
 """`witchcore play`."""
 
 import argparse
+import contextlib
 import os
 import shlex
 import tempfile
 from typing import Any
 
-from witchcore.cli import bot_loading, flags
+from witchcore._files import is_dash
+from witchcore.cli import bot_loading, files, flags, process
 from witchcore.cli.errors import UsageError
 from witchcore.cli.playing import saves
 from witchcore.cli.playing.match import Match
 from witchcore.cli.playing.saves import HUMAN, USERS_BOT
 from witchcore.cli.screen import Screen
 from witchcore.game import Game
+from witchcore.records import outputs
 
 SUMMARY = "play against bots, or with several people at one keyboard"
 EXAMPLES = (
@@ -43,8 +46,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--hints", metavar="BOT", default="mcts", help="who answers 'hint' (default: mcts)")
     flags.add_seed(parser)
-    parser.add_argument("--save", metavar="FILE", help="save the game here after every move")
-    parser.add_argument("--resume", metavar="FILE", help="go on with a saved game, and keep saving it")
+    parser.add_argument(
+        "--save", metavar="FILE", type=os.path.expanduser, help="save the game here after every move"
+    )
+    files.add_input(parser, "--resume", "go on with a saved game, and keep saving it")
 
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
@@ -57,9 +62,12 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         state, saved_seats = saves.read(args.resume)
         _check_agrees(args, state.game)
     path = args.resume if args.save is None else args.save
-    flags.check_output(path)
-    if path is not None and (args.resume is None or os.path.realpath(path) != os.path.realpath(args.resume)):
-        saves.check_nothing_is_lost(path)
+    if is_dash(path):
+        raise UsageError("--save needs the name of a file, and cannot be -")
+    if path is not None:
+        goes_on = args.resume is not None and outputs.is_same_file(path, args.resume)
+        kind = (lambda _: None) if goes_on else saves.kind
+        outputs.check_output(path, kind, inputs=filter(None, [args.cards]))
 
     match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen)
     try:
@@ -68,7 +76,8 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         pass
     finally:
         if not state.is_terminal:
-            _leave(match, screen)
+            with process.signals_postponed():
+                _leave(match, screen)
 
 
 def _check_agrees(args: argparse.Namespace, game: Game[Any]) -> None:
@@ -108,4 +117,6 @@ def _leave(match: Match, screen: Screen) -> None:
     command = ["witchcore", "play", "--resume", match.path]
     if not all(map(bot_loading.is_built_in, match.seats)):
         command += ["--bots", *(name for name in match.seats if name != HUMAN)]
-    screen.write(f"\nSaved. To go on: {shlex.join(command)}\n")
+    # After SIGHUP, the terminal is gone.
+    with contextlib.suppress(OSError):
+        screen.write(f"\nSaved. To go on: {shlex.join(command)}\n")

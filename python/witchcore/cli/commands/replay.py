@@ -4,11 +4,12 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from witchcore._checks import integer, shown_path
+from witchcore._checks import integer
 from witchcore._core import State, View
+from witchcore._files import name_of
 from witchcore._kit.guide import Guide
 from witchcore.catalog import guide_for
-from witchcore.cli import flags, positions
+from witchcore.cli import files, flags, positions
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
 from witchcore.records import Record, read_records
@@ -21,7 +22,7 @@ EXAMPLES = ("replay game.json", "replay games.jsonl --game 2 --seat 1 --steps 20
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the arguments."""
     number = flags.whole_number
-    parser.add_argument("file", metavar="FILE", help="a file from 'play --save' or 'simulate --records'")
+    files.add_input(parser, "file", "a file from 'play --save' or 'simulate --records'")
     parser.add_argument("--game", metavar="N", type=number, default=0, help="which one in the file, from 0")
     parser.add_argument("--seat", metavar="N", type=number, help="show only what this seat saw")
     parser.add_argument("--steps", metavar="N", type=number, help="stop after this many steps")
@@ -62,7 +63,7 @@ def _record(path: str, wanted: int) -> Record:
         if found - 1 == wanted:
             return record
     holds = f"games 0 to {found - 1}, and no game {wanted}" if found else "no games"
-    raise UsageError(f"{shown_path(path)} holds {holds}")
+    raise UsageError(f"{name_of(path)} holds {holds}")
 
 
 def _steps(state: State[Any], seat: int | None) -> Iterator[tuple[int, str]]:

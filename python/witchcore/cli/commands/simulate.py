@@ -9,7 +9,7 @@ from typing import Any
 from witchcore import _checks, plots
 from witchcore._progress import Bar
 from witchcore.catalog import guide_for
-from witchcore.cli import bot_loading, cluster, flags
+from witchcore.cli import bot_loading, cluster, files, flags
 from witchcore.cli.positions import seat_name
 from witchcore.cli.screen import Screen
 from witchcore.records import Record, write_records
@@ -37,10 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"one for all seats or one for each: {bot_loading.HELP} (default: random)",
     )
     flags.add_run(parser, games=10_000)
-    parser.add_argument(
-        "--compare", metavar="FILE", help="play again with this card file, and show the change"
-    )
-    parser.add_argument("--records", metavar="FILE", help="save every game, for 'witchcore replay'")
+    files.add_input(parser, "--compare", "play again with this card file, and show the change")
+    flags.add_records(parser)
 
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
@@ -50,7 +48,6 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     names = bot_loading.for_seats(args.bots, game.players)
     players = list(map(bot_loading.load_bot, names))
     flags.check_plot(args.plot)
-    flags.check_output(args.records)
 
     with cluster.executor(args.scheduler) as executor:
         how = {"seed": seed, "threads": args.threads, "executor": executor, "progress": True}

@@ -3,17 +3,17 @@
 import json
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from witchcore import bots
 from witchcore._checks import MAX_SEED, shown_path
 from witchcore._core import State
+from witchcore._files import is_dash
 from witchcore.cli.bot_loading import is_built_in
-from witchcore.cli.errors import UsageError
 from witchcore.errors import OptionError, RecordError
 from witchcore.records import json_format, read_records
 from witchcore.records.file_system import checked_path, replacing
+from witchcore.records.reading import record_texts
 
 HUMAN = "human"
 #: Stands for any bot from a file or a module, so that opening a stranger's save can run no code.
@@ -33,15 +33,15 @@ def write(path: str, state: State[Any], seats: Sequence[str]) -> None:
 
 def read(path: str) -> tuple[State[Any], list[str] | None]:
     """Give the saved state and seating. A plain record has no seating, and goes on with a new seed."""
-    # It is read twice, which a pipe does not allow.
-    if os.path.exists(path) and not os.path.isfile(path):
+    # It is written again after every move, which a pipe does not allow.
+    if is_dash(path) or (os.path.exists(path) and not os.path.isfile(path)):
         raise RecordError(f"{shown_path(path)}: a save must be an ordinary file")
     records = read_records(path)
     record = next(records, None)
     if record is None or next(records, None):
         raise RecordError(f"{shown_path(path)}: a save holds one game, not {'several' if record else 'none'}")
-    data = Path(path).read_bytes()
-    fields = json.loads(data.decode(json.detect_encoding(data)).replace("\ufeff", "").strip())
+    ((_, text),) = record_texts(path)
+    fields = json.loads(text.replace("\ufeff", "").strip())
     if "resume" not in fields:
         return record.replay(), None
     try:
@@ -51,16 +51,13 @@ def read(path: str) -> tuple[State[Any], list[str] | None]:
     return record.replay(seed=seed), seats
 
 
-def check_nothing_is_lost(path: str) -> None:
-    """Refuse to start saving over anything but an empty file or a finished game."""
-    if not (os.path.isfile(path) and os.path.getsize(path)):
-        return
+def kind(path: str) -> str | None:
+    """The kind of output that a save is: it replaces nothing but one finished game."""
     try:
         state, _ = read(path)
     except RecordError:
-        raise UsageError(f"{shown_path(path)} exists and is not a save; choose another name") from None
-    if not state.is_terminal:
-        raise UsageError(f"{shown_path(path)} holds an unfinished game; --resume it, or choose another name")
+        return "exists and is not a save; choose another name"
+    return None if state.is_terminal else "holds an unfinished game; --resume it, or choose another name"
 
 
 def _checked(resume: object, players: int) -> tuple[int, list[str]]:

@@ -1,0 +1,55 @@
+"""Arguments that name files. A command declares them here, and they are all checked before it runs."""
+
+import argparse
+import os
+from typing import NamedTuple
+
+from witchcore._checks import shown_path
+from witchcore._files import descriptor_of, is_dash
+from witchcore.cli.errors import UsageError
+from witchcore.records.outputs import Kind, check_output, is_same_file
+
+
+class _Output(NamedTuple):
+    flag: str
+    dest: str
+    kind: Kind
+    streams: bool
+
+
+def add_input(parser: argparse._ActionsContainer, name: str, help: str) -> None:
+    """Add a file that the command reads, and that no output may replace."""
+    action = parser.add_argument(name, metavar="FILE", type=os.path.expanduser, help=help)
+    parser.set_defaults(inputs=[*(parser.get_default("inputs") or ()), action.dest])
+
+
+def add_output(
+    parser: argparse._ActionsContainer, flag: str, kind: Kind, help: str, *, streams: bool = False
+) -> None:
+    """Add a file that the command writes. With `streams` it may be `-`, and is then given as an open file."""
+    action = parser.add_argument(flag, metavar="FILE", type=os.path.expanduser, help=help)
+    output = _Output(flag, action.dest, kind, streams)
+    parser.set_defaults(outputs=[*(parser.get_default("outputs") or ()), output])
+
+
+def check(args: argparse.Namespace) -> str | None:
+    """Refuse any output that would lose a file. Give the name of the one that goes to standard output."""
+    inputs = [path for dest in getattr(args, "inputs", ()) if (path := getattr(args, dest))]
+    given: list[tuple[_Output, str]] = [
+        (each, path)
+        for each in getattr(args, "outputs", ())
+        if (path := getattr(args, each.dest)) is not None
+    ]
+    streamed = None
+    for place, (output, path) in enumerate(given):
+        if is_dash(path) and not output.streams:
+            raise UsageError(f"{output.flag} needs the name of a file, and cannot be -")
+        if is_dash(path) and getattr(args, "json", False):
+            raise UsageError(f"--json and {output.flag} - cannot share standard output")
+        check_output(path, output.kind, inputs=inputs)
+        for other, other_path in given[:place]:
+            if is_same_file(path, other_path):
+                raise UsageError(f"{shown_path(path)}: {other.flag} and {output.flag} need a file each")
+        if output.streams and (is_dash(path) or descriptor_of(path) == 1):
+            streamed = output.dest
+    return streamed

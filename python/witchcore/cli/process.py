@@ -1,0 +1,101 @@
+"""The command's own process: its standard streams and its signals."""
+
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from types import FrameType
+from typing import TextIO
+
+# Windows has no SIGHUP.
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+class Stopped(KeyboardInterrupt):
+    """A signal asked the command to end. It unwinds as Ctrl-C does, so drafts go and games are saved."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def prepare_streams() -> None:
+    """Make the standard streams safe to use, however the command was started."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # This also takes the free descriptor, which the next file to be opened would otherwise get.
+            stream = open(os.devnull, mode)  # noqa: SIM115
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+    for stream in (sys.stdin, sys.stdout):
+        # A name that the terminal's encoding lacks is no reason to lose a result.
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            stream.reconfigure(errors="backslashreplace")
+
+
+def drop_unwritten(stream: TextIO) -> None:
+    """Give up on what `stream` refuses, since Python flushes once more as it exits, and would complain."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def reserved_output() -> Iterator[TextIO]:
+    """Give standard output to the caller alone. What bots and their children print goes to standard error."""
+    ours = sys.stdout
+    is_replaced = ours is not sys.__stdout__
+    with redirect_stdout(sys.stderr):
+        if is_replaced:
+            # Whoever called `main` has replaced the stream, so children do not write to it.
+            yield ours
+            return
+        ours.flush()
+        with open(os.dup(1), "w", encoding=ours.encoding, errors=ours.errors) as reserved:
+            os.dup2(2, 1)
+            try:
+                yield reserved
+            finally:
+                ours.flush()
+                os.dup2(reserved.fileno(), 1)
+
+
+@contextmanager
+def stopping_at_signals() -> Iterator[None]:
+    """Raise `Stopped` at the first SIGTERM or SIGHUP. One that is ignored, as under nohup, stays so."""
+    has_stopped = False
+
+    def stop(number: int, _frame: FrameType | None) -> None:
+        nonlocal has_stopped
+        # A closing terminal sends SIGHUP twice, and the second must not cut the clearing up short.
+        if not has_stopped:
+            has_stopped = True
+            raise Stopped(number)
+
+    with _handling([each for each in _ENDINGS if signal.getsignal(each) is signal.SIG_DFL], stop):
+        yield
+
+
+@contextmanager
+def signals_postponed() -> Iterator[None]:
+    """Let a short block finish before Ctrl-C, SIGTERM or SIGHUP takes effect."""
+    caught: list[int] = []
+    numbers = [each for each in (signal.SIGINT, *_ENDINGS) if callable(signal.getsignal(each))]
+    with _handling(numbers, lambda number, _frame: caught.append(number)):
+        yield
+    for number in caught[:1]:
+        signal.raise_signal(number)
+
+
+@contextmanager
+def _handling(numbers: list[int], handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
+    is_main = threading.current_thread() is threading.main_thread()
+    before = {number: signal.signal(number, handler) for number in numbers if is_main}
+    try:
+        yield
+    finally:
+        for number, old in before.items():
+            signal.signal(number, old)

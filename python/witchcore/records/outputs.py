@@ -1,0 +1,76 @@
+"""The check, made before any work is done, that writing a file will lose nothing."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import closing
+
+from witchcore._checks import shown_path
+from witchcore._files import Source, descriptor_of, is_dash, is_file_object
+from witchcore.errors import RecordError
+from witchcore.records.file_system import checked_path
+from witchcore.records.reading import record_texts
+from witchcore.records.record import Record
+
+#: A kind of output. Given a file that has something in it, it says why that must stay, or gives `None`.
+Kind = Callable[[str], str | None]
+
+
+def check_output(target: Source, kind: Kind, *, inputs: Iterable[Source] = ()) -> None:
+    """Refuse a `target` that cannot be written, is one of `inputs`, or holds something of another `kind`."""
+    if is_dash(target) or is_file_object(target):
+        return
+    path = checked_path(target)
+    if descriptor_of(path) is not None:
+        return
+    folder = os.path.dirname(path) or "."
+    if os.path.isdir(path):
+        fault: str | None = "cannot be written: it is not the name of a file"
+    elif not os.path.isdir(folder):
+        fault = f"cannot be written: there is no folder {shown_path(folder)}"
+    elif not os.access(path if os.path.exists(path) else folder, os.W_OK):
+        fault = "cannot be written: Permission denied"
+    elif any(is_same_file(path, each) for each in inputs):
+        fault = "is also an input, and would be lost; choose another name"
+    else:
+        fault = kind(os.path.abspath(path)) if os.path.isfile(path) and os.path.getsize(path) else None
+    if fault:
+        raise RecordError(f"{shown_path(path)}: {fault}")
+
+
+def is_same_file(one: Source, other: Source) -> bool:
+    """Tell whether two paths lead to one file, by any links, or would once it is made."""
+    if any(is_dash(each) or is_file_object(each) for each in (one, other)):
+        return False
+    first, second = checked_path(one), checked_path(other)
+    if os.path.exists(first) and os.path.exists(second):
+        return os.path.isfile(first) and os.path.samefile(first, second)
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
+def records(path: str) -> str | None:
+    """The kind of a file of records. It may replace other records, but no save that is still in play."""
+    try:
+        with closing(record_texts(path)) as texts:
+            text = next(texts, ("", ""))[1]
+        # The key is enough, so that the leftovers of a run that was cut off can be replaced.
+        if text and '"format_version"' not in text:
+            raise RecordError("not a record")
+        if '"resume"' in text and not Record.from_json(text).replay(chance="manual").is_terminal:
+            return "holds an unfinished game; --resume it, or choose another name"
+    except RecordError:
+        return "exists and is not a file of records; choose another name"
+    return None
+
+
+def told_by_its_ending(path: str) -> None:
+    """The kind of a file whose writer insists on an ending, such as `.png`, that says what it holds."""
+
+
+def marked_with(mark: bytes, what: str) -> Kind:
+    """Make the kind of the files that have `mark` in their first kilobyte."""
+
+    def kind(path: str) -> str | None:
+        with open(path, "rb") as file:
+            return None if mark in file.read(1024) else f"exists and is not {what}; choose another name"
+
+    return kind

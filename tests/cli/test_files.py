@@ -1,0 +1,173 @@
+"""The command's files, streams and signals: nothing is lost, and nothing gets mixed."""
+
+import argparse
+import gzip
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import witchcore as wc
+from witchcore.cli.flags import whole_number
+
+COMMAND = [sys.executable, "-m", "witchcore"]
+SIMULATE = "simulate schoko_hexe --games 3 --seed 1"
+NOISY_BOT = """
+import os
+def bot(view):
+    os.system("echo noise")
+    print("more noise")
+    return view.legal_actions()[0]
+"""
+
+
+def shell(line):
+    line = line.replace("witchcore", shlex.join(COMMAND))
+    return subprocess.run(line, shell=True, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (f"{SIMULATE} --cards deck.toml --records deck.toml", "is also an input"),
+        (f"{SIMULATE} --compare deck.toml --records link", "is also an input"),
+        (f"{SIMULATE} --cards deck.svg --plot deck.svg", "is also an input"),
+        ("tournament schoko_hexe random random --cards deck.svg --plot deck.svg", "is also an input"),
+        (f"{SIMULATE} --records deck.toml", "is not a file of records"),
+        (f"{SIMULATE} --records list.json", "is not a file of records"),
+        (f"{SIMULATE} --records save.json", "holds an unfinished game"),
+        (f"{SIMULATE} --records new.png --plot new.png", "need a file each"),
+        (f"{SIMULATE} --records - --json", "cannot share"),
+        (f"{SIMULATE} --plot -", "cannot be -"),
+        ("play schoko_hexe --cards deck.toml --save link", "is also an input"),
+        ("play schoko_hexe --save -", "cannot be -"),
+        ("play --resume -", "must be an ordinary file"),
+    ],
+)
+def test_no_output_replaces_an_input_or_a_file_of_another_kind(run, words, message):
+    for name in ("deck.toml", "deck.svg"):
+        Path(name).write_text("[deck]\nwitch = 3")
+    Path("list.json").write_text("[1, 2]")
+    os.link("deck.toml", "link")
+    run("play schoko_hexe --seed 1 --save save.json")
+    before = contents()
+    assert message in run(words).refusal
+    assert contents() == before
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "~/a.jsonl"])
+def test_records_replace_records(run, monkeypatch, tmp_path, name):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for games in ("5", "2"):
+        assert run(f"simulate schoko_hexe --games {games} --records={name}").status == 0
+    assert len(list(wc.read_records(name))) == 2
+    assert run(f"replay {name} --game 1").status == 0
+
+
+def test_a_save_may_be_compressed(run):
+    run("play witchs_brew --save game.json.gz", typed="witch\n")
+    run("play --resume game.json.gz", typed="druid\n")
+    assert json.loads(gzip.decompress(Path("game.json.gz").read_bytes()))["steps"][-1] == "pick druid"
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_records_on_standard_output_are_appended_and_alone(name):
+    Path("noisy.py").write_text(NOISY_BOT)
+    wc.write_records("all.jsonl", [wc.Record(wc.SchokoHexe(), [])])
+    done = shell(f"witchcore {SIMULATE} --bots noisy.py:bot --records {name} >> all.jsonl")
+    assert "win rate" in done.stderr
+    assert len(list(wc.read_records("all.jsonl"))) == 4
+
+
+def test_records_and_cards_go_through_pipes():
+    assert (
+        "The game is over" in shell(f"witchcore {SIMULATE} --records - | witchcore replay - --game 2").stdout
+    )
+    done = shell("echo deck.witch=3 | witchcore cards schoko_hexe --cards - --json")
+    assert json.loads(done.stdout)["cards"]["deck"]["witch"] == 3
+
+
+@pytest.mark.parametrize("name", wc.games())
+def test_cards_as_json_are_a_card_file(run, name):
+    stored = next(Path(__file__).parents[1].glob(f"compatibility/v*/{name}.toml"))
+    printed = run(f"cards {name} --json --cards", str(stored))
+    Path("cards.json").write_text(printed.out)
+    assert run(f"cards {name} --json --cards cards.json").json == printed.json
+
+
+def test_a_card_file_that_the_shell_has_emptied_gets_a_warning():
+    Path("mine.toml").write_text("deck.witch = 3")
+    done = shell("witchcore cards schoko_hexe --cards mine.toml --toml > mine.toml")
+    assert done.stderr == "witchcore: warning: mine.toml is empty, so the built-in cards are used\n"
+
+
+def test_a_bot_s_children_stay_out_of_the_json():
+    Path("noisy.py").write_text(NOISY_BOT)
+    done = shell(f"witchcore {SIMULATE} --bots noisy.py:bot --json")
+    assert json.loads(done.stdout)["games"] == 3
+    assert "noise" in done.stderr
+
+
+def test_closed_streams_give_no_traceback_and_spoil_no_file():
+    Path("noisy.py").write_text(NOISY_BOT)
+    done = shell(f"witchcore {SIMULATE} --bots noisy.py:bot --records a.jsonl >&- <&-")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(list(wc.read_records("a.jsonl"))) == 3
+    assert shell("witchcore --help >&-").stderr == ""
+    assert shell("witchcore simulate schoko_hexe --records - | head -c 1").stderr.count("witchcore:") == 0
+
+
+@pytest.mark.parametrize(("text", "number"), [("1.5e6", 1_500_000), ("2.50E+1", 25), ("1e+06", 10**6)])
+def test_a_number_may_have_a_point_and_an_exponent(text, number):
+    assert whole_number(text) == number
+
+
+@pytest.mark.parametrize("text", ["1.5", "1.000", "1.25e1", "1e-3", "1.5e999"])
+def test_a_fraction_is_no_whole_number(text):
+    with pytest.raises(argparse.ArgumentTypeError):
+        whole_number(text)
+
+
+@pytest.fixture
+def _hangs_up():
+    """Under nohup, children would inherit an ignored SIGHUP."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
+@pytest.mark.usefixtures("_hangs_up")
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_draft(terminal, number):
+    session = terminal("simulate schoko_hexe --games 2e6 --records a.jsonl")
+    while not any(path.stat().st_size for path in Path().iterdir()):
+        assert session.process.poll() is None
+        time.sleep(0.01)
+    session.process.send_signal(number)
+    assert "Traceback" not in session.read()
+    assert (session.process.wait(), contents()) == (128 + number, {})
+
+
+@pytest.mark.usefixtures("_hangs_up")
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_saves_the_game(terminal, number):
+    session = terminal("play witchs_brew")
+    session.read(until="seat 0> ")
+    session.type("druid")
+    session.read(until="seat 0> ")
+    if number == signal.SIGHUP:
+        session.hang_up()
+    session.process.send_signal(number)
+    session.process.wait()
+    (save,) = Path().glob("witchcore-*.json")
+    assert next(wc.read_records(save)).steps[-1] == "pick druid"
