@@ -3,6 +3,7 @@
 Fuzzed bytes are never unpickled, since a pickle can run any code. They go to the function that it would call.
 """
 
+import contextlib
 import random
 import zlib
 from collections.abc import Iterator
@@ -27,7 +28,15 @@ def originals() -> Iterator[object]:
             yield env
 
 
-REDUCED: list[Any] = [original.__reduce__() for original in originals()]
+def is_replayed(original: object) -> bool:
+    """Tell whether it is stored as steps from the deal, which are checked whatever their checksum says."""
+    if isinstance(original, wc.State):
+        with contextlib.suppress(wc.RecordError):
+            return bool(original.record())
+    return isinstance(original, wc.VecEnv)
+
+
+REDUCED: list[Any] = [(*original.__reduce__()[:2], is_replayed(original)) for original in originals()]
 NEVER_RESET = wc.VecEnv(wc.SchokoHexe(), 1).__reduce__()[1][-1]
 
 
@@ -77,17 +86,17 @@ def use(restored: object) -> None:
 
 
 def restore_damaged(data: bytes, _path: Path) -> None:
-    """Damage one pickle's bytes, and restore it with the old checksum and with a right one.
+    """Damage one pickle's bytes, and restore it with the old checksum. Steps also get a right one.
 
     libFuzzer sees no coverage inside the extension and would drop most pickles from its corpus. So its input
     only seeds the choice of a pickle and of the damage.
     """
     rng = random.Random(data)
-    restore, arguments = rng.choice(REDUCED)
+    restore, arguments, replayed = rng.choice(REDUCED)
     (blob,) = (argument for argument in arguments if isinstance(argument, bytes))
     body = mutated(blob[:-4], rng)
     resealed = body + zlib.crc32(body).to_bytes(4, "little")
-    for damaged in (body + blob[-4:], resealed):
+    for damaged in (body + blob[-4:], resealed) if replayed else (body + blob[-4:],):
         try:
             restored = restore(*(damaged if argument is blob else argument for argument in arguments))
         except wc.RecordError as error:

@@ -10,8 +10,6 @@ import grimp
 import pytest
 
 ROOT = Path(__file__).parent.parent
-#: A game makes its states' records, and records load games.
-ALLOWED = {("witchcore.game", "witchcore.records")}
 
 
 def packages_above(module):
@@ -26,7 +24,6 @@ def test_no_modules_import_each_other_in_a_circle():
         module: {
             run
             for imported in graph.find_modules_directly_imported_by(module)
-            if (module, imported) not in ALLOWED
             for run in packages_above(imported) - packages_above(module)
         }
         for module in graph.modules

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from witchcore import _bridge as _bridge
 from witchcore import bots, reference
 from witchcore._core import VERSION, State, View
 from witchcore._frozen import Decision

@@ -3,7 +3,6 @@
 from typing import Any
 
 from witchcore._core import State, View
-from witchcore._frozen import plain
 from witchcore._text import listed
 
 
@@ -23,20 +22,24 @@ def _status(position: State[Any] | View[Any]) -> str:
     return f"{mover} to move: {listed(names)}" if names else f"{mover} to move."
 
 
-def as_dict(view: View[Any]) -> dict[str, Any]:
+def as_dict(view: View[Any], events: bool) -> dict[str, Any]:
     """Give all of a view as plain values."""
-    return {
+    decision = view.decision
+    fields = {
         "game": view.game.name,
         "options": dict(view.game.options),
         "seat": view.seat,
         "current_player": view.current_player,
         "is_terminal": view.is_terminal,
         "is_truncated": view.is_truncated,
+        "ending": view.ending,
         "returns": list(view.returns()),
         "winners": list(view.winners()),
-        "decision": plain(view.decision),
+        "decision": decision and {"kind": decision.kind, "remaining": decision.remaining},
         "legal_actions": view.legal_actions(),
         "legal_names": view.legal_names(),
         "table": view.table.to_dict(),
-        "events": plain(view.events()),
     }
+    if events:
+        fields["events"] = list(map(list, view.events()))
+    return fields

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import copy
+import dataclasses
+import functools
 import json
 import math
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, NoReturn, Self, SupportsIndex
+from typing import Any, Generic, Literal, NamedTuple, NoReturn, Self, SupportsIndex, cast
 
-from witchcore import _describe
+import numpy as np
+from numpy.typing import ArrayLike
+
 from witchcore._core import Engine, State
 from witchcore._frozen import FrozenMap
 from witchcore._kit import specs
 from witchcore._typing import TableT
 from witchcore._versions import check_version
 from witchcore.bots import Bots
-from witchcore.errors import RecordError
+from witchcore.errors import OptionError, RecordError
 from witchcore.runs.playouts import Playouts, play_out
-
-if TYPE_CHECKING:
-    from witchcore.records import Record
 
 
 class Field(NamedTuple):
@@ -46,6 +47,8 @@ class Game(Generic[TableT]):
     outcomes: tuple[str, ...]
     #: What `view.decision.kind` can be, in the order of the observation's `decision` field.
     decision_kinds: tuple[str, ...]
+    #: The ways in which a game can end, one of which is `state.ending`.
+    endings: tuple[str, ...]
     #: No game is longer than these.
     max_decisions: int
     max_chance_steps: int
@@ -54,6 +57,7 @@ class Game(Generic[TableT]):
 
     _spec: specs.Spec
     _table_type: type[TableT]
+    _observation_dtype: np.dtype[Any]
     _setup: specs.Setup
     _engine: Engine
     _identity: tuple[str, str]
@@ -69,7 +73,9 @@ class Game(Generic[TableT]):
     def __init__(self, cards: specs.Cards | None, options: Mapping[str, object]) -> None:
         setup = specs.resolve(self._spec, cards, options)
         identity = (setup.name, setup.to_json())
-        engine = Engine(*identity)
+        engine = Engine(
+            *identity, self._table_type, [field.name for field in dataclasses.fields(self._table_type)]
+        )
         layout = {
             name: Field(slice(start, start + math.prod(shape)), tuple(shape))
             for name, start, shape in engine.observation_fields
@@ -83,10 +89,14 @@ class Game(Generic[TableT]):
             actions=tuple(engine.actions),
             outcomes=tuple(engine.outcomes),
             decision_kinds=tuple(engine.step_kinds),
+            endings=tuple(engine.endings),
             max_decisions=engine.max_decisions,
             max_chance_steps=engine.max_chance_steps,
             observation_size=engine.observation_size,
             observation_layout=FrozenMap(layout),
+            _observation_dtype=np.dtype(
+                (np.record, [(name, np.uint8, shape) for name, (_, shape) in layout.items()])
+            ),
             _setup=setup,
             _engine=engine,
             _identity=identity,
@@ -127,6 +137,22 @@ class Game(Generic[TableT]):
         opening = self.new_state(0, chance="manual")
         return play_out(opening, n, seed=seed, start=start, bots=bots, threads=threads)
 
+    def unpack(self, observations: ArrayLike) -> Any:
+        """Give one observation, or an array of them, as numpy records that share its memory.
+
+        The fields have the names and shapes of `observation_layout`, as in `game.unpack(batch)["hand"]`.
+        """
+        array = np.asarray(observations)
+        if array.dtype != np.uint8:
+            raise TypeError(f"observations must be an array of uint8, not of {array.dtype}")
+        if array.shape[-1:] != (self.observation_size,):
+            raise OptionError(
+                f"an observation has {self.observation_size} bytes, and these have the shape {array.shape}"
+            )
+        if array.strides[-1] != 1:
+            array = np.ascontiguousarray(array)
+        return array.view(self._observation_dtype)[..., 0][()]
+
     def __eq__(self, other: object) -> bool:
         return self._identity == other._identity if isinstance(other, Game) else NotImplemented
 
@@ -151,30 +177,22 @@ class Game(Generic[TableT]):
     def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("a Game cannot be changed; use replace()")
 
-    # States and views are classes of the extension, and leave these jobs to their game.
-
-    _playouts = staticmethod(play_out)
-    _draw = staticmethod(_describe.drawn)
-    _view_as_dict = staticmethod(_describe.as_dict)
-
-    def _table(self, fields: Mapping[str, Any]) -> TableT:
-        return self._table_type._from_core(fields)
-
-    def _record(self, steps: Iterable[str]) -> Record:
-        from witchcore.records import Record  # Records load games, so they come later in the import order.
-
-        return Record(self, steps)
-
 
 def restore_game(game_type: type[Game[TableT]], rules_version: int, setup: str) -> Game[TableT]:
     """Make a game from its pickle. Pickles name this function, so it keeps its name and arguments."""
     # The pickle holds its cards, so it is the same game under any later rules version.
     check_version("the pickle's rules version", rules_version, game_type._spec.rules_version)
     try:
-        game = game_type(**json.loads(setup))
+        game: Game[TableT] = _loaded(cast(Any, game_type), setup)
     except (TypeError, ValueError) as error:
         raise RecordError(f"the pickle is damaged: {error}") from error
     return game
+
+
+@functools.lru_cache(maxsize=16)
+def _loaded(game_type: Any, setup: str) -> Any:
+    """Every pickled state and view holds its game, which takes far longer to load than they do."""
+    return game_type(**json.loads(setup))
 
 
 def restore_derived_game(game_type: type[Game[TableT]], rules_version: int, setup: str) -> Game[TableT]:

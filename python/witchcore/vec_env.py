@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from witchcore import _arguments, _checks
-from witchcore._core import Lanes, State
+from witchcore._core import State
+from witchcore._core import VecEnv as NativeVecEnv
 from witchcore._typing import TableT
 from witchcore.bots import Bots
 from witchcore.errors import IllegalActionError, OptionError
@@ -65,7 +66,9 @@ class VecEnv(Generic[TableT]):
         )
         natives = [seating.native(player, game) for player in self._opponents]
         _arguments.require_memory(f"{_checks.shown(self.n)} lanes", min(self.n, 2**64) * _LANE_BYTES)
-        self._lanes = Lanes(game, self.n, _checks.seed(seed), natives, self.seat, _arguments.threads(threads))
+        self._lanes = NativeVecEnv(
+            game, self.n, _checks.seed(seed), natives, self.seat, _arguments.threads(threads)
+        )
         self._has_python_bots = None in natives
         self._may_fail_midway = any(bot is None or bot[0] == "mcts" for bot in natives)
         # For each lane and Python opponent: its own copy, and the seed of the game that it is in.

@@ -2,9 +2,7 @@
 
 import contextlib
 import fractions
-import itertools
 import pickle
-import zlib
 
 import numpy as np
 import pytest
@@ -167,23 +165,6 @@ def test_a_damaged_state_or_view_is_refused(game, data):
         payload = data.draw(damaged(intact))
         with contextlib.nullcontext() if payload == intact else pytest.raises(wc.RecordError):
             restore(game, payload)
-
-
-@pytest.mark.parametrize("game", ONE_OF_EACH, ids=name_of)
-def test_a_view_forged_with_a_right_checksum_is_refused_or_plays_on(game, capfd):
-    history = wc.play(game, None, seed=1).history()
-    restore, (_, intact) = game.new_state(1, history=history[: len(history) // 2]).view(1).__reduce__()
-    # The position comes first, and the events after it.
-    for at, change in itertools.product(range(min(300, len(intact) - 4)), (1, 5, 127, 255)):
-        body = bytearray(intact[:-4])
-        body[at] = (body[at] + change) % 256
-        try:
-            view = restore(game, bytes(body) + zlib.crc32(body).to_bytes(4, "little"))
-        except wc.RecordError:
-            continue
-        assert view.sample(1).view(view.seat) == view
-        assert view.sample(1).playouts(1, seed=1, threads=1).replay(0).is_terminal
-    assert "panicked" not in capfd.readouterr().err
 
 
 @pytest.mark.parametrize("game", ONE_OF_EACH, ids=name_of)

@@ -27,6 +27,8 @@ def members(name, cls):
     for member in sorted(
         member for member in vars(cls) if member == "__init__" or not member.startswith("_")
     ):
+        if not hasattr(cls, member):  # A table's field, which only its instances have.
+            continue
         value = getattr(cls, member)
         if member == "__init__" and dataclasses.is_dataclass(cls) and cls is not wc.Record:
             continue

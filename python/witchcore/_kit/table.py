@@ -1,31 +1,58 @@
 """What the tables of all games share."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, fields
+from typing import Any
 
+from witchcore._core import TableField
 from witchcore._frozen import plain
 
 #: A read-only count of each kind, zeros included.
 Counts = Mapping[str, int]
 
 
+class _Attributes:
+    """Has the plain `__dict__`, which `Table` hides."""
+
+
+_attributes = vars(_Attributes)["__dict__"].__get__
+
+
 @dataclass(frozen=True)
-class Table(ABC):
+class Table(_Attributes, ABC):
     """A game's table. Fields with a value for each seat are tuples by absolute seat."""
+
+    # A subclass declares its fields once, as a frozen dataclass. A table from the engine holds only a
+    # `_source`, from which each `TableField` builds its value when it is first read.
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for index, name in enumerate(inspect.get_annotations(cls)):
+            if name not in vars(cls):
+                setattr(cls, name, TableField(name, index))
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        attributes: dict[str, Any] = _attributes(self)
+        if "_source" in attributes:
+            attributes.update({field.name: getattr(self, field.name) for field in fields(self)})
+            attributes.pop("_source", None)
+        return attributes
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
 
     def to_dict(self) -> dict[str, Any]:
         """Give all fields as plain values, ready for JSON."""
-        return {name: plain(value) for name, value in vars(self).items()}
+        source = _attributes(self).get("_source")
+        values: dict[str, Any] = source.to_dict() if source else plain(vars(self))
+        return values
 
     @abstractmethod
     def lines(self) -> Iterator[tuple[str, str]]:
         """Describe the table for a person, as a label and a text for each line."""
-
-    @classmethod
-    def _from_core(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(**fields)
 
     def __str__(self) -> str:
         lines = list(self.lines())

@@ -7,8 +7,8 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
-from witchcore import _checks, _core
-from witchcore._core import State, View
+from witchcore import _checks
+from witchcore._core import Runner, State, View, bot_seed, game_seed
 from witchcore._typing import TableT
 from witchcore.bots import BuiltIn, named
 from witchcore.errors import OptionError
@@ -57,10 +57,10 @@ def native(player: Player, game: Game[Any]) -> tuple[str, int, int] | None:
     return player._native(game) if unchanged else None
 
 
-def reset(player: Player, game_seed: int, seat: int) -> None:
+def reset(player: Player, seed: int, seat: int) -> None:
     """Tell a player that a new game begins, if it wants to know."""
     if begin := getattr(player, "reset", None):
-        begin(_core.bot_seed(game_seed, seat))
+        begin(bot_seed(seed, seat))
 
 
 class Seating(Generic[TableT]):
@@ -69,20 +69,20 @@ class Seating(Generic[TableT]):
     def __init__(self, opening: State[TableT], players: Sequence[Player]) -> None:
         self.opening = opening
         natives = [bot for player in players if (bot := native(player, opening.game))]
-        self.runner = _core.Runner(opening, natives) if len(natives) == len(players) else None
+        self.runner = Runner(opening, natives) if len(natives) == len(players) else None
         self.players = list(players) if self.runner else [own_copy(player) for player in players]
         self._with_reset = [seat for seat, player in enumerate(players) if hasattr(player, "reset")]
 
     def play(self, seed: int, number: int) -> State[TableT]:
         """Play game `number` of the run that has `seed`."""
-        game_seed = _core.game_seed(seed, number)
+        own_seed = game_seed(seed, number)
         if self.runner:
-            return self.runner.finished(game_seed)
-        state, players = self.opening.clone(game_seed, chance="auto"), self.players
+            return self.runner.finished(own_seed)
+        state, players = self.opening.clone(own_seed, chance="auto"), self.players
         seat: int | None = None
         try:
             for seat in self._with_reset:
-                reset(players[seat], game_seed, seat)
+                reset(players[seat], own_seed, seat)
             seat = None
             state._play_out(players)
         except Exception as error:

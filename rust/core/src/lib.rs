@@ -1,33 +1,30 @@
 //! The witchcore engine. It knows nothing of Python.
 //!
-//! A game implements the three traits in [`game`]. Every algorithm here is written once over them,
-//! and [`load`] hands out the result behind the object-safe [`AnyEngine`].
+//! A game implements the three traits in [`game`], and every algorithm here is written once over them.
+//! [`load`] gives a built-in game, and [`erase`] any other, behind the object-safe [`AnyEngine`].
+//! `examples/pig.rs` is a whole game written outside this crate.
+//!
+//! The modules are layers. Each imports only from those before it, which `tests/layers.rs` checks.
 
-pub mod game;
-pub mod run;
 pub mod util;
 
-mod audit;
-mod batch;
-mod bots;
-mod codec;
-mod diary;
-mod engine;
-mod error;
-mod games;
-mod history;
-mod matches;
-mod memories;
-mod position;
-mod search;
-mod vetting;
-mod view;
+pub mod game;
 
-pub use batch::{AnyBatch, BatchSetup, Orders, Rows, Waiting};
-pub use bots::{Bot, Policy};
-pub use engine::{AnyEngine, Progress};
-pub use error::{Error, Result};
-pub use games::load;
-pub use matches::{AnyMatch, ChanceMode};
-pub use position::{CHANCE, Prompt, Step, TERMINAL};
-pub use view::AnyView;
+pub mod games;
+
+pub mod step;
+
+pub mod engine;
+
+pub mod bots;
+
+pub mod run;
+
+pub mod play;
+
+pub mod batch;
+
+pub mod dynamic;
+
+pub use dynamic::{AnyEngine, erase, load};
+pub use util::error::{Error, Result};

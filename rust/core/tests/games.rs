@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use witchcore::game::Outcome;
+use witchcore::AnyEngine;
+use witchcore::bots::{Bot, Policy};
+use witchcore::game::Playout;
 use witchcore::run::Method;
+use witchcore::step::ChanceMode;
 use witchcore::util::cpu::instruction_sets;
 use witchcore::util::rng::game_seed;
-use witchcore::{AnyEngine, Bot, ChanceMode, Policy};
 
 /// Small and odd cards, which run out sooner than the built-in ones.
 fn setups() -> Vec<(&'static str, Value)> {
@@ -62,7 +64,7 @@ fn engines() -> impl Iterator<Item = Arc<dyn AnyEngine>> {
 }
 
 fn everyone(engine: &dyn AnyEngine, policy: Policy) -> Vec<Bot> {
-    vec![Bot { policy, salt: 0 }; engine.facts().teams.len()]
+    vec![Bot { policy, salt: 0 }; engine.game_info().teams.len()]
 }
 
 #[test]
@@ -78,19 +80,23 @@ fn invariants_hold_at_every_step() {
 fn every_method_gives_the_games_that_single_steps_give() {
     for engine in engines() {
         let (bots, mut opening) =
-            (everyone(&*engine, Policy::Random), engine.new_match(0, ChanceMode::Manual));
+            (everyone(&*engine, Policy::Random), engine.new_state(0, ChanceMode::Manual));
         let stepped = (0..75).map(|number| {
             let end = opening.finished(&bots, game_seed(7, number), &|| false).unwrap();
-            Outcome { ending: end.prompt().ending, decisions: end.decisions() }
+            Playout {
+                ending: end.pending().ending,
+                reason: end.pending().reason.unwrap(),
+                decisions: end.decisions(),
+            }
         });
         let stepped: Vec<_> = stepped.collect();
         for ((name, _), lanes) in instruction_sets().into_iter().flat_map(|set| [(set, true), (set, false)]) {
-            let mut outcomes = vec![Outcome::default(); stepped.len()];
+            let mut playouts = vec![Playout::default(); stepped.len()];
             opening
                 .runner(&bots, Method::new(Some(name), lanes).unwrap())
-                .play(7, 0, &mut outcomes, &|| false)
+                .play(7, 0, &mut playouts, &|| false)
                 .unwrap();
-            assert_eq!(outcomes, stepped, "{name}, lanes: {lanes}");
+            assert_eq!(playouts, stepped, "{name}, lanes: {lanes}");
         }
     }
 }
@@ -99,8 +105,8 @@ fn every_method_gives_the_games_that_single_steps_give() {
 fn views_of_searched_games_survive_encoding_and_sampling() {
     for engine in engines() {
         let bots = everyone(&*engine, Policy::Mcts { iterations: 8 });
-        let end = engine.clone().new_match(0, ChanceMode::Manual).finished(&bots, 1, &|| false).unwrap();
-        let mut replay = engine.clone().new_match(0, ChanceMode::Manual);
+        let mut end = engine.clone().new_state(0, ChanceMode::Manual).finished(&bots, 1, &|| false).unwrap();
+        let mut replay = engine.clone().new_state(0, ChanceMode::Manual);
         for (seed, step) in (0..).zip(end.history()) {
             replay.apply(step.id);
             let view = replay.view(1);
@@ -110,6 +116,6 @@ fn views_of_searched_games_survive_encoding_and_sampling() {
                 assert_eq!(restored.sample(seed, ChanceMode::Manual).view(1).encode(), view.encode());
             }
         }
-        assert_eq!(replay.table(), end.table());
+        assert_eq!(replay.view(0).encode(), end.view(0).encode());
     }
 }

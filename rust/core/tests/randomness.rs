@@ -1,6 +1,6 @@
 //! Words that lie close together, by seed, game, source or position, must look independent.
 
-use witchcore::util::rng::{Dice, Key, Stream, Word, bot_seed, game_seed};
+use witchcore::util::rng::{ChanceRng, Key, Stream, Word, bot_seed, game_seed};
 
 const PAIRS: u64 = 1 << 20;
 
@@ -26,7 +26,7 @@ fn assert_independent(pair: impl Fn(u64) -> (Word, Word)) {
 }
 
 fn first_word(seed: u64, source: u8) -> Word {
-    Dice::new(seed).roll(source)
+    ChanceRng::new(seed).next_word(source)
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use witchcore::game::{Choices, Ring};
+use witchcore::game::{Choices, Seating};
 use witchcore::util::bits::{IdSet, members, next_after};
 use witchcore::util::counts::Counts;
 use witchcore::util::cpu::{Cpu, Portable, instruction_sets};
@@ -88,11 +88,11 @@ proptest! {
 #[test]
 fn seats_count_around_the_ring() {
     for players in 2..=6 {
-        let ring = Ring(players);
+        let seating = Seating(players);
         for (from, places) in (0..players).flat_map(|from| (0..players).map(move |places| (from, places))) {
             let to = (from + places) % players;
-            assert_eq!((ring.after(from, places), ring.distance(from, to)), (to, places));
-            assert_eq!(ring.turned(0b101 << (3 * to), 3, from), 0b101 << (3 * places));
+            assert_eq!((seating.after(from, places), seating.distance(from, to)), (to, places));
+            assert_eq!(seating.turned(0b101 << (3 * to), 3, from), 0b101 << (3 * places));
         }
     }
 }

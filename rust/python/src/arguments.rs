@@ -1,30 +1,17 @@
 //! Arguments from users. The usual case is read here, and the package's own checks word every refusal.
 
-use pyo3::call::PyCallArgs;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyString};
-use witchcore::{Bot, ChanceMode, Policy};
+use witchcore::bots::{Bot, Policy};
+use witchcore::step::ChanceMode;
 
-use crate::errors::OptionError;
-
-/// Calls a function of `witchcore._checks`.
-pub fn check<'py>(
-    py: Python<'py>,
-    function: &str,
-    arguments: impl PyCallArgs<'py>,
-) -> PyResult<Bound<'py, PyAny>> {
-    static CHECKS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    CHECKS
-        .get_or_try_init(py, || py.import("witchcore._checks").map(Bound::unbind))?
-        .bind(py)
-        .call_method1(function, arguments)
-}
+use crate::bridge::bridge;
+use crate::errors::option_error;
 
 /// A short repr that is safe for any value.
 pub fn shown(value: &Bound<'_, PyAny>) -> String {
-    check(value.py(), "shown", (value,)).map_or_else(|_| "this".into(), |text| text.to_string())
+    bridge().shown.bind(value.py()).call1((value,)).map_or_else(|_| "this".into(), |text| text.to_string())
 }
 
 /// The value of a plain `int` that fits. A bool is not plain.
@@ -35,13 +22,13 @@ pub fn plain_int(value: &Bound<'_, PyAny>) -> Option<u64> {
 
 /// A seed, from the system if there is none.
 pub fn seed(py: Python<'_>, value: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
-    value.and_then(plain_int).map_or_else(|| check(py, "seed", (value,))?.extract(), Ok)
+    value.and_then(plain_int).map_or_else(|| bridge().seed.bind(py).call1((value,))?.extract(), Ok)
 }
 
 pub fn seat(value: &Bound<'_, PyAny>, players: usize) -> PyResult<u8> {
     match plain_int(value) {
         Some(seat) if seat < players as u64 => Ok(seat as u8),
-        _ => check(value.py(), "integer", ("seat", value, 0, players - 1))?.extract(),
+        _ => bridge().integer.bind(value.py()).call1(("seat", value, 0, players - 1))?.extract(),
     }
 }
 
@@ -64,7 +51,7 @@ impl FromPyObject<'_, '_> for Chance {
         match value.cast::<PyString>().map_err(|_| PyTypeError::new_err(refusal()))?.to_str() {
             Ok("auto") => Ok(Self(ChanceMode::Auto)),
             Ok("manual") => Ok(Self(ChanceMode::Manual)),
-            _ => Err(OptionError::new_err(refusal())),
+            _ => Err(option_error(refusal())),
         }
     }
 }
@@ -82,7 +69,7 @@ impl FromPyObject<'_, '_> for Native {
             "heuristic" => Policy::Heuristic,
             "mcts" => Policy::Mcts { iterations },
             "perfect" => Policy::Perfect,
-            other => return Err(OptionError::new_err(format!("there is no built-in bot {other:?}"))),
+            other => return Err(option_error(format!("there is no built-in bot {other:?}"))),
         };
         Ok(Self(Bot { policy, salt }))
     }

@@ -1,17 +1,20 @@
 //! A loaded game.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pyo3::exceptions::{PyAssertionError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt, PyString};
+use pyo3::types::{PyBytes, PyInt, PyString, PyType};
 use rustc_hash::FxHashMap;
+use witchcore::step::ChanceMode;
 use witchcore::util::rng::game_seed;
-use witchcore::{AnyEngine, ChanceMode, Error};
+use witchcore::{AnyEngine, Error};
 
 use crate::arguments::{self, Chance, shown};
-use crate::errors::{IllegalActionError, interruptible, to_python};
+use crate::bridge::bridge;
+use crate::errors::{illegal_action_error, interruptible, to_python};
 use crate::state::State;
+use crate::tables::TableCache;
 
 /// The native half of a `Game`.
 #[pyclass(frozen, module = "witchcore._core")]
@@ -22,15 +25,21 @@ pub struct Engine {
     /// Every id as an `int`, made once.
     pub numbers: [Py<PyInt>; 256],
     pub ids: FxHashMap<String, [Option<u8>; 2]>,
+    /// The `Decision`s that have been made, by kind and by how many remain.
+    pub decisions: Vec<[OnceLock<Py<PyAny>>; 8]>,
+    /// The dataclass that declares the table's fields, and their names.
+    pub table_class: Py<PyType>,
+    pub table_fields: Vec<String>,
+    pub table_cache: TableCache,
 }
 
 /// A Python `Game` with its engine.
-pub struct Game {
+pub struct GameHandle {
     pub object: Py<PyAny>,
     engine: Py<Engine>,
 }
 
-impl Game {
+impl GameHandle {
     pub fn new(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         let engine = object
             .getattr(pyo3::intern!(object.py(), "_engine"))
@@ -50,12 +59,9 @@ impl Game {
         self.engine.get()
     }
 
-    /// What `__reduce__` gives for an object that the function `restore` of this module makes again.
-    pub fn reduce<'py>(&self, py: Python<'py>, restore: &str, bytes: &[u8]) -> PyResult<Reduced<'py>> {
-        Ok((
-            py.import("witchcore._core")?.getattr(restore)?,
-            (self.object.clone_ref(py), PyBytes::new(py, bytes)),
-        ))
+    /// What `__reduce__` gives for an object that the function `restore` makes again.
+    pub fn reduce<'py>(&self, py: Python<'py>, restore: &Py<PyAny>, bytes: &[u8]) -> Reduced<'py> {
+        (restore.bind(py).clone(), (self.object.clone_ref(py), PyBytes::new(py, bytes)))
     }
 }
 
@@ -63,33 +69,48 @@ pub type Reduced<'py> = (Bound<'py, PyAny>, (Py<PyAny>, Bound<'py, PyBytes>));
 
 impl Engine {
     pub fn players(&self) -> usize {
-        self.core.facts().teams.len()
+        self.core.game_info().teams.len()
     }
 }
 
 #[pymethods]
 impl Engine {
     #[new]
-    fn new(py: Python<'_>, name: &str, setup: &str) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        name: &str,
+        setup: &str,
+        table_class: Py<PyType>,
+        table_fields: Vec<String>,
+    ) -> PyResult<Self> {
         let core = witchcore::load(name, setup).map_err(to_python)?;
-        let groups = [&core.facts().actions, &core.facts().outcomes];
+        let groups = [&core.game_info().actions, &core.game_info().outcomes];
         let mut ids = FxHashMap::<_, [_; 2]>::default();
         for (group, names) in groups.iter().enumerate() {
             (0..).zip(*names).for_each(|(id, name)| ids.entry(name.clone()).or_default()[group] = Some(id));
         }
         let names =
             groups.map(|names| names.iter().map(|name| PyString::intern(py, name).unbind()).collect());
-        Ok(Self { core, names, numbers: std::array::from_fn(|id| PyInt::new(py, id).unbind()), ids })
+        Ok(Self {
+            decisions: core.step_kinds().iter().map(|_| Default::default()).collect(),
+            core,
+            names,
+            numbers: std::array::from_fn(|id| PyInt::new(py, id).unbind()),
+            ids,
+            table_class,
+            table_fields,
+            table_cache: TableCache::default(),
+        })
     }
 
     #[getter]
     fn actions(&self) -> &[String] {
-        &self.core.facts().actions
+        &self.core.game_info().actions
     }
 
     #[getter]
     fn outcomes(&self) -> &[String] {
-        &self.core.facts().outcomes
+        &self.core.game_info().outcomes
     }
 
     #[getter]
@@ -98,18 +119,23 @@ impl Engine {
     }
 
     #[getter]
+    fn endings(&self) -> &[&str] {
+        self.core.endings()
+    }
+
+    #[getter]
     fn teams(&self) -> Vec<usize> {
-        self.core.facts().teams.iter().map(|&team| team.into()).collect()
+        self.core.game_info().teams.iter().map(|&team| team.into()).collect()
     }
 
     #[getter]
     fn max_decisions(&self) -> u32 {
-        self.core.facts().max_decisions
+        self.core.game_info().max_decisions
     }
 
     #[getter]
     fn max_chance_steps(&self) -> u32 {
-        self.core.facts().max_chance_steps
+        self.core.game_info().max_chance_steps
     }
 
     #[getter]
@@ -130,24 +156,25 @@ impl Engine {
         chance: Chance,
         history: &Bound<'_, PyAny>,
     ) -> PyResult<State> {
-        let (py, game) = (game.py(), Game::new(game)?);
+        let (py, game) = (game.py(), GameHandle::new(game)?);
         let seed = arguments::seed(py, seed)?;
         let is_text = history.is_instance_of::<PyString>() || history.is_instance_of::<PyBytes>();
         let steps = history.try_iter().ok().filter(|_| !is_text);
         let steps = steps.ok_or_else(|| {
             PyTypeError::new_err(format!("history must be a list of names, not {}", shown(history)))
         })?;
-        let mut played = game.engine().core.clone().new_match(seed, ChanceMode::Manual);
+        let mut state = game.engine().core.clone().new_state(seed, ChanceMode::Manual);
         for (number, step) in steps.enumerate() {
-            let numbered = |error: PyErr| match error.is_instance_of::<IllegalActionError>(py) {
-                true => IllegalActionError::new_err(format!("history[{number}]: {}", error.value(py))),
+            let numbered = |error: PyErr| match error.is_instance(py, bridge().illegal_action_error.bind(py))
+            {
+                true => illegal_action_error(format!("history[{number}]: {}", error.value(py))),
                 false => error,
             };
-            let id = game.engine().admit(played.prompt(), &step?).map_err(numbered)?;
-            played.apply(id);
+            let id = game.engine().admit(state.pending(), &step?).map_err(numbered)?;
+            state.apply(id);
         }
-        played.resume(seed, chance.0);
-        Ok(State::new(game, played))
+        state.resume(seed, chance.0);
+        Ok(State::new(game, state))
     }
 
     /// Solves the game, telling `progress` the share that is done, and gives seat 0's expected return.
@@ -169,7 +196,7 @@ impl Engine {
         let steps = interruptible(py, |stop| {
             let mut steps = 0;
             for number in 0..games {
-                witchcore::run::check(stop)?;
+                witchcore::util::threads::check(stop)?;
                 match self.core.audit(game_seed(seed, number)) {
                     Ok(more) => steps += u64::from(more),
                     Err(broken) => return Ok(Err(broken)),

@@ -4,23 +4,37 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError};
-use pyo3::import_exception;
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 use witchcore::Error;
-use witchcore::run::Stop;
+use witchcore::util::threads::Stop;
 
-import_exception!(witchcore.errors, IllegalActionError);
-import_exception!(witchcore.errors, OptionError);
-import_exception!(witchcore.errors, RecordError);
+use crate::bridge::bridge;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+fn raise(class: &Py<PyType>, message: String) -> PyErr {
+    Python::attach(|py| PyErr::from_type(class.bind(py).clone(), message))
+}
+
+pub fn illegal_action_error(message: impl Into<String>) -> PyErr {
+    raise(&bridge().illegal_action_error, message.into())
+}
+
+pub fn option_error(message: impl Into<String>) -> PyErr {
+    raise(&bridge().option_error, message.into())
+}
+
+pub fn record_error(message: impl Into<String>) -> PyErr {
+    raise(&bridge().record_error, message.into())
+}
 
 pub fn to_python(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        Error::IllegalAction(_) => IllegalActionError::new_err(message),
-        Error::Option(_) => OptionError::new_err(message),
-        Error::Damaged(_) => RecordError::new_err(message),
+        Error::IllegalAction(_) => illegal_action_error(message),
+        Error::Option(_) => option_error(message),
+        Error::Damaged(_) => record_error(message),
         Error::OutOfMemory(_) => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
@@ -31,7 +45,7 @@ pub fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(Stop) -> witchcore::Result<T> + Send,
 ) -> PyResult<T> {
-    py.detach(|| {
+    let (result, raised) = py.detach(|| {
         let (last_look, raised) = (Cell::new(Instant::now()), Cell::new(None));
         let result = work(&|| {
             if last_look.get().elapsed() < SIGNAL_INTERVAL {
@@ -42,6 +56,7 @@ pub fn interruptible<T: Send>(
             last_look.set(Instant::now());
             signal.map(|error| raised.set(Some(error))).is_some()
         });
-        raised.take().map_or_else(|| result.map_err(to_python), Err)
-    })
+        (result, raised.take())
+    });
+    raised.map_or_else(|| result.map_err(to_python), Err)
 }

@@ -1,24 +1,26 @@
 //! The extension module `witchcore._core`. It converts, checks and releases the GIL, and holds no rule.
 
 mod arguments;
-mod batch;
+mod bridge;
 mod engine;
 mod errors;
-mod prompt;
+mod pending;
 mod runner;
 mod state;
 mod tables;
+mod vec_env;
 mod view;
 
 use pyo3::prelude::*;
 
-#[pymodule]
+// No free-threaded build has been tested, so the module asks for the GIL.
+#[pymodule(gil_used = true)]
 mod _core {
     use pyo3::prelude::*;
     use witchcore::util::{cpu, rng};
 
     #[pymodule_export]
-    use super::batch::Lanes;
+    use super::bridge::connect;
     #[pymodule_export]
     use super::engine::Engine;
     #[pymodule_export]
@@ -26,7 +28,11 @@ mod _core {
     #[pymodule_export]
     use super::state::{State, restore_state};
     #[pymodule_export]
-    use super::view::{View, restore_view};
+    use super::tables::{TableField, TableSource};
+    #[pymodule_export]
+    use super::vec_env::VecEnv;
+    #[pymodule_export]
+    use super::view::{EventReader, View, restore_view};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

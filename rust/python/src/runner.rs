@@ -2,12 +2,13 @@
 
 use numpy::{PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
+use witchcore::bots::Bot;
+use witchcore::play::AnyState;
 use witchcore::run::{AnyRunner, Columns, Method, Run};
-use witchcore::{AnyMatch, Bot};
 
 use crate::arguments::Native;
-use crate::engine::Game;
-use crate::errors::{OptionError, interruptible, to_python};
+use crate::engine::GameHandle;
+use crate::errors::{interruptible, option_error, to_python};
 use crate::state::State;
 
 type Arrays<'py> = (
@@ -20,8 +21,8 @@ type Arrays<'py> = (
 /// Plays games from one position, with one built-in bot for each seat.
 #[pyclass(frozen, module = "witchcore._core")]
 pub struct Runner {
-    game: Game,
-    start: Box<dyn AnyMatch>,
+    game: GameHandle,
+    start: Box<dyn AnyState>,
     bots: Vec<Bot>,
     runner: Box<dyn AnyRunner>,
 }
@@ -51,13 +52,13 @@ impl Runner {
         lanes: bool,
     ) -> PyResult<Self> {
         if bots.len() != start.game.engine().players() {
-            return Err(OptionError::new_err("there must be one bot for each seat"));
+            return Err(option_error("there must be one bot for each seat"));
         }
         let (bots, method): (Vec<_>, _) = (
             bots.into_iter().map(|bot| bot.0).collect(),
             Method::new(instruction_set, lanes).map_err(to_python)?,
         );
-        let (game, mut start) = (start.game.clone_ref(py), start.with(|played| played.duplicate()));
+        let (game, mut start) = (start.game.clone_ref(py), start.with(|state| state.duplicate()));
         Ok(Self { game, runner: start.runner(&bots, method), start, bots })
     }
 
@@ -94,7 +95,7 @@ impl Runner {
 
     /// The game that has `seed`, with its history.
     fn finished(&self, py: Python<'_>, seed: u64) -> PyResult<State> {
-        let played = interruptible(py, |stop| self.start.duplicate().finished(&self.bots, seed, stop))?;
-        Ok(State::new(self.game.clone_ref(py), played))
+        let state = interruptible(py, |stop| self.start.duplicate().finished(&self.bots, seed, stop))?;
+        Ok(State::new(self.game.clone_ref(py), state))
     }
 }

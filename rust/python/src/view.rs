@@ -1,31 +1,33 @@
 //! `View`.
 
 use std::hash::BuildHasher;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 use rustc_hash::FxBuildHasher;
-use witchcore::AnyView;
+use witchcore::play::{self, AnyView};
 
 use crate::arguments::{self, Chance, Native};
-use crate::engine::{Game, Reduced};
+use crate::bridge::bridge;
+use crate::engine::{GameHandle, Reduced};
 use crate::errors::{interruptible, to_python};
+use crate::pending;
 use crate::state::State;
-use crate::{prompt, tables};
+use crate::tables::{TableSource, no_field};
 
 /// An immutable snapshot of what one seat knows, and nothing more. Get one from `State.view`.
 #[pyclass(frozen, generic, module = "witchcore")]
 pub struct View {
-    game: Game,
+    game: GameHandle,
     view: Box<dyn AnyView>,
-    table: PyOnceLock<Py<PyAny>>,
+    table: OnceLock<Py<PyAny>>,
 }
 
 impl View {
-    pub fn new(game: Game, view: Box<dyn AnyView>) -> Self {
-        Self { game, view, table: PyOnceLock::new() }
+    pub fn new(game: GameHandle, view: Box<dyn AnyView>) -> Self {
+        Self { game, view, table: OnceLock::new() }
     }
 }
 
@@ -46,65 +48,68 @@ impl View {
     /// The seat to move, `CHANCE` or `TERMINAL`.
     #[getter]
     fn current_player(&self) -> i8 {
-        self.view.prompt().actor
+        self.view.pending().actor
     }
 
     /// Whether the game is over, by its rules or at its length cap.
     #[getter]
     fn is_terminal(&self) -> bool {
-        self.view.prompt().is_over()
+        self.view.pending().is_over()
     }
 
     /// Whether the game ended at its length cap.
     #[getter]
     fn is_truncated(&self) -> bool {
-        self.view.prompt().ending.truncated
+        self.view.pending().ending.truncated
     }
 
     /// The pending step, whoever takes it, or `None` at the end.
     #[getter]
-    fn decision<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        static DECISION: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        let (prompt, kinds) = (self.view.prompt(), self.game.engine().core.step_kinds());
-        let decision = || {
-            DECISION
-                .import(py, "witchcore._frozen", "Decision")?
-                .call1((kinds[usize::from(prompt.kind)], prompt.remaining))
-        };
-        (!prompt.is_over()).then(decision).transpose()
+    fn decision(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        let pending = self.view.pending();
+        (!pending.is_over()).then(|| self.game.engine().decision(py, pending)).transpose()
+    }
+
+    /// Why the game ended, as one of `game.endings`, or `None` before the end.
+    #[getter]
+    fn ending(&self) -> Option<&'static str> {
+        self.game.engine().ending(self.view.pending())
     }
 
     /// The ids of this seat's legal actions, ascending. Empty when it is not to move.
     fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        self.game.engine().legal_actions(py, self.view.prompt())
+        self.game.engine().legal_actions(py, self.view.pending())
     }
 
     /// The names of `legal_actions()`.
     fn legal_names<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        self.game.engine().legal_names(py, self.view.prompt())
+        self.game.engine().legal_names(py, self.view.pending())
     }
 
     /// A flag for each of `game.actions`. All are false when this seat is not to move.
     fn legal_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
-        self.game.engine().legal_mask(py, self.view.prompt())
+        self.game.engine().legal_mask(py, self.view.pending())
     }
 
     /// Each seat's return, which is 0 before the end.
     fn returns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.game.engine().returns(py, self.view.prompt())
+        self.game.engine().returns(py, self.view.pending())
     }
 
     /// The seats that have won, ascending.
     fn winners<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        prompt::winners(py, self.view.prompt())
+        pending::winners(py, self.view.pending())
     }
 
     /// The table, without what this seat cannot know.
     #[getter]
     fn table(&self, py: Python<'_>) -> PyResult<&Py<PyAny>> {
-        self.table.get_or_try_init(py, || {
-            tables::table(self.game.object.bind(py), &self.view.table()).map(Bound::unbind)
-        })
+        if let Some(table) = self.table.get() {
+            return Ok(table);
+        }
+        // Built before the cell is locked, because building can run Python code that reads this table too.
+        let table = TableSource::table(py, &self.game, self.view.table())?;
+        Ok(self.table.get_or_init(|| table))
     }
 
     /// The table and the pending step as bytes, laid out as `game.observation_layout` says.
@@ -119,7 +124,7 @@ impl View {
 
     /// `(seat, text)` for every step so far, as this seat saw it. Chance has the seat `CHANCE`.
     fn events(&self) -> Vec<(i8, String)> {
-        self.view.events()
+        self.view.events(&mut play::EventReader::default())
     }
 
     /// A `State` drawn from those that fit what this seat knows.
@@ -128,9 +133,18 @@ impl View {
         Ok(State::new(self.game.clone_ref(py), self.view.sample(arguments::seed(py, seed)?, chance.0)))
     }
 
-    /// All of this view as plain values, ready for JSON.
-    fn to_dict(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
-        this.get().game.object.call_method1(this.py(), "_view_as_dict", (this,))
+    /// All of this view as plain values, ready for JSON. With `events=False` the events are left out.
+    #[pyo3(signature = (events=true))]
+    fn to_dict(this: &Bound<'_, Self>, events: bool) -> PyResult<Py<PyAny>> {
+        bridge().as_dict.call1(this.py(), (this, events))
+    }
+
+    /// `table.to_dict()` as compact JSON.
+    fn _table_json(&self) -> PyResult<String> {
+        self.view
+            .table()
+            .json(&self.game.engine().table_fields)
+            .ok_or_else(|| no_field("that its class declares"))
     }
 
     /// The move of a built-in bot. Without a game's `seed`, its luck comes from the view itself.
@@ -144,7 +158,7 @@ impl View {
 
     /// The id of a move, if it is legal.
     fn _admit(&self, action: &Bound<'_, PyAny>) -> PyResult<u8> {
-        self.game.engine().admit(self.view.prompt(), action)
+        self.game.engine().admit(self.view.pending(), action)
     }
 
     fn _action_values<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Bound<'py, PyString>, f64)>> {
@@ -163,12 +177,21 @@ impl View {
         FxBuildHasher.hash_one(self.view.key())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        self.game.reduce(py, "restore_view", &self.view.encode())
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        self.game.reduce(py, &bridge().restore_view, &self.view.encode())
+    }
+
+    /// The table as an SVG document.
+    fn svg(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
+        bridge().svg.call1(this.py(), (this,))
+    }
+
+    fn _repr_svg_(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
+        Self::svg(this)
     }
 
     fn __str__(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
-        this.get().game.object.call_method1(this.py(), "_draw", (this,))
+        bridge().drawn.call1(this.py(), (this,))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -176,10 +199,27 @@ impl View {
     }
 }
 
+/// Follows one seat's events through one game, at the cost of the new steps alone.
+#[pyclass(frozen, module = "witchcore._core")]
+pub struct EventReader(Mutex<play::EventReader>);
+
+#[pymethods]
+impl EventReader {
+    #[new]
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    /// The events of `view` since the last read.
+    fn read(&self, view: &View) -> Vec<(i8, String)> {
+        view.view.events(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
 /// Pickles name this function, so it keeps its name and arguments.
 #[pyfunction]
 pub fn restore_view(game: &Bound<'_, PyAny>, data: &[u8]) -> PyResult<View> {
-    let game = Game::new(game)?;
+    let game = GameHandle::new(game)?;
     let view = game.engine().core.clone().decode_view(data).map_err(to_python)?;
     Ok(View::new(game, view))
 }

@@ -1,8 +1,8 @@
 """The table of Schoko-Hexe."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from witchcore._kit.table import Counts, Table
 from witchcore._text import counted, listed
@@ -24,10 +24,6 @@ class SchokoHexeTable(Table):
     safe: tuple[Counts, ...]
     held: Counts
     offer: Offer | None
-
-    @classmethod
-    def _from_core(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(**{**fields, "offer": fields["offer"] and Offer(*fields["offer"])})
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Describe the deck, each seat's safe cards, and the cards at risk."""

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
-from witchcore._frozen import FrozenMap
 from witchcore._kit.table import Table
 from witchcore._text import listed
 
@@ -49,15 +48,6 @@ class TricksAndWitsTable(Table):
     chosen: str | None
     turn: int | None
 
-    @classmethod
-    def _from_core(cls, fields: Mapping[str, Any]) -> Self:
-        typed = {
-            "center": FrozenMap({row: _cards(cards) for row, cards in fields["center"].items()}),
-            "stashes": tuple(map(_cards, fields["stashes"])),
-            "claims": tuple(claim and Claim(**claim) for claim in fields["claims"]),
-        }
-        return cls(**{**fields, **typed})
-
     def lines(self) -> Iterator[tuple[str, str]]:
         """Describe the rows, each seat's stash and cards, and the action in progress. A star is a token."""
         yield "round", f"{self.round} of 6" + ("" if self.turn is None else f", the turn of seat {self.turn}")
@@ -73,10 +63,6 @@ class TricksAndWitsTable(Table):
             yield "removed", listed(self.removed)
         if self.verb:
             yield "action", self.verb + (f", with {self.chosen}" if self.chosen else "")
-
-
-def _cards(cards: Iterable[Mapping[str, Any]]) -> tuple[Card, ...]:
-    return tuple(Card(frozenset(card["kinds"]), card["marked"]) for card in cards)
 
 
 def _faces(cards: Iterable[Card], row: str = "") -> str:

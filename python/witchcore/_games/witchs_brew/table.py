@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
-from witchcore._frozen import FrozenMap
 from witchcore._kit.table import Counts, Table
 from witchcore._text import counted, listed
 
@@ -47,16 +46,6 @@ class WitchsBrewTable(Table):
     leader: int
     holder: int | None
     eased: tuple[int, ...]
-
-    @classmethod
-    def _from_core(cls, fields: Mapping[str, Any]) -> Self:
-        stacks = {
-            field: FrozenMap(
-                {name: tuple(potion(**card) for card in stack) for name, stack in fields[field].items()}
-            )
-            for field, potion in (("cauldrons", Cauldron), ("shelves", Shelf))
-        }
-        return cls(**{**fields, **stacks})
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Describe the set, the top of each stack, each seat, and the round."""

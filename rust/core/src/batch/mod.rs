@@ -1,6 +1,8 @@
-//! Many games stepped in one call, for learning.
+//! `VecEnv`: many games stepped in one call, for learning.
+//!
+//! Each env plays one game after another. Users know an env as a lane, a word that here is kept for vectors.
 
-mod lane;
+mod env;
 mod rows;
 
 use std::ops::Range;
@@ -8,30 +10,30 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use self::lane::{Lane, StoredLane};
-pub use self::rows::Rows;
+use self::env::{Env, StoredEnv};
 use crate::bots::Bot;
 use crate::engine::Engine;
-use crate::error::require_memory;
-use crate::game::{Game, Ring, Seat, with_players};
-use crate::matches::AnyMatch;
-use crate::run::{Stop, share_out};
+use crate::game::{Game, Seat, Seating, with_players};
+use crate::play::{AnyState, AnyView};
 use crate::util::cpu::with_cpu;
-use crate::view::AnyView;
-use crate::{Error, Result, codec};
+use crate::util::error::{Error, Result, require_memory};
+use crate::util::stored::{damaged, open, seal};
+use crate::util::threads::{Stop, parallel_for};
 
-/// Starting a thread takes about as long as stepping this many lanes.
-const LANES_FOR_A_THREAD: usize = 2048;
+pub use self::rows::Batch;
+
+/// Starting a thread takes about as long as stepping this many envs.
+const ENVS_FOR_A_THREAD: usize = 2048;
 /// The same for checking their actions.
-const LANES_TO_CHECK: usize = 8192;
-/// What a lane's two histories take in games of ordinary length.
+const ENVS_TO_CHECK: usize = 8192;
+/// What an env's two histories take in games of ordinary length.
 const HISTORY_BYTES: usize = 4096;
-/// This many lanes fit in the fastest cache together.
+/// This many envs fit in the fastest cache together.
 const GROUP: usize = 16;
 
 #[derive(Clone)]
-pub struct BatchSetup {
-    pub lanes: u32,
+pub struct VecEnvSetup {
+    pub envs: u32,
     pub seed: u64,
     /// The other seats in ascending order, or none if the caller plays all. `None` moves from outside.
     pub opponents: Vec<Option<Bot>>,
@@ -40,17 +42,17 @@ pub struct BatchSetup {
     pub threads: usize,
 }
 
-/// What the caller asks of the lanes in a step.
+/// What the caller asks of the envs in a step.
 pub struct Orders {
-    /// One for each lane, and ignored in those that wait or resign.
+    /// One for each env, and ignored in those that wait or resign.
     pub actions: Vec<i64>,
-    /// The lanes that stay as they are.
+    /// The envs that stay as they are.
     pub waiting: Vec<usize>,
-    /// The lanes that give up their game for a reward of -1.
+    /// The envs that give up their game for a reward of -1.
     pub resigning: Vec<usize>,
 }
 
-/// What one lane does in a step.
+/// What one env does in a step.
 #[derive(Clone, Copy)]
 enum Command {
     Play(u8),
@@ -60,37 +62,37 @@ enum Command {
 
 /// An opponent that must be moved from outside.
 pub struct Waiting {
-    /// Its index in [`BatchSetup::opponents`].
+    /// Its index in [`VecEnvSetup::opponents`].
     pub opponent: usize,
     pub game_seed: u64,
     pub view: Box<dyn AnyView>,
 }
 
-pub trait AnyBatch: Send + Sync {
-    /// Starts the next game in every lane, or with a seed, the first.
-    fn reset(&mut self, seed: Option<u64>, rows: Rows, stop: Stop) -> Result<()>;
+pub trait AnyVecEnv: Send + Sync {
+    /// Starts the next game in every env, or with a seed, the first.
+    fn reset(&mut self, seed: Option<u64>, rows: Batch, stop: Stop) -> Result<()>;
 
-    /// Checks every lane's order before it carries out any.
-    fn step(&mut self, orders: &Orders, rows: Rows, stop: Stop) -> Result<()>;
+    /// Checks every env's order before it carries out any.
+    fn step(&mut self, orders: &Orders, rows: Batch, stop: Stop) -> Result<()>;
 
-    /// The opponent from outside that a lane waits for, if any.
-    fn waiting(&self, lane: usize) -> Option<Waiting>;
+    /// The opponent from outside that an env waits for, if any.
+    fn waiting(&self, env: usize) -> Option<Waiting>;
 
-    /// Gives a lane the move that it waits for.
-    fn answer(&mut self, lane: usize, action: u8, stop: Stop) -> Result<()>;
+    /// Gives an env the move that it waits for.
+    fn answer(&mut self, env: usize, action: u8, stop: Stop) -> Result<()>;
 
-    /// Writes the rows again, once no lane waits.
-    fn write(&self, rows: Rows);
+    /// Writes the rows again, once no env waits.
+    fn write(&self, rows: Batch);
 
-    /// A lane's game, or its last finished one.
-    fn copy_match(&self, lane: usize, finished: bool) -> Result<Box<dyn AnyMatch>>;
+    /// An env's game, or its last finished one.
+    fn copy_state(&self, env: usize, finished: bool) -> Result<Box<dyn AnyState>>;
 
     fn seed(&self) -> u64;
 
     /// How many games ended before the caller could move.
     fn skipped(&self) -> u64;
 
-    fn duplicate(&self) -> Box<dyn AnyBatch>;
+    fn duplicate(&self) -> Box<dyn AnyVecEnv>;
 
     fn encode(&self) -> Vec<u8>;
 
@@ -98,78 +100,77 @@ pub trait AnyBatch: Send + Sync {
     fn decode(&mut self, bytes: &[u8]) -> Result<()>;
 }
 
-/// What all lanes share.
+/// What all envs share.
 #[derive(Clone)]
 struct Shared<G: Game> {
     engine: Arc<Engine<G>>,
-    setup: BatchSetup,
+    setup: VecEnvSetup,
 }
 
 #[derive(Clone)]
-pub struct Batch<G: Game> {
+pub struct VecEnv<G: Game> {
     shared: Shared<G>,
-    lanes: Vec<Lane<G>>,
+    envs: Vec<Env<G>>,
     started: bool,
 }
 
-impl<G: Game> Batch<G> {
-    pub fn new(engine: Arc<Engine<G>>, setup: BatchSetup) -> Result<Self> {
-        require_memory(setup.lanes as usize * (size_of::<Lane<G>>() + HISTORY_BYTES), "the lanes")?;
-        let lanes = (0..setup.lanes).map(|index| Lane::new(&engine, index)).collect();
-        Ok(Self { shared: Shared { engine, setup }, lanes, started: false })
+impl<G: Game> VecEnv<G> {
+    pub fn new(engine: Arc<Engine<G>>, setup: VecEnvSetup) -> Result<Self> {
+        require_memory(setup.envs as usize * (size_of::<Env<G>>() + HISTORY_BYTES), "the lanes")?;
+        let envs = (0..setup.envs).map(|index| Env::new(&engine, index)).collect();
+        Ok(Self { shared: Shared { engine, setup }, envs, started: false })
     }
 
     fn require_started(&self) -> Result<()> {
         if self.started { Ok(()) } else { Err(Error::Option("call reset() first".into())) }
     }
 
-    /// Turns orders into commands, or names the first lane whose action is illegal.
+    /// Turns orders into commands, or names the first env whose action is illegal.
     fn admit(&self, orders: &Orders) -> Result<Vec<Command>> {
-        let mut commands = vec![Command::Play(0); self.lanes.len()];
-        orders.resigning.iter().for_each(|&lane| commands[lane] = Command::Resign);
-        orders.waiting.iter().for_each(|&lane| commands[lane] = Command::Wait);
-        // In a large batch each lane is a cache miss, which would hold the other threads up.
-        let jobs = self.lanes.chunks(LANES_TO_CHECK).zip(commands.chunks_mut(LANES_TO_CHECK));
-        let refused = share_out(
+        let mut commands = vec![Command::Play(0); self.envs.len()];
+        orders.resigning.iter().for_each(|&env| commands[env] = Command::Resign);
+        orders.waiting.iter().for_each(|&env| commands[env] = Command::Wait);
+        // In a large batch each env is a cache miss, which would hold the other threads up.
+        let jobs = self.envs.chunks(ENVS_TO_CHECK).zip(commands.chunks_mut(ENVS_TO_CHECK));
+        let refused = parallel_for(
             jobs,
             self.shared.setup.threads,
             &|| false,
-            |(lanes, commands), refused: &mut Vec<_>, _| {
-                for (lane, command) in lanes.iter().zip(commands) {
+            |(envs, commands), refused: &mut Vec<_>, _| {
+                for (env, command) in envs.iter().zip(commands) {
                     let Command::Play(id) = command else { continue };
-                    match u8::try_from(orders.actions[lane.index()]) {
-                        Ok(action) if lane.prompt().legal.contains(action) => *id = action,
-                        _ => refused.push(lane.index()),
+                    match u8::try_from(orders.actions[env.index()]) {
+                        Ok(action) if env.pending().legal.contains(action) => *id = action,
+                        _ => refused.push(env.index()),
                     }
                 }
                 Ok(())
             },
         )?;
-        let Some(lane) = refused.into_iter().flatten().min() else { return Ok(commands) };
-        let (action, facts) = (orders.actions[lane], &self.shared.engine.facts);
-        let refusal = self.lanes[lane].prompt().refusal(action.try_into().ok(), facts, action.to_string());
-        Err(Error::IllegalAction(format!("lane {lane}: {refusal}")))
+        let Some(env) = refused.into_iter().flatten().min() else { return Ok(commands) };
+        let (action, game_info) = (orders.actions[env], &self.shared.engine.game_info);
+        let refusal = self.envs[env].pending().refusal(action.try_into().ok(), game_info, action.to_string());
+        Err(Error::IllegalAction(format!("lane {env}: {refusal}")))
     }
 
-    /// Moves each group of lanes on, and writes its rows while it is still in the cache.
+    /// Moves each group of envs on, and writes its rows while it is still in the cache.
     fn for_each_group(
         &mut self,
-        rows: Rows,
+        rows: Batch,
         stop: Stop,
-        act: impl Fn(&mut [Lane<G>], &Shared<G>, Stop) -> Result<()> + Sync,
+        act: impl Fn(&mut [Env<G>], &Shared<G>, Stop) -> Result<()> + Sync,
     ) -> Result<()> {
-        let Self { shared, lanes, .. } = self;
+        let Self { shared, envs, .. } = self;
         let weight = shared.setup.opponents.iter().flatten().map(|bot| bot.cost()).sum::<usize>() + 1;
-        let threads =
-            shared.setup.threads.min(lanes.len().saturating_mul(weight) / LANES_FOR_A_THREAD).max(1);
-        let size = lanes.len().div_ceil(threads * 32).max(1024 / weight).max(1);
-        let jobs = rows.chunks(lanes.len(), size).zip(lanes.chunks_mut(size));
-        share_out(jobs, threads, stop, |(mut rows, lanes), (), stop| {
+        let threads = shared.setup.threads.min(envs.len().saturating_mul(weight) / ENVS_FOR_A_THREAD).max(1);
+        let size = envs.len().div_ceil(threads * 32).max(1024 / weight).max(1);
+        let jobs = rows.chunks(envs.len(), size).zip(envs.chunks_mut(size));
+        parallel_for(jobs, threads, stop, |(mut rows, envs), (), stop| {
             rows.clear();
-            for first in (0..lanes.len()).step_by(GROUP) {
-                let group = first..lanes.len().min(first + GROUP);
-                act(&mut lanes[group.clone()], shared, stop)?;
-                write_rows(lanes, group, shared, &mut rows);
+            for first in (0..envs.len()).step_by(GROUP) {
+                let group = first..envs.len().min(first + GROUP);
+                act(&mut envs[group.clone()], shared, stop)?;
+                write_rows(envs, group, shared, &mut rows);
             }
             Ok(())
         })
@@ -177,43 +178,43 @@ impl<G: Game> Batch<G> {
     }
 }
 
-/// Writes the rows of a group of lanes, and meanwhile fetches the next group.
-fn write_rows<G: Game>(lanes: &[Lane<G>], group: Range<usize>, shared: &Shared<G>, rows: &mut Rows) {
-    dispatch!(Level::new(), simd => with_players!(shared.engine.rules.ring(), PLAYERS => {
+/// Writes the rows of a group of envs, and meanwhile fetches the next group.
+fn write_rows<G: Game>(envs: &[Env<G>], group: Range<usize>, shared: &Shared<G>, rows: &mut Batch) {
+    dispatch!(Level::new(), simd => with_players!(shared.engine.rules.seating(), PLAYERS => {
         for row in group {
-            if let Some(next) = lanes.get(row + GROUP) {
-                next.prefetch(Ring(PLAYERS as u8));
+            if let Some(next) = envs.get(row + GROUP) {
+                next.prefetch(Seating(PLAYERS as u8));
             }
-            lanes[row].write(simd, Ring(PLAYERS as u8), shared, rows, row);
+            envs[row].write(simd, Seating(PLAYERS as u8), shared, rows, row);
         }
     }));
 }
 
-impl<G: Game> AnyBatch for Batch<G> {
-    fn reset(&mut self, seed: Option<u64>, rows: Rows, stop: Stop) -> Result<()> {
+impl<G: Game> AnyVecEnv for VecEnv<G> {
+    fn reset(&mut self, seed: Option<u64>, rows: Batch, stop: Stop) -> Result<()> {
         let from_the_first = seed.is_some() || !self.started;
         self.shared.setup.seed = seed.unwrap_or(self.shared.setup.seed);
         self.started = false;
-        self.for_each_group(rows, stop, |lanes, shared, stop| {
-            lanes.iter_mut().try_for_each(|lane| lane.reset(shared, from_the_first, stop))
+        self.for_each_group(rows, stop, |envs, shared, stop| {
+            envs.iter_mut().try_for_each(|env| env.reset(shared, from_the_first, stop))
         })?;
         self.started = true;
         Ok(())
     }
 
-    fn step(&mut self, orders: &Orders, rows: Rows, stop: Stop) -> Result<()> {
+    fn step(&mut self, orders: &Orders, rows: Batch, stop: Stop) -> Result<()> {
         self.require_started()?;
         let commands = self.admit(orders)?;
-        // Stopping between lanes would leave half a step, so only a bot's search may be interrupted.
+        // Stopping between envs would leave half a step, so only a bot's search may be interrupted.
         let stop = if self.shared.setup.opponents.iter().flatten().any(|bot| bot.searches()) {
             stop
         } else {
             &|| false
         };
-        self.for_each_group(rows, stop, |lanes, shared, stop| {
+        self.for_each_group(rows, stop, |envs, shared, stop| {
             with_cpu!(Level::new(), cpu => {
-                for lane in lanes {
-                    lane.obey(cpu, shared, commands[lane.index()], stop)?;
+                for env in envs {
+                    env.obey(cpu, shared, commands[env.index()], stop)?;
                 }
                 Ok(())
             })
@@ -221,24 +222,25 @@ impl<G: Game> AnyBatch for Batch<G> {
         .inspect_err(|_| self.started = false)
     }
 
-    fn waiting(&self, lane: usize) -> Option<Waiting> {
-        self.lanes.get(lane)?.waiting(&self.shared)
+    fn waiting(&self, env: usize) -> Option<Waiting> {
+        self.envs.get(env)?.waiting(&self.shared)
     }
 
-    fn answer(&mut self, lane: usize, action: u8, stop: Stop) -> Result<()> {
-        let lane = &mut self.lanes[lane];
-        let action = lane.prompt().admit(Some(action), &self.shared.engine.facts, || action.to_string())?;
-        lane.answer(&self.shared, action, stop)
+    fn answer(&mut self, env: usize, action: u8, stop: Stop) -> Result<()> {
+        let env = &mut self.envs[env];
+        let action =
+            env.pending().admit(Some(action), &self.shared.engine.game_info, || action.to_string())?;
+        env.answer(&self.shared, action, stop)
     }
 
-    fn write(&self, mut rows: Rows) {
+    fn write(&self, mut rows: Batch) {
         rows.clear();
-        write_rows(&self.lanes, 0..self.lanes.len(), &self.shared, &mut rows);
+        write_rows(&self.envs, 0..self.envs.len(), &self.shared, &mut rows);
     }
 
-    fn copy_match(&self, lane: usize, finished: bool) -> Result<Box<dyn AnyMatch>> {
+    fn copy_state(&self, env: usize, finished: bool) -> Result<Box<dyn AnyState>> {
         self.require_started()?;
-        self.lanes[lane].copy_match(&self.shared, finished)
+        self.envs[env].copy_state(&self.shared, finished)
     }
 
     fn seed(&self) -> u64 {
@@ -246,24 +248,28 @@ impl<G: Game> AnyBatch for Batch<G> {
     }
 
     fn skipped(&self) -> u64 {
-        self.lanes.iter().fold(0, |skipped, lane| skipped.saturating_add(lane.skipped()))
+        self.envs.iter().fold(0, |skipped, env| skipped.saturating_add(env.skipped()))
     }
 
-    fn duplicate(&self) -> Box<dyn AnyBatch> {
+    fn duplicate(&self) -> Box<dyn AnyVecEnv> {
         Box::new(self.clone())
     }
 
     fn encode(&self) -> Vec<u8> {
-        codec::seal(&self.started.then(|| self.lanes.iter().map(Lane::store).collect::<Vec<_>>()))
+        seal(1, |out| {
+            out.put(&self.started.then(|| self.envs.iter().map(Env::store).collect::<Vec<_>>()));
+        })
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<()> {
-        let Some(stored) = codec::open::<Option<Vec<StoredLane>>>(bytes)? else { return Ok(()) };
-        if stored.len() != self.lanes.len() {
-            return Err(codec::damaged("it has another number of lanes"));
+        let Some(stored) = open(bytes, 1, |input| input.take::<Option<Vec<StoredEnv>>>())? else {
+            return Ok(());
+        };
+        if stored.len() != self.envs.len() {
+            return Err(damaged("it has another number of lanes"));
         }
-        for (lane, stored) in self.lanes.iter_mut().zip(stored) {
-            lane.restore(&self.shared, stored)?;
+        for (env, stored) in self.envs.iter_mut().zip(stored) {
+            env.restore(&self.shared, stored)?;
         }
         self.started = true;
         Ok(())

@@ -1,7 +1,7 @@
 //! The arrays that a step fills.
 
-/// One row for each lane, in arrays that the caller owns.
-pub struct Rows<'a> {
+/// One row for each env, in arrays that the caller owns.
+pub struct Batch<'a> {
     pub observations: &'a mut [u8],
     pub masks: &'a mut [bool],
     pub seats: &'a mut [i32],
@@ -11,12 +11,12 @@ pub struct Rows<'a> {
     pub final_observations: &'a mut [u8],
 }
 
-impl<'a> Rows<'a> {
-    /// Splits the rows of `lanes` lanes into groups of `size`.
-    pub(super) fn chunks(mut self, lanes: usize, size: usize) -> impl Iterator<Item = Rows<'a>> {
-        (0..lanes).step_by(size).map(move |first| {
-            let share = (size.min(lanes - first), lanes - first);
-            Rows {
+impl<'a> Batch<'a> {
+    /// Splits the rows of `envs` envs into groups of `size`.
+    pub(super) fn chunks(mut self, envs: usize, size: usize) -> impl Iterator<Item = Batch<'a>> {
+        (0..envs).step_by(size).map(move |first| {
+            let share = (size.min(envs - first), envs - first);
+            Batch {
                 observations: split_off(&mut self.observations, share),
                 masks: split_off(&mut self.masks, share),
                 seats: split_off(&mut self.seats, share),
@@ -28,7 +28,7 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// Zeroes all that a lane does not always write. One long fill is faster than many short ones.
+    /// Zeroes all that an env does not always write. One long fill is faster than many short ones.
     pub(super) fn clear(&mut self) {
         self.rewards.fill(0.0);
         self.terminated.fill(false);

@@ -1,6 +1,6 @@
 //! What a step offers: legal moves, or chance outcomes with their weights.
 
-use crate::util::bits::{IdSet, below, bit, lowest, members, size};
+use crate::util::bits::{IdSet, bit, low_mask, lowest, members, size};
 use crate::util::counts::Counts;
 use crate::util::cpu::{Cpu, Portable};
 use crate::util::rng::{Stream, Word};
@@ -65,7 +65,7 @@ impl Choices for UpTo {
 
     #[inline(always)]
     fn ids(self, first: u8) -> IdSet {
-        IdSet::shifted(below(self.0), first)
+        IdSet::shifted(low_mask(self.0), first)
     }
 }
 

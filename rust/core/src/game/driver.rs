@@ -21,13 +21,13 @@ pub struct Ask {
     /// Who sees the answer.
     pub witnesses: Seats,
     /// Where bots read their random word; by default, at the number of decisions so far.
-    pub clock: Option<u32>,
+    pub rng_counter: Option<u32>,
 }
 
 impl Ask {
     #[inline(always)]
     pub const fn seat(seat: Seat, kind: u8, first: u8) -> Self {
-        Self { who: Who::Seat(seat), kind, first, remaining: 1, witnesses: EVERYONE, clock: None }
+        Self { who: Who::Seat(seat), kind, first, remaining: 1, witnesses: EVERYONE, rng_counter: None }
     }
 
     #[inline(always)]
@@ -47,8 +47,8 @@ impl Ask {
 
     /// Sets a clock that must differ for every decision of a game.
     #[inline(always)]
-    pub const fn at(self, clock: u32) -> Self {
-        Self { clock: Some(clock), ..self }
+    pub const fn at(self, rng_counter: u32) -> Self {
+        Self { rng_counter: Some(rng_counter), ..self }
     }
 }
 

@@ -6,41 +6,47 @@ mod driver;
 mod naming;
 mod observation;
 mod seats;
+pub mod table;
 
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 pub use self::choices::{AnyOf, Choices, Counted, UpTo, best_of, take_one, take_some};
 pub use self::driver::{Ask, Driver, Who};
-pub use self::naming::{by_name, name, named, names, words};
-pub use self::observation::{Canvas, Field, Layout, Row, SPILL, pack, saturate};
+pub use self::naming::{names, words};
+pub use self::observation::{Field, Layout, ObservationWriter, Row, SPILL, pack, saturate};
 pub(crate) use self::seats::with_players;
-pub use self::seats::{EVERYONE, Ending, MAX_SEATS, ONLOOKER, Outcome, Ring, Seat, Seats, just};
+pub use self::seats::{
+    CHANCE, EVERYONE, Ending, MAX_SEATS, ONLOOKER, Playout, Seat, Seating, Seats, TERMINAL, singleton,
+};
+use self::table::{Table, TableWriter};
 use crate::util::bits::IdSet;
-use crate::util::rng::{Dice, Stream, Word};
-use crate::{CHANCE, Progress, Result};
+use crate::util::error::{Error, Result};
+use crate::util::rng::{ChanceRng, Stream, Word};
+use crate::util::stored::Stored;
+use crate::util::threads::Progress;
 
 /// A small value with no heap: copying it is a `memcpy`.
-pub trait Value: Copy + Debug + Eq + Hash + Serialize + DeserializeOwned + Send + Sync + 'static {}
-impl<T: Copy + Debug + Eq + Hash + Serialize + DeserializeOwned + Send + Sync + 'static> Value for T {}
+pub trait Value: Copy + Debug + Eq + Hash + Stored + Send + Sync + 'static {}
+impl<T: Copy + Debug + Eq + Hash + Stored + Send + Sync + 'static> Value for T {}
 
-/// A whole position. A view holds the public half only, so it cannot show a secret.
+/// All that is true of a game at one moment. A view holds the public half only, so it cannot show a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct State<Public, Secret> {
+pub struct World<Public, Secret> {
     pub public: Public,
     pub secret: Secret,
 }
 
-pub type StateOf<G> = State<<G as Rules>::Public, <G as Rules>::Secret>;
+pub type WorldOf<G> = World<<G as Rules>::Public, <G as Rules>::Secret>;
+
+pub const MAX_ENDINGS: usize = 4;
 
 /// What stays the same throughout a game.
 #[derive(Clone, Debug)]
-pub struct Facts {
+pub struct GameInfo {
     pub teams: Vec<u8>,
     pub actions: Vec<String>,
     pub outcomes: Vec<String>,
@@ -48,7 +54,7 @@ pub struct Facts {
     pub max_chance_steps: u32,
 }
 
-impl Facts {
+impl GameInfo {
     /// The names of the steps that a seat or [`CHANCE`] can take, by id.
     pub fn names(&self, actor: i8) -> &[String] {
         if actor == CHANCE { &self.outcomes } else { &self.actions }
@@ -67,11 +73,14 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// The names of the kinds of step, which [`Ask::kind`] indexes.
     const STEP_KINDS: &[&str];
 
-    fn ring(&self) -> Ring;
+    /// The names of the ways in which a game can end, at most [`MAX_ENDINGS`].
+    const ENDINGS: &[&str];
 
-    fn facts(&self) -> Facts;
+    fn seating(&self) -> Seating;
 
-    fn start(&self) -> StateOf<Self>;
+    fn game_info(&self) -> GameInfo;
+
+    fn start(&self) -> WorldOf<Self>;
 
     /// Plays on until the game ends or the driver pauses it.
     ///
@@ -79,36 +88,44 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// Called again after a pause, it must reach the same question without changing anything.
     fn play<D: Driver<Self::Event>>(
         &self,
-        state: &mut StateOf<Self>,
+        world: &mut WorldOf<Self>,
         driver: &mut D,
     ) -> Result<Ending, D::Pause>;
 
-    /// Names an invariant that `state` breaks, such as the conservation of cards.
-    fn check(&self, state: &StateOf<Self>) -> Result<(), &'static str>;
+    /// Why a finished game ended, as an index of [`Rules::ENDINGS`].
+    fn ending_reason(&self, world: &WorldOf<Self>, ending: Ending) -> u8;
 
-    /// Plays uniformly random games in vector lanes, if this game can, with exactly the outcomes that
-    /// [`Rules::play`] gives. `seeds` gives the seed for each index of `outcomes`.
+    /// The version of the stored forms of the game's types. It rises when one of them gains a field.
+    fn stored_version(&self) -> u8 {
+        1
+    }
+
+    /// Names an invariant that `world` breaks, such as the conservation of cards.
+    fn check(&self, world: &WorldOf<Self>) -> Result<(), &'static str>;
+
+    /// Plays uniformly random games in vector lanes, if this game can, with exactly the results that
+    /// [`Rules::play`] gives. `seeds` gives the seed for each index of `playouts`.
     fn play_in_lanes(
         &self,
-        _start: (&StateOf<Self>, &Dice),
+        _start: (&WorldOf<Self>, &ChanceRng),
         _level: Level,
         _seeds: impl Fn(usize) -> u64,
-        _outcomes: &mut [Outcome],
+        _playouts: &mut [Playout],
     ) -> bool {
         false
     }
 }
 
-/// All that one seat knows.
-pub struct Sight<'a, G: Knowledge> {
+/// An information state: all that one seat knows.
+pub struct InfoState<'a, G: Knowledge> {
     pub seat: Seat,
     pub public: &'a G::Public,
     pub memory: &'a G::Memory,
 }
 
-impl<G: Knowledge> Copy for Sight<'_, G> {}
+impl<G: Knowledge> Copy for InfoState<'_, G> {}
 
-impl<G: Knowledge> Clone for Sight<'_, G> {
+impl<G: Knowledge> Clone for InfoState<'_, G> {
     fn clone(&self) -> Self {
         *self
     }
@@ -137,38 +154,89 @@ pub trait Knowledge: Rules {
     }
 
     /// Adds the cards of `seats` to a memory, and every other secret too if that is [`EVERYONE`].
-    fn uncover(&self, memory: &mut Self::Memory, seats: Seats, state: &StateOf<Self>);
+    fn uncover(&self, memory: &mut Self::Memory, seats: Seats, world: &WorldOf<Self>);
 
-    /// Whether `state` is possible for all that `seat` remembers.
-    fn fits(&self, memory: &Self::Memory, seat: Seat, state: &StateOf<Self>) -> bool;
+    /// Whether `world` is possible for all that `seat` remembers.
+    fn fits(&self, memory: &Self::Memory, seat: Seat, world: &WorldOf<Self>) -> bool;
 
     /// Prepares to draw secrets that fit what a seat knows. A draw takes bounded time.
-    fn sampler(&self, sight: Sight<Self>) -> impl Fn(&mut Stream) -> Self::Secret;
+    fn sampler(&self, info_state: InfoState<Self>) -> impl Fn(&mut Stream) -> Self::Secret;
 
-    /// The fields of the game's Python `Table`, with the hands of the `open` seats.
-    fn show(&self, public: &Self::Public, memory: &Self::Memory, open: Seats) -> serde_json::Value;
+    /// Writes the table's field of that name, or gives `None` if there is none.
+    fn table_field(
+        &self,
+        table: Table<Self::Public, Self::Memory>,
+        name: &str,
+        out: &mut dyn TableWriter,
+    ) -> Option<()>;
 
-    /// Writes all that [`Knowledge::show`] gives, with seats counted from the viewer.
+    /// Writes all that the table shows as an observation, with seats counted from the viewer.
     ///
-    /// `ring` is the game's own. A batch passes it as a constant, which fixes where every field lies.
-    fn observe(&self, ring: Ring, sight: Sight<Self>, canvas: &mut impl Canvas);
+    /// `seating` is the game's own. A batch passes it as a constant, which fixes where every field lies.
+    fn observe(&self, seating: Seating, info_state: InfoState<Self>, writer: &mut impl ObservationWriter);
 
     /// The same knowledge in a form that does not depend on how it came about.
-    fn canonical(&self, sight: Sight<Self>) -> (Self::Public, Self::Memory) {
-        (*sight.public, *sight.memory)
+    fn canonical(&self, info_state: InfoState<Self>) -> (Self::Public, Self::Memory) {
+        (*info_state.public, *info_state.memory)
+    }
+}
+
+/// The short way to [`Knowledge`], for a game in which every seat sees everything.
+pub trait PerfectInformation: Rules<Secret = (), Event = ()> {
+    /// As [`Knowledge::table_field`].
+    fn table_field(&self, public: &Self::Public, name: &str, out: &mut dyn TableWriter) -> Option<()>;
+
+    /// As [`Knowledge::observe`].
+    fn observe(
+        &self,
+        seating: Seating,
+        viewer: Seat,
+        public: &Self::Public,
+        writer: &mut impl ObservationWriter,
+    );
+}
+
+impl<G: PerfectInformation> Knowledge for G {
+    type Memory = ();
+
+    fn blank_memory(&self) {}
+
+    fn witnesses((): &()) -> Seats {
+        EVERYONE
+    }
+
+    fn remember(&self, (): &mut (), (): &()) {}
+
+    fn uncover(&self, (): &mut (), _seats: Seats, _world: &WorldOf<Self>) {}
+
+    fn fits(&self, (): &(), _seat: Seat, _world: &WorldOf<Self>) -> bool {
+        true
+    }
+
+    fn sampler(&self, _info_state: InfoState<Self>) -> impl Fn(&mut Stream) {
+        |_| ()
+    }
+
+    fn table_field(&self, table: Table<G::Public, ()>, name: &str, out: &mut dyn TableWriter) -> Option<()> {
+        PerfectInformation::table_field(self, table.public, name, out)
+    }
+
+    #[inline(always)]
+    fn observe(&self, seating: Seating, info_state: InfoState<Self>, writer: &mut impl ObservationWriter) {
+        PerfectInformation::observe(self, seating, info_state.seat, info_state.public, writer);
     }
 }
 
 /// How to play well.
 pub trait Strategy: Knowledge {
     /// The legal move that a sensible person would make. Search plays its rollouts with it too.
-    fn heuristic(&self, sight: Sight<Self>, legal: &IdSet, luck: Word) -> u8;
+    fn heuristic(&self, info_state: InfoState<Self>, legal: &IdSet, rng: Word) -> u8;
 
     /// Each seat's expected return, if a rollout that began at `root` has gone far enough.
     fn estimate(
         &self,
         _root: &Self::Public,
-        _now: &StateOf<Self>,
+        _now: &WorldOf<Self>,
         _memories: &[Self::Memory],
     ) -> Option<[f32; MAX_SEATS]> {
         None
@@ -191,11 +259,11 @@ pub trait Solution<G: Rules>: Send + Sync {
     fn action_values(&self, public: &G::Public) -> Vec<(u8, f64)>;
 }
 
-pub fn unsolvable() -> crate::Error {
-    crate::Error::Option("only two-player schoko_hexe can be solved and played perfectly".into())
+pub fn unsolvable() -> Error {
+    Error::Option("only two-player schoko_hexe can be solved and played perfectly".into())
 }
 
-/// A whole game.
+/// A whole game: all three traits.
 pub trait Game: Strategy {}
 impl<G: Strategy> Game for G {}
 

@@ -1,10 +1,10 @@
-//! Observations. One function both writes them and, on another canvas, names their layout.
+//! Observations. One function both writes them and, with another writer, names their layout.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x2;
 
-use super::{Ring, Seat};
-use crate::util::bits::{FLAGS, below, wide_flags};
+use super::{Seat, Seating};
+use crate::util::bits::{FLAGS, low_mask, wide_flags};
 use crate::util::counts::Counts;
 
 /// A count as one byte of an observation.
@@ -22,7 +22,7 @@ pub fn pack<const N: usize>(bytes: [u8; N]) -> u64 {
 }
 
 /// Takes an observation field by field, a word at a time.
-pub trait Canvas {
+pub trait ObservationWriter {
     /// Begins a field, which the calls that follow must fill exactly.
     fn field(&mut self, name: &'static str, shape: &[usize]);
 
@@ -69,22 +69,25 @@ pub trait Canvas {
 
     /// A flag for each seat, clockwise from the viewer.
     #[inline(always)]
-    fn seats(&mut self, name: &'static str, ring: Ring, viewer: Seat, seats: u8) {
-        self.field(name, &[ring.size()]);
-        self.put(ring.size(), pack(FLAGS[ring.turned(seats.into(), 1, viewer) as usize % 256].map(u8::from)));
+    fn seats(&mut self, name: &'static str, seating: Seating, viewer: Seat, seats: u8) {
+        self.field(name, &[seating.size()]);
+        self.put(
+            seating.size(),
+            pack(FLAGS[seating.turned(seats.into(), 1, viewer) as usize % 256].map(u8::from)),
+        );
     }
 
     /// A flag for each seat, clockwise from the viewer, with at most one set.
     #[inline(always)]
-    fn seat(&mut self, name: &'static str, ring: Ring, viewer: Seat, seat: Option<Seat>) {
-        self.seats(name, ring, viewer, u8::from(seat.is_some()) << (seat.unwrap_or(0) % 8));
+    fn seat(&mut self, name: &'static str, seating: Seating, viewer: Seat, seat: Option<Seat>) {
+        self.seats(name, seating, viewer, u8::from(seat.is_some()) << (seat.unwrap_or(0) % 8));
     }
 
     /// A number for each seat, clockwise from the viewer, from a word with a byte for each.
     #[inline(always)]
-    fn seat_numbers(&mut self, name: &'static str, ring: Ring, viewer: Seat, numbers: u64) {
-        self.field(name, &[ring.size()]);
-        self.put(ring.size(), ring.turned(numbers & below(8 * ring.0), 8, viewer));
+    fn seat_numbers(&mut self, name: &'static str, seating: Seating, viewer: Seat, numbers: u64) {
+        self.field(name, &[seating.size()]);
+        self.put(seating.size(), seating.turned(numbers & low_mask(8 * seating.0), 8, viewer));
     }
 
     /// Counts for each seat, clockwise from the viewer.
@@ -92,13 +95,13 @@ pub trait Canvas {
     fn seat_counts<const WORDS: usize>(
         &mut self,
         name: &'static str,
-        ring: Ring,
+        seating: Seating,
         viewer: Seat,
         kinds: usize,
         counts: &[Counts<WORDS>],
     ) {
-        self.field(name, &[ring.size(), kinds]);
-        for seat in ring.clockwise(viewer) {
+        self.field(name, &[seating.size(), kinds]);
+        for seat in seating.clockwise(viewer) {
             self.put_counts(kinds, counts[usize::from(seat)]);
         }
     }
@@ -128,7 +131,7 @@ impl<'a, S: Simd> Row<'a, S> {
     }
 }
 
-impl<S: Simd> Canvas for Row<'_, S> {
+impl<S: Simd> ObservationWriter for Row<'_, S> {
     #[inline(always)]
     fn field(&mut self, _name: &'static str, _shape: &[usize]) {}
 
@@ -168,7 +171,7 @@ pub struct Layout {
     pub size: usize,
 }
 
-impl Canvas for Layout {
+impl ObservationWriter for Layout {
     fn field(&mut self, name: &'static str, shape: &[usize]) {
         debug_assert!(
             self.fields

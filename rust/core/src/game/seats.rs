@@ -1,12 +1,16 @@
 //! Seats around a table, and how a game ends for them.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::util::bits::{below, bit, has, size};
+use crate::util::bits::{bit, has, low_mask, size};
 
 pub type Seat = u8;
 /// A set of seats, one bit each.
 pub type Seats = u8;
+
+/// Who acts when no seat does, and who is to act at the end. These are OpenSpiel's numbers.
+pub const CHANCE: i8 = -1;
+pub const TERMINAL: i8 = -4;
 
 pub const MAX_SEATS: usize = 6;
 /// Someone who holds no cards, and so knows exactly what is public.
@@ -14,15 +18,15 @@ pub const ONLOOKER: Seat = MAX_SEATS as Seat;
 pub const EVERYONE: Seats = Seats::MAX;
 
 #[inline(always)]
-pub const fn just(seat: Seat) -> Seats {
+pub const fn singleton(seat: Seat) -> Seats {
     bit(seat) as Seats
 }
 
-/// A ring of seats.
+/// How many seats stand around the table.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Ring(pub u8);
+pub struct Seating(pub u8);
 
-impl Ring {
+impl Seating {
     #[inline(always)]
     pub const fn size(self) -> usize {
         self.0 as usize
@@ -30,7 +34,7 @@ impl Ring {
 
     #[inline(always)]
     pub const fn all(self) -> Seats {
-        below(self.0) as Seats
+        low_mask(self.0) as Seats
     }
 
     /// The seat `places` clockwise from `seat`, for at most one lap.
@@ -54,7 +58,7 @@ impl Ring {
     /// A set with `width` bits for each seat, turned so that those of `first` come first.
     #[inline(always)]
     pub const fn turned(self, set: u64, width: u8, first: Seat) -> u64 {
-        (set >> (width * first) | set << (width * (self.0 - first))) & below(width * self.0)
+        (set >> (width * first) | set << (width * (self.0 - first))) & low_mask(width * self.0)
     }
 
     /// One value for each seat, in order.
@@ -63,13 +67,13 @@ impl Ring {
     }
 }
 
-/// Evaluates `$body` with the size of a [`Ring`] as a constant, so that loops over the seats unroll.
+/// Evaluates `$body` with the size of a [`Seating`] as a constant, so that loops over the seats unroll.
 macro_rules! with_players {
-    ($ring:expr, $players:ident => $body:expr) => {
-        $crate::game::with_players!($ring, $players => $body, for 2 3 4 5 6)
+    ($seating:expr, $players:ident => $body:expr) => {
+        $crate::game::with_players!($seating, $players => $body, for 2 3 4 5 6)
     };
-    ($ring:expr, $players:ident => $body:expr, for $($size:literal)*) => {
-        match $ring.0 {
+    ($seating:expr, $players:ident => $body:expr, for $($size:literal)*) => {
+        match $seating.0 {
             $($size => {
                 const $players: usize = $size;
                 $body
@@ -80,11 +84,18 @@ macro_rules! with_players {
 }
 pub(crate) use with_players;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ending {
     pub winners: Seats,
     pub truncated: bool,
 }
+
+crate::stored!(
+    struct Ending {
+        winners: u8,
+        truncated: bool,
+    }
+);
 
 impl Ending {
     #[inline(always)]
@@ -109,7 +120,9 @@ impl Ending {
 
 /// A finished playout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct Playout {
     pub ending: Ending,
+    /// Why it ended, as an index of the game's `ENDINGS`.
+    pub reason: u8,
     pub decisions: u32,
 }

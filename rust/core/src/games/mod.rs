@@ -1,32 +1,28 @@
-//! The registry of games.
+//! The built-in games, a folder each.
 
-mod brew_and_fool;
-mod schoko_hexe;
-mod tricks_and_wits;
-mod witchs_brew;
-
-use std::sync::Arc;
+pub mod brew_and_fool;
+pub mod schoko_hexe;
+pub mod tricks_and_wits;
+pub mod witchs_brew;
 
 use serde::de::DeserializeOwned;
 
-use crate::engine::{AnyEngine, Engine};
 use crate::game::Game;
-use crate::{Error, Result};
 
-/// Loads a game from a JSON object of its options and `cards`, complete and within the game's limits.
-///
-/// The Python package checks those limits, because the reference needs the same checks.
-pub fn load(name: &str, setup: &str) -> Result<Arc<dyn AnyEngine>> {
-    match name {
-        "schoko_hexe" => engine::<schoko_hexe::SchokoHexe>(setup),
-        "witchs_brew" => engine::<witchs_brew::WitchsBrew>(setup),
-        "tricks_and_wits" => engine::<tricks_and_wits::TricksAndWits>(setup),
-        "brew_and_fool" => engine::<brew_and_fool::BrewAndFool>(setup),
-        _ => Err(Error::Option(format!("there is no game called {name:?}"))),
-    }
+/// Something to do with the type of a built-in game, which deserializes from its options and cards.
+pub trait Visitor {
+    type Output;
+
+    fn visit<G: Game + DeserializeOwned>(self) -> Self::Output;
 }
 
-fn engine<G: Game + DeserializeOwned>(setup: &str) -> Result<Arc<dyn AnyEngine>> {
-    let rules: G = serde_json::from_str(setup).map_err(|error| Error::Option(error.to_string()))?;
-    Ok(Arc::new(Engine::new(rules)))
+/// Hands `visitor` the game of that name, if there is one.
+pub fn visit<V: Visitor>(name: &str, visitor: V) -> Option<V::Output> {
+    Some(match name {
+        "schoko_hexe" => visitor.visit::<schoko_hexe::SchokoHexe>(),
+        "witchs_brew" => visitor.visit::<witchs_brew::WitchsBrew>(),
+        "tricks_and_wits" => visitor.visit::<tricks_and_wits::TricksAndWits>(),
+        "brew_and_fool" => visitor.visit::<brew_and_fool::BrewAndFool>(),
+        _ => return None,
+    })
 }

@@ -2,10 +2,7 @@
 
 mod results;
 mod runner;
-mod threads;
 
 pub use self::results::{Columns, Run, Tally};
 pub(crate) use self::runner::Runner;
 pub use self::runner::{AnyRunner, Method};
-pub(crate) use self::threads::share_out;
-pub use self::threads::{Stop, check};

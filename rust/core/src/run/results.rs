@@ -1,9 +1,10 @@
 //! A run of games, gathered as one row each or as sums.
 
-use super::{AnyRunner, Stop, check, share_out};
-use crate::Result;
-use crate::game::{Ending, MAX_SEATS, Outcome, Ring, with_players};
+use super::AnyRunner;
+use crate::game::{Ending, MAX_SEATS, Playout, Seating, with_players};
 use crate::util::bits::FLAGS;
+use crate::util::error::Result;
+use crate::util::threads::{Stop, check, parallel_for};
 
 const WINNER_SETS: usize = 1 << MAX_SEATS;
 
@@ -49,12 +50,12 @@ impl Tally {
         self.by_length[decisions] += games;
     }
 
-    fn count(&mut self, outcomes: &[Outcome]) {
-        for outcome in outcomes {
-            self.by_winners[usize::from(outcome.ending.winners) % WINNER_SETS] += 1;
-            self.count_length(outcome.decisions as usize, 1);
+    fn count(&mut self, playouts: &[Playout]) {
+        for playout in playouts {
+            self.by_winners[usize::from(playout.ending.winners) % WINNER_SETS] += 1;
+            self.count_length(playout.decisions as usize, 1);
         }
-        self.truncated += outcomes.iter().filter(|outcome| outcome.ending.truncated).count() as u64;
+        self.truncated += playouts.iter().filter(|playout| playout.ending.truncated).count() as u64;
     }
 
     fn merge(mut self, other: Self) -> Self {
@@ -70,15 +71,15 @@ impl Tally {
 }
 
 impl Run<'_> {
-    fn play(&self, offset: u64, games: usize, outcomes: &mut Vec<Outcome>, stop: Stop) -> Result<()> {
-        outcomes.resize(games, Outcome::default());
-        self.runner.play(self.seed, self.start.wrapping_add(offset), outcomes, stop)
+    fn play(&self, offset: u64, games: usize, playouts: &mut Vec<Playout>, stop: Stop) -> Result<()> {
+        playouts.resize(games, Playout::default());
+        self.runner.play(self.seed, self.start.wrapping_add(offset), playouts, stop)
     }
 
     /// Plays as many games as `columns` has rows.
     pub fn fill(&self, columns: Columns, stop: Stop) -> Result<()> {
         // A row of fixed width is one store instead of a call to `memcpy`.
-        with_players!(Ring(self.players), PLAYERS => self.fill_rows::<PLAYERS>(columns, stop))
+        with_players!(Seating(self.players), PLAYERS => self.fill_rows::<PLAYERS>(columns, stop))
     }
 
     fn fill_rows<const PLAYERS: usize>(&self, columns: Columns, stop: Stop) -> Result<()> {
@@ -96,26 +97,26 @@ impl Run<'_> {
             .zip(columns.winners.as_chunks_mut::<PLAYERS>().0.chunks_mut(stretch));
         let by_game = columns.decisions.chunks_mut(stretch).zip(columns.truncated.chunks_mut(stretch));
         let jobs = by_seat.zip(by_game).enumerate();
-        share_out(
+        parallel_for(
             jobs,
             self.threads,
             stop,
-            |(job, ((returns, winners), (decisions, truncated))), outcomes, stop| {
+            |(job, ((returns, winners), (decisions, truncated))), playouts, stop| {
                 for first in (0..decisions.len()).step_by(size) {
                     check(stop)?;
                     self.play(
                         (job * stretch + first) as u64,
                         size.min(decisions.len() - first),
-                        outcomes,
+                        playouts,
                         stop,
                     )?;
                     let by_seat = returns[first..].iter_mut().zip(&mut winners[first..]);
                     let by_game = decisions[first..].iter_mut().zip(&mut truncated[first..]);
-                    for (outcome, ((returns, winners), (decisions, truncated))) in
-                        outcomes.iter().zip(by_seat.zip(by_game))
+                    for (playout, ((returns, winners), (decisions, truncated))) in
+                        playouts.iter().zip(by_seat.zip(by_game))
                     {
-                        (*returns, *winners) = rows[usize::from(outcome.ending.winners) % WINNER_SETS];
-                        (*decisions, *truncated) = (outcome.decisions as i32, outcome.ending.truncated);
+                        (*returns, *winners) = rows[usize::from(playout.ending.winners) % WINNER_SETS];
+                        (*decisions, *truncated) = (playout.decisions as i32, playout.ending.truncated);
                     }
                 }
                 Ok(())
@@ -129,9 +130,9 @@ impl Run<'_> {
         let size = self.runner.job_size();
         let jobs = (0..games).step_by(size);
         let parts =
-            share_out(jobs, self.threads, stop, |offset, (outcomes, tally): &mut (_, Tally), stop| {
-                self.play(offset, (games - offset).min(size as u64) as usize, outcomes, stop)?;
-                tally.count(outcomes);
+            parallel_for(jobs, self.threads, stop, |offset, (playouts, tally): &mut (_, Tally), stop| {
+                self.play(offset, (games - offset).min(size as u64) as usize, playouts, stop)?;
+                tally.count(playouts);
                 Ok(())
             })?;
         Ok(parts.into_iter().fold(Tally::default(), |all, (_, part)| all.merge(part)))

@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::{Stop, check};
 use crate::bots::Bot;
 use crate::engine::Engine;
-use crate::game::{Ask, Choices, Driver, Game, Outcome, Who};
-use crate::memories::Memories;
-use crate::position::{Position, Watcher};
+use crate::game::{Ask, Choices, Driver, Game, Playout, Who};
+use crate::step::{ChanceMode, Listener, Memories, Position};
 use crate::util::cpu::{Cpu, instruction_sets, with_cpu};
-use crate::util::rng::{Dice, Key, Word, bot_seed, game_seed};
-use crate::{ChanceMode, Error, Result};
+use crate::util::error::{Error, Result};
+use crate::util::rng::{ChanceRng, Key, Word, bot_seed, game_seed};
+use crate::util::threads::{Stop, check};
 
 /// How random games are computed. Every method gives the same games.
 #[derive(Clone, Copy)]
@@ -43,8 +42,8 @@ pub trait AnyRunner: Send + Sync {
     /// How many games make a job: enough to hide its overhead, few enough to share out evenly.
     fn job_size(&self) -> usize;
 
-    /// Plays games `first..` of the run that has `seed`, one for each of `outcomes`.
-    fn play(&self, seed: u64, first: u64, outcomes: &mut [Outcome], stop: Stop) -> Result<()>;
+    /// Plays games `first..` of the run that has `seed`, one for each of `playouts`.
+    fn play(&self, seed: u64, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()>;
 }
 
 pub struct Runner<G: Game> {
@@ -74,21 +73,21 @@ impl<G: Game> Runner<G> {
     pub fn play_with_bots(
         &self,
         seed: u64,
-        watcher: &mut impl Watcher<G::Event>,
+        listener: &mut impl Listener<G::Event>,
         stop: Stop,
     ) -> Result<Position<G>> {
         let rules = &self.engine.rules;
         let (mut position, mut memories) = (self.start.clone(), self.memories.clone());
-        position.dice.reseed(seed);
+        position.chance_rng.reseed(seed);
         let mut answer = None;
         loop {
             position.advance(
                 rules,
                 answer,
                 ChanceMode::Auto,
-                &mut (&mut *watcher, &mut memories.listening(rules)),
+                &mut (&mut *listener, &mut memories.remembering(rules)),
             );
-            let Some(seat) = position.prompt.seat() else { return Ok(position) };
+            let Some(seat) = position.pending.seat() else { return Ok(position) };
             answer = Some(self.bots[usize::from(seat)].choose_in(
                 &self.engine,
                 (&position, &memories),
@@ -100,13 +99,17 @@ impl<G: Game> Runner<G> {
     }
 
     #[inline(always)]
-    fn play_at_random(&self, seed: u64, cpu: impl Cpu) -> Outcome {
-        let Position { mut state, mut dice, decisions, .. } = self.start;
-        dice.reseed(seed);
+    fn play_at_random(&self, seed: u64, cpu: impl Cpu) -> Playout {
+        let Position { mut world, mut chance_rng, decisions, .. } = self.start;
+        chance_rng.reseed(seed);
         let key = Key::for_bot(bot_seed(seed, 0), 0);
-        let mut driver = AtRandom { dice, key, decisions, next_word: key.word(decisions), cpu };
-        let Ok(ending) = self.engine.rules.play(&mut state, &mut driver);
-        Outcome { ending, decisions: driver.decisions - decisions }
+        let mut driver = AtRandom { chance_rng, key, decisions, next_word: key.word(decisions), cpu };
+        let Ok(ending) = self.engine.rules.play(&mut world, &mut driver);
+        Playout {
+            ending,
+            reason: self.engine.rules.ending_reason(&world, ending),
+            decisions: driver.decisions - decisions,
+        }
     }
 }
 
@@ -114,29 +117,33 @@ impl<G: Game> AnyRunner for Runner<G> {
     fn job_size(&self) -> usize {
         if self.bots.iter().any(|bot| bot.searches()) {
             1
-        } else if self.is_uniform() && self.engine.facts.max_decisions < 256 {
+        } else if self.is_uniform() && self.engine.game_info.max_decisions < 256 {
             2048
         } else {
             64
         }
     }
 
-    fn play(&self, seed: u64, first: u64, outcomes: &mut [Outcome], stop: Stop) -> Result<()> {
+    fn play(&self, seed: u64, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()> {
         // Lanes also work out the seeds of the games that pad their last group.
         let seeds = move |index: usize| game_seed(seed, first.wrapping_add(index as u64));
         let Self { engine, start, method, .. } = self;
         if !self.is_uniform() {
-            for (index, outcome) in outcomes.iter_mut().enumerate() {
+            for (index, playout) in playouts.iter_mut().enumerate() {
                 check(stop)?;
                 let end = self.play_with_bots(seeds(index), &mut (), stop)?;
-                *outcome = Outcome { ending: end.prompt.ending, decisions: end.decisions - start.decisions };
+                *playout = Playout {
+                    ending: end.pending.ending,
+                    reason: end.pending.reason.unwrap_or(0),
+                    decisions: end.decisions - start.decisions,
+                };
             }
         } else if !(method.lanes
-            && engine.rules.play_in_lanes((&start.state, &start.dice), method.level, seeds, outcomes))
+            && engine.rules.play_in_lanes((&start.world, &start.chance_rng), method.level, seeds, playouts))
         {
             with_cpu!(method.level, cpu => {
-                for (index, outcome) in outcomes.iter_mut().enumerate() {
-                    *outcome = self.play_at_random(seeds(index), cpu);
+                for (index, playout) in playouts.iter_mut().enumerate() {
+                    *playout = self.play_at_random(seeds(index), cpu);
                 }
             });
         }
@@ -146,7 +153,7 @@ impl<G: Game> AnyRunner for Runner<G> {
 
 /// Answers everything as the random bot and the seed would, and never pauses.
 struct AtRandom<C> {
-    dice: Dice,
+    chance_rng: ChanceRng,
     key: Key,
     decisions: u32,
     /// Worked out a step early, which takes the generator off the path to each unpredictable branch.
@@ -160,11 +167,11 @@ impl<Event, C: Cpu> Driver<Event> for AtRandom<C> {
     #[inline(always)]
     fn ask(&mut self, ask: Ask, choices: impl Choices) -> Result<u8, Infallible> {
         let word = match ask.who {
-            Who::Chance(source) => self.dice.roll(source),
+            Who::Chance(source) => self.chance_rng.next_word(source),
             Who::Seat(_) => {
                 self.decisions += 1;
                 let word = std::mem::replace(&mut self.next_word, self.key.word(self.decisions));
-                ask.clock.map_or(word, |clock| self.key.word(clock))
+                ask.rng_counter.map_or(word, |rng_counter| self.key.word(rng_counter))
             }
         };
         Ok(choices.pick(word, self.cpu))

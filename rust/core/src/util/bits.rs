@@ -2,7 +2,6 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x32, u8x32};
-use serde::{Deserialize, Serialize};
 
 /// The set that holds only `index`.
 #[inline(always)]
@@ -12,7 +11,7 @@ pub const fn bit(index: u8) -> u64 {
 
 /// The set of `0..count`, for a count below 64.
 #[inline(always)]
-pub const fn below(count: u8) -> u64 {
+pub const fn low_mask(count: u8) -> u64 {
     bit(count) - 1
 }
 
@@ -51,7 +50,7 @@ pub fn members(mut set: u64) -> impl Iterator<Item = u8> + Clone {
 
 /// The set of the numbers below `count` that pass `test`.
 #[inline(always)]
-pub fn those(count: u8, test: impl Fn(u8) -> bool) -> u64 {
+pub fn mask_where(count: u8, test: impl Fn(u8) -> bool) -> u64 {
     (0..count).fold(0, |set, index| set | bit_if(index, test(index)))
 }
 
@@ -80,10 +79,15 @@ pub fn wide_flags(simd: impl Simd, set: u32) -> [u8; 32] {
 }
 
 /// A set of action or outcome ids. Three words, because trading has 155 actions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct IdSet(pub [u64; 3]);
 
+crate::stored!(struct IdSet { 0: [u64; 3] });
+
 impl IdSet {
+    /// Every id is below this.
+    pub const CAPACITY: usize = 192;
+
     /// The set of `first + offset` for each of `offsets`.
     #[inline(always)]
     pub fn shifted(offsets: u64, first: u8) -> Self {
@@ -116,6 +120,12 @@ impl IdSet {
     #[inline(always)]
     pub fn count(&self) -> u8 {
         size(self.0[0]) + size(self.0[1]) + size(self.0[2])
+    }
+
+    /// The member of a set that has exactly one.
+    #[inline(always)]
+    pub fn only(&self) -> Option<u8> {
+        if self.count() == 1 { self.iter().next() } else { None }
     }
 
     /// The members, ascending.

@@ -6,8 +6,9 @@ use std::ops::{Add, AddAssign, Sub, SubAssign};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u64x2};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::error::Result;
+use super::stored::{Reader, Stored, Writer, malformed};
 use super::totals::Totals;
 
 pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
@@ -186,18 +187,12 @@ impl From<Counts<1>> for Counts<2> {
     }
 }
 
-// Written out because serde has no arrays of a generic length.
-impl<const WORDS: usize> Serialize for Counts<WORDS> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.as_slice().serialize(serializer)
+impl<const WORDS: usize> Stored for Counts<WORDS> {
+    fn store(&self, out: &mut Writer) {
+        out.put_list(&self.0);
     }
-}
 
-impl<'de, const WORDS: usize> Deserialize<'de> for Counts<WORDS> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let words = arrayvec::ArrayVec::<u64, WORDS>::deserialize(deserializer)?;
-        let cards: u32 = words.iter().flat_map(|word| word.to_le_bytes()).map(u32::from).sum();
-        let counts = words.into_inner().ok().filter(|_| cards <= 255);
-        counts.map(Self).ok_or_else(|| serde::de::Error::custom("not a pile of cards"))
+    fn restore(input: &mut Reader) -> Result<Self> {
+        if input.take::<u64>()? == WORDS as u64 { input.take().map(Self) } else { Err(malformed()) }
     }
 }

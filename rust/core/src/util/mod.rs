@@ -3,5 +3,8 @@
 pub mod bits;
 pub mod counts;
 pub mod cpu;
+pub mod error;
 pub mod rng;
+pub mod stored;
+pub mod threads;
 pub mod totals;

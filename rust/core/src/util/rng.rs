@@ -92,12 +92,12 @@ impl Word {
 /// The chance of one game: a key, and a counter for each source, so that one deck's draws never
 /// shift another's.
 #[derive(Clone, Copy, Debug)]
-pub struct Dice {
+pub struct ChanceRng {
     key: Key,
     positions: [u32; Self::SOURCES as usize],
 }
 
-impl Dice {
+impl ChanceRng {
     /// The sources take positions in turn. Giving each a range of its own would not do: two rounds
     /// leave words correlated whose positions differ only in their highest bits.
     pub const SOURCES: u32 = 4;
@@ -119,7 +119,7 @@ impl Dice {
     }
 
     #[inline(always)]
-    pub fn roll(&mut self, source: u8) -> Word {
+    pub fn next_word(&mut self, source: u8) -> Word {
         let position = self.position(source);
         self.positions[source as usize % Self::SOURCES as usize] = position + Self::SOURCES;
         self.key.word(position)

@@ -1,14 +1,14 @@
 //! A deck that is quick to draw from.
 
-use serde::{Deserialize, Serialize};
-
 use super::bits::lowest;
 use super::counts::{Counts, LOW_BITS, bytes_above};
 
 /// A pile of up to sixteen kinds as running totals. Each draw from it waits far less for the one
 /// before than with [`Counts`], which must add them up every time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Totals(pub(super) [u64; 2]);
+
+crate::stored!(struct Totals { 0: [u64; 2] });
 
 /// For each kind, what one card adds to the running totals.
 static FROM_KIND_ON: [[u64; 2]; 16] = {

@@ -1,7 +1,5 @@
 //! The position, and what seats learn as it changes.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Cards, Cauldron, OF_ONE_KIND, POTION_KINDS, POTION_SIZE};
 use crate::game::{Ending, MAX_SEATS, Seat, Seats};
 use crate::util::bits::{has, size};
@@ -10,7 +8,7 @@ use crate::util::totals::Totals;
 /// In the place of a kind: no card has been played.
 pub const NOTHING: u8 = 15;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)] // A plain tag is quicker to branch on than one packed among the fields.
 pub enum Phase {
     Deal,
@@ -27,7 +25,7 @@ pub enum Phase {
 }
 
 /// What all seats see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub cauldrons: [Cauldron; MAX_SEATS],
     pub discards: Cards,
@@ -98,14 +96,14 @@ pub fn wins(cauldron: Cauldron, kind: u8, is_royal: bool) -> bool {
 }
 
 /// What is face down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Hidden {
     pub deck: Totals,
     pub hands: [Cards; MAX_SEATS],
     pub sealed: [u8; MAX_SEATS],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     Drew {
         seat: Seat,

@@ -1,21 +1,21 @@
 //! What holds in every position.
 
 use super::board::{Board, NOTHING, Phase};
-use super::rules::{FINE, Game, playable};
+use super::rules::{FINE, World, playable};
 use super::spells::CONJURED;
 use super::{BrewAndFool, Cards, INGREDIENTS, SABOTAGE};
-use crate::game::{MAX_SEATS, Seat, State, require};
+use crate::game::{MAX_SEATS, Seat, require};
 use crate::util::bits::{has, members};
 
 impl BrewAndFool {
     pub(super) fn check_invariants(
         &self,
-        State { public: board, secret: hidden }: &Game,
+        World { public: board, secret: hidden }: &World,
     ) -> Result<(), &'static str> {
         let victim = board.target().unwrap_or(0);
         require(
-            board.seat.max(board.royal).max(victim) < self.ring.0
-                && board.fined | board.casting <= self.ring.all(),
+            board.seat.max(board.royal).max(victim) < self.seating.0
+                && board.fined | board.casting <= self.seating.all(),
             "no such seat",
         )?;
         require(self.can_finish(board), "the step in progress cannot be finished")?;
@@ -45,7 +45,7 @@ impl BrewAndFool {
             "a miscount",
         )?;
         let has_sealed_rightly = |seat: Seat| match hidden.sealed[usize::from(seat)] {
-            kind if seat >= self.ring.0 => kind == NOTHING,
+            kind if seat >= self.seating.0 => kind == NOTHING,
             NOTHING => !self.has_sealed(board, seat),
             kind if kind > SABOTAGE => false,
             kind => self.has_sealed(board, seat) && has(playable(hidden.hands[usize::from(seat)]), kind),
@@ -63,10 +63,11 @@ impl BrewAndFool {
             _ => 0,
         };
         let is_fined_rightly = has(board.fined.into(), board.seat) && !has(board.fined.into(), board.royal);
-        let has_played_rightly = |(seat, kind)| kind == NOTHING || (seat < self.ring.0 && kind <= SABOTAGE);
+        let has_played_rightly =
+            |(seat, kind)| kind == NOTHING || (seat < self.seating.0 && kind <= SABOTAGE);
         board.remaining <= most_remaining
             && (board.phase != Phase::Fine || is_fined_rightly)
             && (0..).zip(board.played).all(has_played_rightly)
-            && board.hand_sizes[self.ring.size()..].iter().all(|&cards| cards == 0)
+            && board.hand_sizes[self.seating.size()..].iter().all(|&cards| cards == 0)
     }
 }

@@ -1,28 +1,26 @@
 //! What a seat sees: its own cards, all that is face up, and the cards that pass through its hands.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-
 use super::board::{Board, Event, Hidden, NOTHING};
-use super::rules::{Game, playable};
+use super::rules::{World, playable};
 use super::{BrewAndFool, Cards, INGREDIENTS, KINDS, SABOTAGE};
+use crate::game::table::{Table, TableWriter};
 use crate::game::{
-    AnyOf, Canvas, Choices, EVERYONE, Knowledge, MAX_SEATS, Ring, Seat, Seats, Sight, by_name, just, name,
-    pack, saturate, take_one,
+    AnyOf, Choices, EVERYONE, InfoState, Knowledge, MAX_SEATS, ObservationWriter, Seat, Seating, Seats, pack,
+    saturate, singleton, take_one,
 };
-use crate::util::bits::{has, members};
+use crate::util::bits::members;
 use crate::util::cpu::Portable;
 use crate::util::rng::Stream;
 
 const DECK_KINDS: usize = SABOTAGE as usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Memory {
     /// The cards that are sure to be in each hand: for the seat itself, all of them.
     pub known: [Cards; MAX_SEATS],
     /// What the deck held when it was made, less the seat's own draws since.
-    deck_at_most: Cards,
-    sealed: [u8; MAX_SEATS],
+    pub deck_at_most: Cards,
+    pub sealed: [u8; MAX_SEATS],
 }
 
 impl Memory {
@@ -33,7 +31,7 @@ impl Memory {
 
     /// The card that `seat` has played, if it is known.
     #[inline(always)]
-    fn played(&self, board: &Board, seat: Seat) -> u8 {
+    pub fn played(&self, board: &Board, seat: Seat) -> u8 {
         board.played[usize::from(seat)].min(self.sealed[usize::from(seat)])
     }
 }
@@ -53,9 +51,9 @@ impl Knowledge for BrewAndFool {
     fn witnesses(event: &Event) -> Seats {
         match *event {
             Event::Drew { seat, .. } | Event::Sealed { seat, .. } | Event::Scried { caster: seat, .. } => {
-                just(seat)
+                singleton(seat)
             }
-            Event::Passed { from, to, .. } => just(from) | just(to),
+            Event::Passed { from, to, .. } => singleton(from) | singleton(to),
             Event::Refilled { .. }
             | Event::Shown { .. }
             | Event::PassedUnseen { .. }
@@ -79,7 +77,7 @@ impl Knowledge for BrewAndFool {
             Event::Sealed { seat, kind } => memory.sealed[usize::from(seat)] = kind,
             Event::Shown { played, taker } => {
                 memory.sealed = [NOTHING; MAX_SEATS];
-                (0..self.ring.0).zip(played).for_each(|(seat, kind)| memory.lose(seat, kind));
+                (0..self.seating.0).zip(played).for_each(|(seat, kind)| memory.lose(seat, kind));
                 if let Some(taker) = taker {
                     memory.known[usize::from(taker)] +=
                         played.into_iter().map(|kind| Cards::one_if(kind, kind < INGREDIENTS)).sum();
@@ -98,7 +96,7 @@ impl Knowledge for BrewAndFool {
     }
 
     fn narrate(&self, event: &Event) -> Option<String> {
-        let name = |kind| name(&KINDS, kind);
+        let name = |kind: u8| KINDS[usize::from(kind)];
         match *event {
             Event::Shown { played, .. } => {
                 let shown = (0..).zip(played).filter(|&(_, kind)| kind != NOTHING);
@@ -118,17 +116,17 @@ impl Knowledge for BrewAndFool {
         }
     }
 
-    fn uncover(&self, memory: &mut Memory, seats: Seats, game: &Game) {
-        for seat in members((seats & self.ring.all()).into()).map(usize::from) {
-            (memory.known[seat], memory.sealed[seat]) = (game.secret.hands[seat], game.secret.sealed[seat]);
+    fn uncover(&self, memory: &mut Memory, seats: Seats, world: &World) {
+        for seat in members((seats & self.seating.all()).into()).map(usize::from) {
+            (memory.known[seat], memory.sealed[seat]) = (world.secret.hands[seat], world.secret.sealed[seat]);
         }
         if seats == EVERYONE {
-            memory.deck_at_most = game.secret.deck.counts();
+            memory.deck_at_most = world.secret.deck.counts();
         }
     }
 
-    fn fits(&self, memory: &Memory, viewer: Seat, game: &Game) -> bool {
-        let hidden = &game.secret;
+    fn fits(&self, memory: &Memory, viewer: Seat, world: &World) -> bool {
+        let hidden = &world.secret;
         let hand_fits = |seat: usize| match seat == usize::from(viewer) {
             true => (memory.known[seat], memory.sealed[seat]) == (hidden.hands[seat], hidden.sealed[seat]),
             false => covers(hidden.hands[seat], memory.known[seat]) && memory.sealed[seat] == NOTHING,
@@ -139,7 +137,7 @@ impl Knowledge for BrewAndFool {
     /// Chooses first which unseen cards are not in the deck, because only the deck has an upper bound.
     fn sampler(
         &self,
-        Sight { seat: viewer, public: board, memory }: Sight<Self>,
+        InfoState { seat: viewer, public: board, memory }: InfoState<Self>,
     ) -> impl Fn(&mut Stream) -> Hidden {
         let unseen = self.deck - board.face_up() - memory.known.into_iter().sum();
         let deck_at_most =
@@ -151,7 +149,7 @@ impl Knowledge for BrewAndFool {
             }
             let mut hidden = Hidden { deck: deck.into(), hands: memory.known, sealed: memory.sealed };
             let mut in_hands = unseen - deck;
-            for seat in self.ring.clockwise(viewer).skip(1) {
+            for seat in self.seating.clockwise(viewer).skip(1) {
                 let hand = &mut hidden.hands[usize::from(seat)];
                 (hand.total()..board.hand_size(seat)).for_each(|_| *hand += take_one(&mut in_hands, stream));
                 if self.has_sealed(board, seat) {
@@ -162,46 +160,30 @@ impl Knowledge for BrewAndFool {
         }
     }
 
-    fn show(&self, board: &Board, memory: &Memory, open: Seats) -> Value {
-        let ring = self.ring;
-        let cards = |cards: Cards| by_name(&KINDS[..DECK_KINDS], |kind| cards.get(kind));
-        let known = |seat: Seat| cards(memory.known[usize::from(seat)]);
-        json!({
-            "royal": board.royal(),
-            "round": board.round,
-            "cauldrons": ring.each(|seat| by_name(&KINDS[..INGREDIENTS.into()], |kind| board.cauldron(seat).get(kind))),
-            "hand_sizes": board.hand_sizes[..ring.size()],
-            "hands": ring.each(|seat| has(open.into(), seat).then(|| known(seat))),
-            "known": ring.each(known),
-            "played": ring.each(|seat| KINDS.get(usize::from(memory.played(board, seat)))),
-            "discards": cards(board.discards),
-            "deck_size": board.deck_size,
-            "deck_at_most": cards(memory.deck_at_most),
-            "casting": members(board.casting.into()).collect::<Value>(),
-            "target": board.target(),
-        })
+    fn table_field(&self, table: Table<Board, Memory>, name: &str, out: &mut dyn TableWriter) -> Option<()> {
+        super::table::field(self, table, name, out)
     }
 
     #[inline(always)]
     fn observe(
         &self,
-        ring: Ring,
-        Sight { seat: viewer, public: board, memory }: Sight<Self>,
-        canvas: &mut impl Canvas,
+        seating: Seating,
+        InfoState { seat: viewer, public: board, memory }: InfoState<Self>,
+        writer: &mut impl ObservationWriter,
     ) {
-        canvas.seat("royal", ring, viewer, board.royal());
-        canvas.numbers("round", [saturate(board.round)]);
-        canvas.seat_counts("cauldrons", ring, viewer, INGREDIENTS.into(), &board.cauldrons);
-        canvas.seat_numbers("hand_sizes", ring, viewer, pack(board.hand_sizes));
-        canvas.seat_counts("known", ring, viewer, DECK_KINDS, &memory.known);
-        canvas.field("played", &[ring.size(), KINDS.len()]);
-        for kind in ring.clockwise(viewer).map(|seat| memory.played(board, seat)) {
-            canvas.put_counts(KINDS.len(), Cards::one_if(kind, kind != NOTHING));
+        writer.seat("royal", seating, viewer, board.royal());
+        writer.numbers("round", [saturate(board.round)]);
+        writer.seat_counts("cauldrons", seating, viewer, INGREDIENTS.into(), &board.cauldrons);
+        writer.seat_numbers("hand_sizes", seating, viewer, pack(board.hand_sizes));
+        writer.seat_counts("known", seating, viewer, DECK_KINDS, &memory.known);
+        writer.field("played", &[seating.size(), KINDS.len()]);
+        for kind in seating.clockwise(viewer).map(|seat| memory.played(board, seat)) {
+            writer.put_counts(KINDS.len(), Cards::one_if(kind, kind != NOTHING));
         }
-        canvas.counts("discards", DECK_KINDS, board.discards);
-        canvas.numbers("deck_size", [board.deck_size]);
-        canvas.counts("deck_at_most", DECK_KINDS, memory.deck_at_most);
-        canvas.seats("casting", ring, viewer, board.casting);
-        canvas.seat("target", ring, viewer, board.target());
+        writer.counts("discards", DECK_KINDS, board.discards);
+        writer.numbers("deck_size", [board.deck_size]);
+        writer.counts("deck_at_most", DECK_KINDS, memory.deck_at_most);
+        writer.seats("casting", seating, viewer, board.casting);
+        writer.seat("target", seating, viewer, board.target());
     }
 }

@@ -5,13 +5,15 @@ mod invariants;
 mod knowledge;
 mod rules;
 mod spells;
+mod stored;
 mod strategy;
+mod table;
 
 use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use crate::game::Ring;
+use crate::game::Seating;
 use crate::util::counts::Counts;
 
 const KINDS: [&str; 13] = [
@@ -75,6 +77,15 @@ enum StepKind {
     Deposit,
 }
 
+/// Why a game ended.
+#[derive(Clone, Copy, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum Reason {
+    Potion,
+    SevenOfAKind,
+    MaxRounds,
+}
+
 type Cards = Counts<2>;
 type Cauldron = Counts<1>;
 
@@ -88,7 +99,7 @@ enum Emblem {
 #[derive(Clone, Deserialize)]
 pub struct BrewAndFool {
     #[serde(rename = "players")]
-    ring: Ring,
+    seating: Seating,
     emblem: Emblem,
     hand: u8,
     draws: u8,

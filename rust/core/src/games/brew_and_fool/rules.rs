@@ -4,16 +4,16 @@ use strum::VariantNames;
 
 use super::board::{Board, Event, Hidden, NOTHING, Phase, is_potion, wins};
 use super::{
-    BrewAndFool, Cards, Cauldron, DECK, EMBLEM, Emblem, INGREDIENTS, KINDS, SABOTAGE, StepKind, action,
-    outcome,
+    BrewAndFool, Cards, Cauldron, DECK, EMBLEM, Emblem, INGREDIENTS, KINDS, OF_ONE_KIND, Reason, SABOTAGE,
+    StepKind, action, outcome,
 };
 use crate::game::{
-    AnyOf, Ask, Counted, Driver, Ending, Facts, MAX_SEATS, Ring, Rules, Seat, Seats, State, StateOf, UpTo,
-    just, names, words,
+    AnyOf, Ask, Counted, Driver, Ending, GameInfo, MAX_SEATS, Rules, Seat, Seating, Seats, UpTo, WorldOf,
+    names, singleton, words,
 };
-use crate::util::bits::{below, bit, bit_if, next_after, size};
+use crate::util::bits::{bit, bit_if, low_mask, members, next_after, size};
 
-pub type Game = StateOf<BrewAndFool>;
+pub type World = WorldOf<BrewAndFool>;
 pub type Next<D> = Result<Phase, <D as Driver<Event>>::Pause>;
 
 pub const FINE: u8 = 2;
@@ -24,13 +24,14 @@ impl Rules for BrewAndFool {
     type Event = Event;
 
     const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+    const ENDINGS: &[&str] = Reason::VARIANTS;
 
     #[inline(always)]
-    fn ring(&self) -> Ring {
-        self.ring
+    fn seating(&self) -> Seating {
+        self.seating
     }
 
-    fn facts(&self) -> Facts {
+    fn game_info(&self) -> GameInfo {
         let (cards, ingredients) = (&KINDS[..SABOTAGE.into()], &KINDS[..INGREDIENTS.into()]);
         let actions = [
             names("play", KINDS),
@@ -38,14 +39,14 @@ impl Rules for BrewAndFool {
             names("spoil", ingredients),
             names("deposit", ingredients),
             words(&["skip"]),
-            names("target", (1..self.ring.0).map(|places| format!("+{places}"))),
+            names("target", (1..self.seating.0).map(|places| format!("+{places}"))),
         ];
         // In a round, each of the others plays, is fined twice, and casts a spell of two steps.
-        let (players, rounds) = (u32::from(self.ring.0), u32::from(self.max_rounds));
-        Facts {
-            teams: self.ring.each(|seat| seat),
+        let (players, rounds) = (u32::from(self.seating.0), u32::from(self.max_rounds));
+        GameInfo {
+            teams: self.seating.each(|seat| seat),
             actions: actions.concat(),
-            outcomes: [names("card", cards), names("emblem", 0..self.ring.0)].concat(),
+            outcomes: [names("card", cards), names("emblem", 0..self.seating.0)].concat(),
 
             max_decisions: rounds * (5 * (players - 1) + players * u32::from(self.deposits)),
             max_chance_steps: players * u32::from(self.hand)
@@ -53,7 +54,7 @@ impl Rules for BrewAndFool {
         }
     }
 
-    fn start(&self) -> Game {
+    fn start(&self) -> World {
         let board = Board {
             cauldrons: [Cauldron::EMPTY; MAX_SEATS],
             discards: Cards::EMPTY,
@@ -68,7 +69,7 @@ impl Rules for BrewAndFool {
             seat: 0,
             remaining: self.hand,
         };
-        State {
+        World {
             public: board,
             secret: Hidden {
                 deck: self.deck.into(),
@@ -79,30 +80,43 @@ impl Rules for BrewAndFool {
     }
 
     #[inline(always)]
-    fn play<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Result<Ending, D::Pause> {
+    fn play<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Result<Ending, D::Pause> {
         loop {
-            game.public.phase = match game.public.phase {
-                Phase::Deal => {
-                    self.draw_in_turn(game, self.hand, driver).map(|()| self.next_round(&mut game.public))?
-                }
-                Phase::Emblem => self.choose_royal(&mut game.public, driver)?,
+            world.public.phase = match world.public.phase {
+                Phase::Deal => self
+                    .draw_in_turn(world, self.hand, driver)
+                    .map(|()| self.next_round(&mut world.public))?,
+                Phase::Emblem => self.choose_royal(&mut world.public, driver)?,
                 Phase::Draw => self
-                    .draw_in_turn(game, self.draws, driver)
-                    .map(|()| self.call_for_cards(&mut game.public))?,
-                Phase::Play => self.seal(game, driver)?,
-                Phase::Fine => self.pay_fines(game, driver)?,
-                Phase::Cast => self.cast(game, driver)?,
-                Phase::Steal(victim) => self.steal(game, victim, driver)?,
-                Phase::Spoil(victim) => self.spoil(&mut game.public, victim, driver)?,
-                Phase::Conjure => draw(game, driver).map(|()| self.after_spell(&mut game.public))?,
-                Phase::Deposit => self.deposit(game, driver)?,
+                    .draw_in_turn(world, self.draws, driver)
+                    .map(|()| self.call_for_cards(&mut world.public))?,
+                Phase::Play => self.seal(world, driver)?,
+                Phase::Fine => self.pay_fines(world, driver)?,
+                Phase::Cast => self.cast(world, driver)?,
+                Phase::Steal(victim) => self.steal(world, victim, driver)?,
+                Phase::Spoil(victim) => self.spoil(&mut world.public, victim, driver)?,
+                Phase::Conjure => draw(world, driver).map(|()| self.after_spell(&mut world.public))?,
+                Phase::Deposit => self.deposit(world, driver)?,
                 Phase::Over(ending) => return Ok(ending),
             }
         }
     }
 
-    fn check(&self, state: &Game) -> Result<(), &'static str> {
-        self.check_invariants(state)
+    #[inline]
+    fn ending_reason(&self, world: &World, ending: Ending) -> u8 {
+        let has_seven =
+            |seat| world.public.cauldron(seat).to_array::<8>().iter().any(|&cards| cards >= OF_ONE_KIND);
+        (if ending.truncated {
+            Reason::MaxRounds
+        } else if members(ending.winners.into()).any(has_seven) {
+            Reason::SevenOfAKind
+        } else {
+            Reason::Potion
+        }) as u8
+    }
+
+    fn check(&self, world: &World) -> Result<(), &'static str> {
+        self.check_invariants(world)
     }
 }
 
@@ -115,7 +129,7 @@ pub fn playable(hand: Cards) -> u64 {
 /// The seat that is asked draws its remaining cards, or as many as there are.
 #[inline(always)]
 fn draw<D: Driver<Event>>(
-    State { public: board, secret: hidden }: &mut Game,
+    World { public: board, secret: hidden }: &mut World,
     driver: &mut D,
 ) -> Result<(), D::Pause> {
     let seat = board.seat;
@@ -131,7 +145,7 @@ fn draw<D: Driver<Event>>(
         }
         let ask = Ask::chance(DECK, StepKind::Card as u8, outcome::CARD)
             .remaining(board.remaining)
-            .seen_by(just(seat));
+            .seen_by(singleton(seat));
         let kind = driver.ask(ask, Counted(hidden.deck, board.deck_size))?;
         hidden.deck.remove(kind);
         hidden.hands[usize::from(seat)] += Cards::one(kind);
@@ -146,7 +160,7 @@ fn draw<D: Driver<Event>>(
 /// Moves a card between two hands, seen by those two seats alone.
 #[inline(always)]
 pub fn pass(
-    State { public: board, secret: hidden }: &mut Game,
+    World { public: board, secret: hidden }: &mut World,
     from: Seat,
     to: Seat,
     kind: u8,
@@ -163,22 +177,22 @@ impl BrewAndFool {
     /// Whether `seat` has chosen a card that is not shown yet.
     pub(super) fn has_sealed(&self, board: &Board, seat: Seat) -> bool {
         board.phase == Phase::Play
-            && (1..self.ring.distance(board.royal, board.seat))
-                .contains(&self.ring.distance(board.royal, seat))
+            && (1..self.seating.distance(board.royal, board.seat))
+                .contains(&self.seating.distance(board.royal, seat))
     }
 
     /// Each seat draws `cards` cards, around the table and back to the Royal.
     #[inline(always)]
     fn draw_in_turn<D: Driver<Event>>(
         &self,
-        game: &mut Game,
+        world: &mut World,
         cards: u8,
         driver: &mut D,
     ) -> Result<(), D::Pause> {
         loop {
-            draw(game, driver)?;
-            let board = &mut game.public;
-            board.seat = self.ring.after(board.seat, 1);
+            draw(world, driver)?;
+            let board = &mut world.public;
+            board.seat = self.seating.after(board.seat, 1);
             if board.seat == board.royal {
                 return Ok(());
             }
@@ -198,14 +212,13 @@ impl BrewAndFool {
     #[inline(always)]
     fn choose_royal<D: Driver<Event>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
         let royal = match self.emblem {
-            Emblem::Lot => {
-                driver.ask(Ask::chance(EMBLEM, StepKind::Emblem as u8, outcome::EMBLEM), UpTo(self.ring.0))?
-            }
-            Emblem::Rotate => ((board.round - 1) % u16::from(self.ring.0)) as Seat,
+            Emblem::Lot => driver
+                .ask(Ask::chance(EMBLEM, StepKind::Emblem as u8, outcome::EMBLEM), UpTo(self.seating.0))?,
+            Emblem::Rotate => ((board.round - 1) % u16::from(self.seating.0)) as Seat,
         };
         (board.royal, board.seat) = (royal, royal);
         if is_potion(board.cauldron(royal)) {
-            return Ok(Phase::Over(Ending::won_by(just(royal))));
+            return Ok(Phase::Over(Ending::won_by(singleton(royal))));
         }
         board.remaining = self.draws;
         Ok(Phase::Draw)
@@ -213,40 +226,40 @@ impl BrewAndFool {
 
     #[inline(always)]
     fn call_for_cards(&self, board: &mut Board) -> Phase {
-        board.seat = self.ring.after(board.royal, 1);
+        board.seat = self.seating.after(board.royal, 1);
         Phase::Play
     }
 
     #[inline(always)]
-    fn seal<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let State { public: board, secret: hidden } = game;
+    fn seal<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let World { public: board, secret: hidden } = world;
         while board.seat != board.royal {
             let seat = board.seat;
-            let ask = Ask::seat(seat, StepKind::Play as u8, action::PLAY).seen_by(just(seat));
+            let ask = Ask::seat(seat, StepKind::Play as u8, action::PLAY).seen_by(singleton(seat));
             let kind = driver.ask(ask, AnyOf(playable(hidden.hands[usize::from(seat)])))?;
             hidden.sealed[usize::from(seat)] = kind;
             driver.emit(Event::Sealed { seat, kind });
-            board.seat = self.ring.after(seat, 1);
+            board.seat = self.seating.after(seat, 1);
         }
-        Ok(self.show_cards(game, driver))
+        Ok(self.show_cards(world, driver))
     }
 
     #[inline(always)]
     fn show_cards(
         &self,
-        State { public: board, secret: hidden }: &mut Game,
+        World { public: board, secret: hidden }: &mut World,
         driver: &mut impl Driver<Event>,
     ) -> Phase {
         board.played = std::mem::replace(&mut hidden.sealed, [NOTHING; MAX_SEATS]);
         let (mut ingredients, mut givers) = (Cards::EMPTY, 0);
-        for (seat, kind) in (0..self.ring.0).zip(board.played) {
+        for (seat, kind) in (0..self.seating.0).zip(board.played) {
             hidden.hands[usize::from(seat)] -= Cards::one_if(kind, kind < SABOTAGE);
             board.hand_sizes[usize::from(seat)] -= u8::from(kind < SABOTAGE);
             ingredients += Cards::one_if(kind, kind < INGREDIENTS);
             givers |= bit_if(seat, kind < INGREDIENTS);
             board.casting |= bit_if(seat, (INGREDIENTS..SABOTAGE).contains(&kind)) as Seats;
         }
-        let (others, given) = (self.ring.0 - 1, size(givers));
+        let (others, given) = (self.seating.0 - 1, size(givers));
         if given == others {
             board.discards += ingredients;
         } else {
@@ -255,7 +268,7 @@ impl BrewAndFool {
         }
         driver.emit(Event::Shown { played: board.played, taker: (given < others).then_some(board.royal) });
         if 2 * given < others {
-            board.fined = self.ring.all() & !just(board.royal) & !(givers as Seats);
+            board.fined = self.seating.all() & !singleton(board.royal) & !(givers as Seats);
             return self.next_fine(board);
         }
         self.next_spell(board)
@@ -269,19 +282,19 @@ impl BrewAndFool {
     }
 
     #[inline(always)]
-    fn pay_fines<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let Board { seat, royal, .. } = game.public;
-        while game.public.remaining > 0 {
-            let ask = Ask::seat(seat, StepKind::Give as u8, action::GIVE).remaining(game.public.remaining);
+    fn pay_fines<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let Board { seat, royal, .. } = world.public;
+        while world.public.remaining > 0 {
+            let ask = Ask::seat(seat, StepKind::Give as u8, action::GIVE).remaining(world.public.remaining);
             let kind = driver.ask(
-                ask.seen_by(just(seat) | just(royal)),
-                AnyOf(game.secret.hands[usize::from(seat)].kinds()),
+                ask.seen_by(singleton(seat) | singleton(royal)),
+                AnyOf(world.secret.hands[usize::from(seat)].kinds()),
             )?;
-            pass(game, seat, royal, kind, driver);
-            game.public.remaining -= 1;
+            pass(world, seat, royal, kind, driver);
+            world.public.remaining -= 1;
         }
-        let board = &mut game.public;
-        board.fined &= !just(seat);
+        let board = &mut world.public;
+        board.fined &= !singleton(seat);
         Ok(if board.fined == 0 { self.next_spell(board) } else { self.next_fine(board) })
     }
 
@@ -299,14 +312,14 @@ impl BrewAndFool {
     #[inline(always)]
     fn deposit<D: Driver<Event>>(
         &self,
-        State { public: board, secret: hidden }: &mut Game,
+        World { public: board, secret: hidden }: &mut World,
         driver: &mut D,
     ) -> Next<D> {
         loop {
             let (seat, index) = (board.seat, usize::from(board.seat));
             while board.remaining > 0 && board.hand_sizes[index] > 0 {
                 let choices = AnyOf(
-                    hidden.hands[index].kinds() & below(INGREDIENTS) | bit(action::SKIP - action::DEPOSIT),
+                    hidden.hands[index].kinds() & low_mask(INGREDIENTS) | bit(action::SKIP - action::DEPOSIT),
                 );
                 let kind = driver.ask(
                     Ask::seat(seat, StepKind::Deposit as u8, action::DEPOSIT).remaining(board.remaining),
@@ -322,10 +335,10 @@ impl BrewAndFool {
                 driver.emit(Event::Deposited { seat, kind });
                 if wins(board.cauldrons[index], kind, seat == board.royal) {
                     board.remaining = 0;
-                    return Ok(Phase::Over(Ending::won_by(just(seat))));
+                    return Ok(Phase::Over(Ending::won_by(singleton(seat))));
                 }
             }
-            board.seat = self.ring.after(seat, 1);
+            board.seat = self.seating.after(seat, 1);
             if board.seat == board.royal {
                 board.remaining = 0;
                 return Ok(self.next_round(board));

@@ -1,28 +1,28 @@
 //! The four spells.
 
 use super::board::{Board, Event, Phase};
-use super::rules::{Game, Next, pass};
+use super::rules::{Next, World, pass};
 use super::{BrewAndFool, CONJURE, Cards, Cauldron, SCRY, SPOIL, STEAL, StepKind, THEFTS, action, outcome};
-use crate::game::{AnyOf, Ask, Driver, Seat, just};
-use crate::util::bits::those;
+use crate::game::{AnyOf, Ask, Driver, Seat, singleton};
+use crate::util::bits::mask_where;
 
 pub const CONJURED: u8 = 2;
 
 impl BrewAndFool {
     #[inline(always)]
-    pub(super) fn cast<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let board = &mut game.public;
+    pub(super) fn cast<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let board = &mut world.public;
         let (caster, spell) = (board.seat, board.spell());
         if spell == CONJURE {
             board.remaining = CONJURED;
             return Ok(Phase::Conjure);
         }
-        let with_cards = those(self.ring.0, |seat| board.hand_size(seat) > 0);
-        let with_ingredients = those(self.ring.0, |seat| board.cauldron(seat) != Cauldron::EMPTY);
+        let with_cards = mask_where(self.seating.0, |seat| board.hand_size(seat) > 0);
+        let with_ingredients = mask_where(self.seating.0, |seat| board.cauldron(seat) != Cauldron::EMPTY);
         let targets =
-            self.ring.turned(if spell == SPOIL { with_ingredients } else { with_cards }, 1, caster) >> 1;
+            self.seating.turned(if spell == SPOIL { with_ingredients } else { with_cards }, 1, caster) >> 1;
         if targets != 0 {
-            let target = self.ring.after(
+            let target = self.seating.after(
                 caster,
                 1 + driver.ask(Ask::seat(caster, StepKind::Target as u8, action::TARGET), AnyOf(targets))?,
             );
@@ -31,7 +31,7 @@ impl BrewAndFool {
                 SCRY => driver.emit(Event::Scried {
                     caster,
                     target,
-                    hand: game.secret.hands[usize::from(target)],
+                    hand: world.secret.hands[usize::from(target)],
                 }),
                 _ => return Ok(Phase::Spoil(target)),
             }
@@ -40,13 +40,13 @@ impl BrewAndFool {
     }
 
     #[inline(always)]
-    pub(super) fn steal<D: Driver<Event>>(&self, game: &mut Game, victim: Seat, driver: &mut D) -> Next<D> {
-        let thief = game.public.seat;
-        let ask =
-            Ask::chance(THEFTS, StepKind::Card as u8, outcome::CARD).seen_by(just(thief) | just(victim));
-        let kind = driver.ask(ask, game.secret.hands[usize::from(victim)])?;
-        pass(game, victim, thief, kind, driver);
-        Ok(self.after_spell(&mut game.public))
+    pub(super) fn steal<D: Driver<Event>>(&self, world: &mut World, victim: Seat, driver: &mut D) -> Next<D> {
+        let thief = world.public.seat;
+        let ask = Ask::chance(THEFTS, StepKind::Card as u8, outcome::CARD)
+            .seen_by(singleton(thief) | singleton(victim));
+        let kind = driver.ask(ask, world.secret.hands[usize::from(victim)])?;
+        pass(world, victim, thief, kind, driver);
+        Ok(self.after_spell(&mut world.public))
     }
 
     #[inline(always)]
@@ -63,7 +63,7 @@ impl BrewAndFool {
     #[inline(always)]
     pub(super) fn after_spell(&self, board: &mut Board) -> Phase {
         board.discards += Cards::one(board.spell());
-        board.casting &= !just(board.seat);
+        board.casting &= !singleton(board.seat);
         self.next_spell(board)
     }
 }

@@ -5,8 +5,8 @@ use super::{
     BrewAndFool, CONJURE, Cards, Cauldron, INGREDIENTS, OF_ONE_KIND, POTION_KINDS, POTION_SIZE, SABOTAGE,
     SCRY, SPOIL, STEAL, action,
 };
-use crate::game::{Seat, Sight, Strategy, best_of};
-use crate::util::bits::{IdSet, below, size};
+use crate::game::{InfoState, Seat, Strategy, best_of};
+use crate::util::bits::{IdSet, low_mask, size};
 use crate::util::rng::Word;
 
 /// How many more deposits a cauldron needs for a potion.
@@ -49,14 +49,19 @@ impl BrewAndFool {
 
 impl Strategy for BrewAndFool {
     #[inline(always)]
-    fn heuristic(&self, Sight { seat, public: board, memory }: Sight<Self>, legal: &IdSet, luck: Word) -> u8 {
+    fn heuristic(
+        &self,
+        InfoState { seat, public: board, memory }: InfoState<Self>,
+        legal: &IdSet,
+        rng: Word,
+    ) -> u8 {
         let (cauldron, hand) = (board.cauldron(seat), memory.known[usize::from(seat)]);
-        let offered = |first: u8, count: u8| legal.window(first) & below(count);
+        let offered = |first: u8, count: u8| legal.window(first) & low_mask(count);
         match board.phase {
             Phase::Play => {
                 action::PLAY
                     + best_of(legal.window(action::PLAY), |kind| {
-                        Self::appeal(board, seat, hand, kind) + 0.1 * luck.fraction(kind)
+                        Self::appeal(board, seat, hand, kind) + 0.1 * rng.fraction(kind)
                     })
             }
             Phase::Fine => {
@@ -65,7 +70,7 @@ impl Strategy for BrewAndFool {
             Phase::Cast => {
                 action::TARGET
                     + best_of(legal.window(action::TARGET), |places| {
-                        threat(board.cauldron(self.ring.after(seat, places + 1)))
+                        threat(board.cauldron(self.seating.after(seat, places + 1)))
                     })
             }
             Phase::Spoil(victim) => {

@@ -8,23 +8,23 @@ use std::ops::{Add, Mul};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x32, u8x32, u16x16, u32x8};
 
-use super::{Board, INGREDIENTS, Phase, RECIPE, StepKind, clock};
-use crate::game::{Ending, Outcome, Ring, just, with_players};
-use crate::util::rng::{Dice, Key, bot_seed, scramble};
+use super::{Board, INGREDIENTS, Phase, RECIPE, Reason, StepKind, rng_counter};
+use crate::game::{Ending, Playout, Seating, singleton, with_players};
+use crate::util::rng::{ChanceRng, Key, bot_seed, scramble};
 
 const LANES: usize = 32;
 
-/// Plays one game from `board` for each of `outcomes`. The deck's next word is at `position`.
+/// Plays one game from `board` for each of `playouts`. The deck's next word is at `position`.
 pub fn play(
-    ring: Ring,
+    seating: Seating,
     board: &Board,
     position: u32,
     level: Level,
     seeds: impl Fn(usize) -> u64,
-    outcomes: &mut [Outcome],
+    playouts: &mut [Playout],
 ) {
     let seeds = &seeds;
-    dispatch!(level, simd => with_players!(ring, PLAYERS => play_all::<_, PLAYERS>(simd, board, position, seeds, outcomes)));
+    dispatch!(level, simd => with_players!(seating, PLAYERS => play_all::<_, PLAYERS>(simd, board, position, seeds, playouts)));
 }
 
 #[inline(always)]
@@ -33,10 +33,10 @@ fn play_all<S: Simd, const PLAYERS: usize>(
     board: &Board,
     position: u32,
     seeds: impl Fn(usize) -> u64,
-    outcomes: &mut [Outcome],
+    playouts: &mut [Playout],
 ) {
     let start = Games::<S, PLAYERS>::new(simd, board);
-    for (group, outcomes) in outcomes.chunks_mut(LANES).enumerate() {
+    for (group, playouts) in playouts.chunks_mut(LANES).enumerate() {
         let (mut deck_keys, mut bot_keys) = (Keys::default(), Keys::default());
         for lane in 0..LANES {
             let seed = seeds(group * LANES + lane);
@@ -47,8 +47,8 @@ fn play_all<S: Simd, const PLAYERS: usize>(
         let cards = board.deck.total();
         let mut deciding = mask8x32::splat(simd, board.phase == Phase::DrawOrStop);
         let mut busted = mask8x32::splat(simd, false);
-        for (left, position) in (1..=cards).rev().zip((position..).step_by(Dice::SOURCES as usize)) {
-            let stopping = deciding & bot_keys.below(simd, clock(left, StepKind::Draw), 2).simd_eq(1);
+        for (left, position) in (1..=cards).rev().zip((position..).step_by(ChanceRng::SOURCES as usize)) {
+            let stopping = deciding & bot_keys.below(simd, rng_counter(left, StepKind::Draw), 2).simd_eq(1);
             games.end_turns(deciding, stopping, busted);
             busted = games.turn_cards(deck_keys.below(simd, position, left));
             deciding = !busted;
@@ -57,8 +57,9 @@ fn play_all<S: Simd, const PLAYERS: usize>(
             }
         }
         let (winners, decisions) = (games.winners.to_array(), games.decisions.to_array());
-        for ((outcome, winners), decisions) in outcomes.iter_mut().zip(winners).zip(decisions) {
-            *outcome = Outcome { ending: Ending::won_by(winners), decisions: decisions.into() };
+        for ((playout, winners), decisions) in playouts.iter_mut().zip(winners).zip(decisions) {
+            let reason = if winners == 0 { Reason::EmptyDeck } else { Reason::Recipe } as u8;
+            *playout = Playout { ending: Ending::won_by(winners), reason, decisions: decisions.into() };
         }
     }
 }
@@ -119,10 +120,10 @@ impl<S: Simd, const PLAYERS: usize> Games<S, PLAYERS> {
             total += board.deck.get(kind);
             *totals = zero + total;
         }
-        for (seat, safe) in Ring(PLAYERS as u8).clockwise(board.seat).zip(&mut safe) {
+        for (seat, safe) in Seating(PLAYERS as u8).clockwise(board.seat).zip(&mut safe) {
             *safe = zero + board.safe(seat).kinds() as u8;
         }
-        let (gathered, seat) = (zero + board.gathered() as u8, zero + just(board.seat));
+        let (gathered, seat) = (zero + board.gathered() as u8, zero + singleton(board.seat));
         Self {
             totals,
             safe,

@@ -4,22 +4,23 @@ mod knowledge;
 mod lanes;
 mod rules;
 mod solver;
+mod stored;
 mod strategy;
 mod trading;
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::game::{Ending, MAX_SEATS, Ring, Seat};
-use crate::util::bits::below;
+use crate::game::{Ending, MAX_SEATS, Seat, Seating};
+use crate::util::bits::low_mask;
 use crate::util::counts::Counts;
 
 const KINDS: [&str; 7] = ["cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts", "witch"];
 const INGREDIENTS: u8 = 6;
 const WITCH: u8 = INGREDIENTS;
 /// The set of all six ingredients.
-const RECIPE: u64 = below(INGREDIENTS);
+const RECIPE: u64 = low_mask(INGREDIENTS);
 /// The only source of chance.
 const DECK: u8 = 0;
 
@@ -41,19 +42,28 @@ enum StepKind {
     Answer,
 }
 
+/// Why a game ended.
+#[derive(Clone, Copy, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum Reason {
+    Recipe,
+    Trade,
+    EmptyDeck,
+}
+
 type Cards = Counts<1>;
 
 #[derive(Clone, Deserialize)]
 #[serde(from = "Setup")]
 pub struct SchokoHexe {
-    ring: Ring,
+    seating: Seating,
     trading: bool,
     deck: Cards,
 }
 
 #[derive(Deserialize)]
 struct Setup {
-    players: Ring,
+    players: Seating,
     trading: bool,
     cards: CardFile,
 }
@@ -65,18 +75,18 @@ struct CardFile {
 
 impl From<Setup> for SchokoHexe {
     fn from(Setup { players, trading, cards }: Setup) -> Self {
-        Self { ring: players, trading, deck: Counts::from_names(&KINDS, &cards.deck) }
+        Self { seating: players, trading, deck: Counts::from_names(&KINDS, &cards.deck) }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Offer {
     asked: Seat,
     give: u8,
     get: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Phase {
     Offer,
     Answer(Offer),
@@ -86,7 +96,7 @@ enum Phase {
 }
 
 /// The whole position: this game has no secrets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     deck: Cards,
     held: Cards,
@@ -115,6 +125,6 @@ impl Board {
 
 /// Bots count their random words by the cards left, which all vector lanes have in common.
 #[inline(always)]
-fn clock(cards_left: u8, kind: StepKind) -> u32 {
+fn rng_counter(cards_left: u8, kind: StepKind) -> u32 {
     4 * u32::from(cards_left) + kind as u32
 }

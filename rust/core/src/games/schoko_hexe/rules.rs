@@ -4,14 +4,15 @@ use fearless_simd::Level;
 use strum::VariantNames;
 
 use super::{
-    Board, Cards, DECK, INGREDIENTS, KINDS, Phase, RECIPE, SchokoHexe, StepKind, WITCH, action, clock, lanes,
+    Board, Cards, DECK, INGREDIENTS, KINDS, Phase, RECIPE, Reason, SchokoHexe, StepKind, WITCH, action,
+    lanes, rng_counter,
 };
 use crate::game::{
-    Ask, Driver, Ending, Facts, MAX_SEATS, Outcome, Ring, Rules, State, StateOf, UpTo, just, names, require,
-    words,
+    Ask, Driver, Ending, GameInfo, MAX_SEATS, Playout, Rules, Seating, UpTo, World, WorldOf, names, require,
+    singleton, words,
 };
 use crate::util::bits::has;
-use crate::util::rng::Dice;
+use crate::util::rng::ChanceRng;
 
 impl Rules for SchokoHexe {
     type Public = Board;
@@ -19,13 +20,14 @@ impl Rules for SchokoHexe {
     type Event = ();
 
     const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+    const ENDINGS: &[&str] = Reason::VARIANTS;
 
     #[inline(always)]
-    fn ring(&self) -> Ring {
-        self.ring
+    fn seating(&self) -> Seating {
+        self.seating
     }
 
-    fn facts(&self) -> Facts {
+    fn game_info(&self) -> GameInfo {
         let cards = u32::from(self.deck.total());
         let mut actions = words(&["draw", "stop"]);
         let mut max_decisions = cards - u32::from(self.deck.get(WITCH));
@@ -34,21 +36,21 @@ impl Rules for SchokoHexe {
             // Every turn takes a card, and begins with at most an offer and its answer.
             max_decisions += 2 * cards;
         }
-        let (teams, outcomes) = (self.ring.each(|seat| seat), names("card", KINDS));
-        Facts { teams, actions, outcomes, max_decisions, max_chance_steps: cards }
+        let (teams, outcomes) = (self.seating.each(|seat| seat), names("card", KINDS));
+        GameInfo { teams, actions, outcomes, max_decisions, max_chance_steps: cards }
     }
 
-    fn start(&self) -> StateOf<Self> {
+    fn start(&self) -> WorldOf<Self> {
         let safe = [Cards::EMPTY; MAX_SEATS];
-        State {
+        World {
             public: Board { deck: self.deck, held: Cards::EMPTY, safe, seat: 0, phase: Phase::Card },
             secret: (),
         }
     }
 
     #[inline(always)]
-    fn play<D: Driver<()>>(&self, state: &mut StateOf<Self>, driver: &mut D) -> Result<Ending, D::Pause> {
-        let board = &mut state.public;
+    fn play<D: Driver<()>>(&self, world: &mut WorldOf<Self>, driver: &mut D) -> Result<Ending, D::Pause> {
+        let board = &mut world.public;
         loop {
             board.phase = match board.phase {
                 Phase::Offer => self.make_offer(board, driver)?,
@@ -60,9 +62,20 @@ impl Rules for SchokoHexe {
         }
     }
 
-    fn check(&self, state: &StateOf<Self>) -> Result<(), &'static str> {
-        let board = &state.public;
-        require(board.seat < self.ring.0, "no such seat")?;
+    #[inline]
+    fn ending_reason(&self, world: &WorldOf<Self>, ending: Ending) -> u8 {
+        (if ending.winners == 0 {
+            Reason::EmptyDeck
+        } else if world.public.held == Cards::EMPTY {
+            Reason::Trade
+        } else {
+            Reason::Recipe
+        }) as u8
+    }
+
+    fn check(&self, world: &WorldOf<Self>) -> Result<(), &'static str> {
+        let board = &world.public;
+        require(board.seat < self.seating.0, "no such seat")?;
         let piles = || board.safe.iter().chain([&board.held]);
         for kind in 0..8 {
             let in_play: u32 = piles().chain([&board.deck]).map(|pile| u32::from(pile.get(kind))).sum();
@@ -70,14 +83,14 @@ impl Rules for SchokoHexe {
         }
         require(piles().all(|pile| pile.kinds() <= RECIPE), "a seat keeps a witch")?;
         let kept = |seat| board.safe(seat) + if seat == board.seat { board.held } else { Cards::EMPTY };
-        let has_duplicates = (0..self.ring.0).any(|seat| kept(seat).one_fewer_of_each() != Cards::EMPTY);
+        let has_duplicates = (0..self.seating.0).any(|seat| kept(seat).one_fewer_of_each() != Cards::EMPTY);
         require(self.trading || !has_duplicates, "a seat keeps a duplicate")?;
         match board.phase {
             Phase::Over(_) => Ok(()),
             Phase::Offer | Phase::Answer(_) if !self.trading => Err("a trade without trading"),
             Phase::Answer(offer) if !self.is_legal(board, offer) => Err("an illegal offer"),
             _ => require(
-                board.deck.total() > 0 && (0..self.ring.0).all(|seat| kept(seat).kinds() != RECIPE),
+                board.deck.total() > 0 && (0..self.seating.0).all(|seat| kept(seat).kinds() != RECIPE),
                 "the game should be over",
             ),
         }
@@ -85,14 +98,14 @@ impl Rules for SchokoHexe {
 
     fn play_in_lanes(
         &self,
-        (state, dice): (&StateOf<Self>, &Dice),
+        (world, chance_rng): (&WorldOf<Self>, &ChanceRng),
         level: Level,
         seeds: impl Fn(usize) -> u64,
-        outcomes: &mut [Outcome],
+        outcomes: &mut [Playout],
     ) -> bool {
-        let suits_lanes = !self.trading && matches!(state.public.phase, Phase::Card | Phase::DrawOrStop);
+        let suits_lanes = !self.trading && matches!(world.public.phase, Phase::Card | Phase::DrawOrStop);
         if suits_lanes {
-            lanes::play(self.ring, &state.public, dice.position(DECK), level, seeds, outcomes);
+            lanes::play(self.seating, &world.public, chance_rng.position(DECK), level, seeds, outcomes);
         }
         suits_lanes
     }
@@ -107,7 +120,7 @@ impl SchokoHexe {
             let is_kept = self.trading | !has(board.gathered(), kind);
             board.held += Cards::one_if(kind, is_kept);
             if board.gathered() == RECIPE {
-                return Ok(Phase::Over(Ending::won_by(just(board.seat))));
+                return Ok(Phase::Over(Ending::won_by(singleton(board.seat))));
             }
         }
         Ok(if board.deck == Cards::EMPTY {
@@ -122,7 +135,7 @@ impl SchokoHexe {
     #[inline(always)]
     fn draw_or_stop<D: Driver<()>>(&self, board: &mut Board, driver: &mut D) -> Result<Phase, D::Pause> {
         let ask = Ask::seat(board.seat, StepKind::Draw as u8, action::DRAW)
-            .at(clock(board.deck.total(), StepKind::Draw));
+            .at(rng_counter(board.deck.total(), StepKind::Draw));
         if driver.ask(ask, UpTo(2))? == action::DRAW {
             return Ok(Phase::Card);
         }
@@ -133,7 +146,7 @@ impl SchokoHexe {
     #[inline(always)]
     fn end_turn(&self, board: &mut Board) -> Phase {
         board.held = Cards::EMPTY;
-        board.seat = self.ring.after(board.seat, 1);
+        board.seat = self.seating.after(board.seat, 1);
         if self.trading { Phase::Offer } else { Phase::Card }
     }
 }

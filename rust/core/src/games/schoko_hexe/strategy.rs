@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{Board, Offer, Phase, RECIPE, SchokoHexe, WITCH, action, solver};
-use crate::game::{Seat, Sight, Solution, Strategy, unsolvable};
+use crate::game::{InfoState, Seat, Solution, Strategy, unsolvable};
 use crate::util::bits::{IdSet, members, size};
+use crate::util::error::Result;
 use crate::util::rng::Word;
-use crate::{Progress, Result};
+use crate::util::threads::Progress;
 
 /// What a new ingredient is worth to a seat that lacks 1 to 6: the last ones take longest to find.
 const WORTH: [f32; 7] = [0.0, 1.0, 0.54, 0.32, 0.2, 0.12, 0.1];
@@ -26,7 +27,7 @@ impl SchokoHexe {
         let at_risk: f32 =
             WORTH[usize::from(size(missing)) + 1..=lacking(board, board.seat).into()].iter().sum();
         let rival =
-            self.ring.clockwise(board.seat).skip(1).map(|seat| lacking(board, seat)).min().unwrap_or(6);
+            self.seating.clockwise(board.seat).skip(1).map(|seat| lacking(board, seat)).min().unwrap_or(6);
         let gain = f32::from(useful) * WORTH[usize::from(size(missing))] * BOLDNESS[usize::from(rival)];
         gain >= f32::from(board.deck.get(WITCH)) * at_risk
     }
@@ -39,7 +40,12 @@ fn helps(board: &Board, seat: Seat, other: Seat) -> bool {
 
 impl Strategy for SchokoHexe {
     #[inline(always)]
-    fn heuristic(&self, Sight { seat, public: board, .. }: Sight<Self>, legal: &IdSet, _luck: Word) -> u8 {
+    fn heuristic(
+        &self,
+        InfoState { seat, public: board, .. }: InfoState<Self>,
+        legal: &IdSet,
+        _luck: Word,
+    ) -> u8 {
         match board.phase {
             Phase::Answer(_) => action::ACCEPT + u8::from(!helps(board, seat, board.seat)),
             Phase::Offer => {
@@ -58,7 +64,7 @@ impl Strategy for SchokoHexe {
     }
 
     fn solve(&self, progress: Progress) -> Result<Arc<dyn Solution<Self>>> {
-        if self.ring.0 != 2 {
+        if self.seating.0 != 2 {
             return Err(unsolvable());
         }
         Ok(solver::solve_once(self.deck, progress)?)

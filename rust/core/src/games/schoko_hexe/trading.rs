@@ -1,6 +1,8 @@
 //! The trade at the start of a turn.
 
-use super::{Board, Cards, INGREDIENTS, KINDS, Offer, Phase, RECIPE, SchokoHexe, StepKind, action, clock};
+use super::{
+    Board, Cards, INGREDIENTS, KINDS, Offer, Phase, RECIPE, SchokoHexe, StepKind, action, rng_counter,
+};
 use crate::game::{Ask, Driver, Ending, Seat, Seats, UpTo, words};
 use crate::util::bits::{IdSet, bit_if, has, members};
 
@@ -15,7 +17,7 @@ pub(super) fn tradable(board: &Board, giver: Seat, taker: Seat) -> u64 {
 
 impl SchokoHexe {
     pub(super) fn trade_names(&self) -> Vec<String> {
-        let offers = (0..(self.ring.0 - 1) * OFFERS_TO_A_SEAT).map(|index| {
+        let offers = (0..(self.seating.0 - 1) * OFFERS_TO_A_SEAT).map(|index| {
             let Offer { asked, give, get } = self.offer(0, action::OFFER + index);
             format!("offer +{asked} {} for {}", KINDS[usize::from(give)], KINDS[usize::from(get)])
         });
@@ -28,11 +30,11 @@ impl SchokoHexe {
         let (places, pair) =
             (1 + (id - action::OFFER) / OFFERS_TO_A_SEAT, (id - action::OFFER) % OFFERS_TO_A_SEAT);
         let (give, other) = (pair / (INGREDIENTS - 1), pair % (INGREDIENTS - 1));
-        Offer { asked: self.ring.after(seat, places), give, get: other + u8::from(other >= give) }
+        Offer { asked: self.seating.after(seat, places), give, get: other + u8::from(other >= give) }
     }
 
     pub(super) fn is_legal(&self, board: &Board, Offer { asked, give, get }: Offer) -> bool {
-        asked < self.ring.0
+        asked < self.seating.0
             && has(tradable(board, board.seat, asked), give)
             && has(tradable(board, asked, board.seat), get)
     }
@@ -43,8 +45,8 @@ impl SchokoHexe {
         if board.safe(board.seat).one_fewer_of_each() == Cards::EMPTY {
             return offers;
         }
-        for places in 1..self.ring.0 {
-            let asked = self.ring.after(board.seat, places);
+        for places in 1..self.seating.0 {
+            let asked = self.seating.after(board.seat, places);
             let first = action::OFFER + (places - 1) * OFFERS_TO_A_SEAT;
             for get in members(tradable(board, asked, board.seat)) {
                 for give in members(tradable(board, board.seat, asked)) {
@@ -62,8 +64,8 @@ impl SchokoHexe {
             return Ok(Phase::Card);
         }
         choices.insert(action::SKIP);
-        let ask =
-            Ask::seat(board.seat, StepKind::Offer as u8, 0).at(clock(board.deck.total(), StepKind::Offer));
+        let ask = Ask::seat(board.seat, StepKind::Offer as u8, 0)
+            .at(rng_counter(board.deck.total(), StepKind::Offer));
         Ok(match driver.ask(ask, choices)? {
             action::SKIP => Phase::Card,
             id => Phase::Answer(self.offer(board.seat, id)),
@@ -78,7 +80,7 @@ impl SchokoHexe {
         driver: &mut D,
     ) -> Result<Phase, D::Pause> {
         let ask = Ask::seat(offer.asked, StepKind::Answer as u8, action::ACCEPT)
-            .at(clock(board.deck.total(), StepKind::Answer));
+            .at(rng_counter(board.deck.total(), StepKind::Answer));
         if driver.ask(ask, UpTo(2))? != 0 {
             return Ok(Phase::Card);
         }

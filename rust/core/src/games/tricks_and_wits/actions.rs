@@ -3,23 +3,23 @@
 use super::board::{Board, Event, Phase, Roll};
 use super::cards::{TRICK, Verb};
 use super::places::{CENTER, FIRST_STASH_SLOT, List, Slot, absolute, owner, relative, stash};
-use super::rules::{Game, Next};
+use super::rules::{Next, World};
 use super::{MIXES, StepKind, TOKENS, TricksAndWits, action, outcome};
-use crate::game::{AnyOf, Ask, Counted, Driver, EVERYONE, Seat, Seats, State, UpTo, just};
+use crate::game::{AnyOf, Ask, Counted, Driver, EVERYONE, Seat, Seats, UpTo, singleton};
 use crate::util::bits::{bit, bit_if, lowest, members, next_after, size};
 use crate::util::counts::Counts;
 
 /// Lets `witnesses` see the card in a slot.
 #[inline(always)]
-pub fn show(game: &Game, slot: Slot, witnesses: Seats, driver: &mut impl Driver<Event>) {
-    let card = game.public.places.card(slot);
-    driver.emit(Event::Saw { witnesses, slot, card, kind: game.secret.kind(card) });
+pub fn show(world: &World, slot: Slot, witnesses: Seats, driver: &mut impl Driver<Event>) {
+    let card = world.public.places.card(slot);
+    driver.emit(Event::Saw { witnesses, slot, card, kind: world.secret.kind(card) });
 }
 
 /// Who may look at a slot at any time.
 #[inline(always)]
 fn keeper(slot: Slot) -> Seats {
-    owner(slot).map_or(0, just)
+    owner(slot).map_or(0, singleton)
 }
 
 impl TricksAndWits {
@@ -31,9 +31,9 @@ impl TricksAndWits {
         slots: u64,
         driver: &mut D,
     ) -> Result<Slot, D::Pause> {
-        let choice =
-            driver.ask(Ask::seat(seat, kind as u8, action::SLOT), AnyOf(relative(self.ring, slots, seat)))?;
-        Ok(absolute(self.ring, choice, seat))
+        let choice = driver
+            .ask(Ask::seat(seat, kind as u8, action::SLOT), AnyOf(relative(self.seating, slots, seat)))?;
+        Ok(absolute(self.seating, choice, seat))
     }
 
     #[inline(always)]
@@ -47,17 +47,17 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn choose_verb<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+    pub(super) fn choose_verb<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
         const SKIP: u8 = action::SKIP - action::VERB;
-        let (board, seat) = (&game.public, game.public.seat);
+        let (board, seat) = (&world.public, world.public.seat);
         let choices = u64::from(board.verbs) & self.possible_verbs(board, seat) | bit(SKIP);
         let is_full = board.places.len(stash(seat)) == self.stash_limit(seat);
         let verb = driver.ask(Ask::seat(seat, StepKind::Verb as u8, action::VERB), AnyOf(choices))?;
-        game.public.verbs = 1 << verb;
+        world.public.verbs = 1 << verb;
         Ok(if verb == SKIP {
-            self.after_action(game)
+            self.after_action(world)
         } else if verb == Verb::Shuffle as u8 {
-            self.start_mix(game, stash(seat), driver)
+            self.start_mix(world, stash(seat), driver)
         } else if (verb == Verb::Take as u8) & is_full {
             Phase::PutBack
         } else {
@@ -75,52 +75,52 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn act_on_slot<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let (seat, verb) = (game.public.seat, game.public.verb());
-        let slot = self.ask_slot(seat, StepKind::Slot, self.slots_for(&game.public, seat, verb), driver)?;
-        let marked = &mut game.public.places.marked;
+    pub(super) fn act_on_slot<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let (seat, verb) = (world.public.seat, world.public.verb());
+        let slot = self.ask_slot(seat, StepKind::Slot, self.slots_for(&world.public, seat, verb), driver)?;
+        let marked = &mut world.public.places.marked;
         *marked = *marked & !bit_if(slot, self.is_witch(seat)) | bit_if(slot, verb == Verb::Mark);
-        game.public.chosen = bit(slot);
+        world.public.chosen = bit(slot);
         match verb {
             Verb::Push => {
-                self.spring_trick(game, slot, driver);
+                self.spring_trick(world, slot, driver);
                 return Ok(Phase::Row);
             }
             Verb::Swap => return Ok(Phase::SecondSlot),
             Verb::Take => return Ok(Phase::Side),
-            Verb::Peek => show(game, slot, just(seat), driver),
-            Verb::Reveal => show(game, slot, EVERYONE, driver),
+            Verb::Peek => show(world, slot, singleton(seat), driver),
+            Verb::Reveal => show(world, slot, EVERYONE, driver),
             Verb::Mark | Verb::Shuffle => {}
         }
-        Ok(self.after_action(game))
+        Ok(self.after_action(world))
     }
 
     /// If the card about to be moved lies with the other team, all learn whether it is a Trick.
     #[inline(always)]
-    fn spring_trick(&self, game: &mut Game, slot: Slot, driver: &mut impl Driver<Event>) {
-        let (card, rivals) = (game.public.places.card(slot), !self.teammates(game.public.seat));
-        let (is_guarded, is_trick) = (keeper(slot) & rivals != 0, game.secret.kind(card) == TRICK);
+    fn spring_trick(&self, world: &mut World, slot: Slot, driver: &mut impl Driver<Event>) {
+        let (card, rivals) = (world.public.places.card(slot), !self.teammates(world.public.seat));
+        let (is_guarded, is_trick) = (keeper(slot) & rivals != 0, world.secret.kind(card) == TRICK);
         if is_guarded & is_trick {
-            show(game, slot, EVERYONE, driver);
-            game.public.rolls.push(Roll { seat: lowest(keeper(slot).into()), for_trick: true });
+            show(world, slot, EVERYONE, driver);
+            world.public.rolls.push(Roll { seat: lowest(keeper(slot).into()), for_trick: true });
         } else if is_guarded {
             driver.emit(Event::NoTrick { slot, card });
         }
     }
 
     #[inline(always)]
-    pub(super) fn swap<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let (seat, first) = (game.public.seat, lowest(game.public.chosen));
+    pub(super) fn swap<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let (seat, first) = (world.public.seat, lowest(world.public.chosen));
         let second =
-            self.ask_slot(seat, StepKind::SecondSlot, game.public.places.occupied ^ bit(first), driver)?;
-        game.public.places.marked &= !bit_if(second, self.is_witch(seat));
+            self.ask_slot(seat, StepKind::SecondSlot, world.public.places.occupied ^ bit(first), driver)?;
+        world.public.places.marked &= !bit_if(second, self.is_witch(seat));
         // The latest roll is made first, so the first card's is added last.
-        self.spring_trick(game, second, driver);
-        self.spring_trick(game, first, driver);
-        game.public.places.swap(first, second);
-        show(game, first, keeper(first), driver);
-        show(game, second, keeper(second), driver);
-        Ok(self.after_action(game))
+        self.spring_trick(world, second, driver);
+        self.spring_trick(world, first, driver);
+        world.public.places.swap(first, second);
+        show(world, first, keeper(first), driver);
+        show(world, second, keeper(second), driver);
+        Ok(self.after_action(world))
     }
 
     #[inline(always)]
@@ -132,35 +132,35 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn move_to_row<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let Board { places, seat, chosen, .. } = &mut game.public;
+    pub(super) fn move_to_row<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let Board { places, seat, chosen, .. } = &mut world.public;
         let row =
             driver.ask(Ask::seat(*seat, StepKind::Row as u8, action::ROW), AnyOf(places.rows_with_room()))?;
         let card = places.remove(lowest(std::mem::take(chosen)));
         places.insert(row, card, false);
-        Ok(if game.public.verbs == Verb::Push.only() {
-            self.start_mix(game, row, driver)
+        Ok(if world.public.verbs == Verb::Push.only() {
+            self.start_mix(world, row, driver)
         } else {
             Phase::Slot
         })
     }
 
     #[inline(always)]
-    pub(super) fn take<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let Board { places, seat, chosen, .. } = &mut game.public;
+    pub(super) fn take<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let Board { places, seat, chosen, .. } = &mut world.public;
         let (seat, has_sides) = (*seat, places.slots(stash(*seat)) != 0);
         let at_left =
             has_sides && driver.ask(Ask::seat(seat, StepKind::Side as u8, action::LEFT), UpTo(2))? == 0;
         let card = places.remove(lowest(*chosen));
         let slot = places.insert(stash(seat), card, at_left);
-        show(game, slot, just(seat), driver);
-        Ok(self.after_action(game))
+        show(world, slot, singleton(seat), driver);
+        Ok(self.after_action(world))
     }
 
     #[inline(always)]
     fn start_mix(
         &self,
-        State { public: board, secret: hidden }: &mut Game,
+        World { public: board, secret: hidden }: &mut World,
         list: List,
         driver: &mut impl Driver<Event>,
     ) -> Phase {
@@ -179,19 +179,19 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    pub(super) fn deal_mix<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        while game.public.mixing != 0 {
+    pub(super) fn deal_mix<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        while world.public.mixing != 0 {
             // The setup is a mix of all cards, and deals to the stashes first.
-            let slot = next_after(game.public.mixing, FIRST_STASH_SLOT - 1);
+            let slot = next_after(world.public.mixing, FIRST_STASH_SLOT - 1);
             let ask =
-                Ask::chance(MIXES, StepKind::Card as u8, outcome::CARD).remaining(size(game.public.mixing));
-            let kind =
-                driver.ask(ask.seen_by(keeper(slot)), Counted(game.secret.pool, size(game.public.mixing)))?;
-            game.secret.pool -= Counts::one(kind);
-            game.secret.kinds[usize::from(game.public.places.card(slot))] = kind;
-            game.public.mixing ^= bit(slot);
-            show(game, slot, keeper(slot), driver);
+                Ask::chance(MIXES, StepKind::Card as u8, outcome::CARD).remaining(size(world.public.mixing));
+            let kind = driver
+                .ask(ask.seen_by(keeper(slot)), Counted(world.secret.pool, size(world.public.mixing)))?;
+            world.secret.pool -= Counts::one(kind);
+            world.secret.kinds[usize::from(world.public.places.card(slot))] = kind;
+            world.public.mixing ^= bit(slot);
+            show(world, slot, keeper(slot), driver);
         }
-        Ok(if game.public.in_turn() { self.after_action(game) } else { Phase::Deal(0) })
+        Ok(if world.public.in_turn() { self.after_action(world) } else { Phase::Deal(0) })
     }
 }

@@ -1,7 +1,5 @@
 //! The position, and what seats learn as it changes.
 
-use serde::{Deserialize, Serialize};
-
 use super::cards::{CARDS, PIECES, Verb, Verbs};
 use super::places::{Card, Places, Slot};
 use super::{HAND_SIZE, MAX_PLAYERS};
@@ -9,7 +7,7 @@ use crate::game::{Ending, Seat, Seats};
 use crate::util::bits::{has, lowest, members};
 use crate::util::counts::Counts;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)] // A plain tag is quicker to branch on than one packed among the fields.
 pub enum Phase {
     /// Deals kinds back to the cards in [`Board::mixing`].
@@ -33,7 +31,7 @@ pub enum Phase {
     Over(Ending),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Claim {
     pub kind: u8,
     pub card: Card,
@@ -47,8 +45,8 @@ pub struct Roll {
 }
 
 /// The rolls that wait, latest first, four bits each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Rolls(u64);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rolls(pub(super) u64);
 
 impl Rolls {
     #[inline(always)]
@@ -74,7 +72,7 @@ impl Rolls {
 }
 
 /// What all seats see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub places: Places,
     pub rolls: Rolls,
@@ -143,7 +141,7 @@ impl Board {
 }
 
 /// What is face down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hidden {
     /// The kind of each card, except those that a mix has yet to deal to. The entry for an empty slot
     /// keeps its kind from [`Hidden::NO_KINDS`], which no card has.
@@ -179,7 +177,7 @@ pub fn whole_box() -> Counts<1> {
     PIECES.into_iter().map(Counts::one).sum()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     Saw { witnesses: Seats, slot: Slot, card: Card, kind: u8 },
     NoTrick { slot: Slot, card: Card },

@@ -1,9 +1,9 @@
 //! The Hocus Pocus cards, and the action cards with their verbs.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use strum::VariantArray;
 
-use crate::util::bits::{bit, members};
+use crate::util::bits::bit;
 
 pub const KINDS: [&str; 6] = ["book", "special", "trick", "broom", "mop", "vacuum"];
 pub const BOOK: u8 = 0;
@@ -25,9 +25,7 @@ pub fn pieces(kind: u8) -> std::ops::Range<usize> {
 
 pub const NUMBERS: u8 = 36;
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantNames, VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, strum::VariantNames, VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Verb {
@@ -68,11 +66,6 @@ impl ActionCards {
     pub fn verbs(&self, card: u8) -> Verbs {
         self.verbs[usize::from(card % 64)]
     }
-}
-
-/// The printed numbers of a set of action cards.
-pub fn numbers(cards: u64) -> Vec<u8> {
-    members(cards).map(|card| card + 1).collect()
 }
 
 #[derive(Deserialize)]

@@ -3,29 +3,29 @@
 use super::board::{Board, Hidden, Phase, whole_box};
 use super::cards::{CARDS, KINDS, NUMBERS, Verb};
 use super::places::{FIRST_STASH_SLOT, STASH_LENGTH, stash};
-use super::rules::Game;
+use super::rules::World;
 use super::{HAND_SIZE, MAX_TRICK_ROLLS, ROUNDS, TOKENS, TricksAndWits};
-use crate::game::{Seat, State, require};
+use crate::game::{Seat, require};
 use crate::util::bits::{bit, has, members, size};
 use crate::util::counts::Counts;
 
 impl TricksAndWits {
     pub(super) fn check_invariants(
         &self,
-        State { public: board, secret: hidden }: &Game,
+        World { public: board, secret: hidden }: &World,
     ) -> Result<(), &'static str> {
         let places = &board.places;
         let seats = [board.seat, board.turn].into_iter().chain(board.rolls.iter().map(|roll| roll.seat));
         require(
-            seats.max() < Some(self.ring.0) && (1..=ROUNDS).contains(&board.round),
+            seats.max() < Some(self.seating.0) && (1..=ROUNDS).contains(&board.round),
             "no such seat or round",
         )?;
         require(
-            places.is_tidy() && places.occupied < bit(FIRST_STASH_SLOT + STASH_LENGTH * self.ring.0),
+            places.is_tidy() && places.occupied < bit(FIRST_STASH_SLOT + STASH_LENGTH * self.seating.0),
             "a list has a gap",
         )?;
         require(
-            (0..self.ring.0).all(|seat| places.len(stash(seat)) <= self.stash_limit(seat)),
+            (0..self.seating.0).all(|seat| places.len(stash(seat)) <= self.stash_limit(seat)),
             "a stash is too big",
         )?;
         require(places.marked & !places.occupied == 0 && size(places.marked) <= TOKENS, "a stray token")?;
@@ -54,11 +54,11 @@ impl TricksAndWits {
         require(self.can_finish(board), "the turn in progress cannot be finished")?;
         let mut unheld = self.cards.decks;
         require(
-            hidden.hands[self.ring.size()..].iter().all(|&hand| hand == 0)
-                && hidden.sealed[self.ring.size()..].iter().all(|&number| number == 0),
+            hidden.hands[self.seating.size()..].iter().all(|&hand| hand == 0)
+                && hidden.sealed[self.seating.size()..].iter().all(|&number| number == 0),
             "an empty seat has cards",
         )?;
-        for seat in 0..self.ring.0 {
+        for seat in 0..self.seating.0 {
             let (hand, sealed) = (hidden.hands[usize::from(seat)], hidden.sealed[usize::from(seat)]);
             require(
                 size(hand) == board.hand_size(seat) && hand & !unheld[self.team(seat)] == 0,
@@ -79,7 +79,7 @@ impl TricksAndWits {
     }
 
     fn can_finish(&self, board: &Board) -> bool {
-        let has_played_rightly = |(seat, number): (Seat, u8)| match seat < self.ring.0 && board.in_turn() {
+        let has_played_rightly = |(seat, number): (Seat, u8)| match seat < self.seating.0 && board.in_turn() {
             true => number <= NUMBERS && has(self.cards.decks[self.team(seat)] << 1, number),
             false => number == 0,
         };

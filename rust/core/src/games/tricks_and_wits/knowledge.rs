@@ -1,19 +1,15 @@
 //! What a seat sees: every move, its own cards, and what it peeks at or is shown.
 
-use serde_json::{Value, json};
-use strum::VariantNames;
-
 use super::board::{Board, Claim, Event, Hidden, Phase};
-use super::cards::{CARDS, KINDS, NUMBERS, Verb, numbers, pieces};
+use super::cards::{CARDS, KINDS, NUMBERS, pieces};
 use super::memory::Memory;
 use super::places::{Card, FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, relative, slot_name, stash};
-use super::rules::Game;
+use super::rules::World;
 use super::sampling::Arrangements;
 use super::{MAX_PLAYERS, TricksAndWits};
-use crate::game::{
-    Canvas, EVERYONE, Knowledge, Ring, Seat, Seats, Sight, State, by_name, just, name, named, pack,
-};
-use crate::util::bits::{below, bit, has, lowest, members};
+use crate::game::table::{Table, TableWriter};
+use crate::game::{EVERYONE, InfoState, Knowledge, ObservationWriter, Seat, Seating, Seats, pack, singleton};
+use crate::util::bits::{bit, low_mask, lowest, members};
 use crate::util::rng::Stream;
 
 /// Even the rarest result, both specials in one stash of two, comes up once in 78 draws.
@@ -30,7 +26,7 @@ impl Knowledge for TricksAndWits {
     fn witnesses(event: &Event) -> Seats {
         match *event {
             Event::Saw { witnesses, .. } => witnesses,
-            Event::Dealt { seat, .. } | Event::Sealed { seat, .. } => just(seat),
+            Event::Dealt { seat, .. } | Event::Sealed { seat, .. } => singleton(seat),
             Event::NoTrick { .. } | Event::Mixed { .. } | Event::Shown { .. } | Event::Refilled { .. } => {
                 EVERYONE
             }
@@ -56,19 +52,23 @@ impl Knowledge for TricksAndWits {
 
     fn narrate(&self, event: &Event) -> Option<String> {
         match *event {
-            Event::Saw { slot, kind, .. } => Some(format!("{} is {}", slot_name(slot), name(&KINDS, kind))),
+            Event::Saw { slot, kind, .. } => {
+                Some(format!("{} is {}", slot_name(slot), KINDS[usize::from(kind)]))
+            }
             Event::NoTrick { slot, .. } => Some(format!("{} is no trick", slot_name(slot))),
             Event::Shown { played } => Some(
-                self.ring.each(|seat| format!("seat {seat} shows {}", played[usize::from(seat)])).join(", "),
+                self.seating
+                    .each(|seat| format!("seat {seat} shows {}", played[usize::from(seat)]))
+                    .join(", "),
             ),
             _ => None,
         }
     }
 
-    fn uncover(&self, memory: &mut Memory, seats: Seats, game: &Game) {
-        let (board, hidden) = (&game.public, &game.secret);
+    fn uncover(&self, memory: &mut Memory, seats: Seats, world: &World) {
+        let (board, hidden) = (&world.public, &world.secret);
         let mut slots = if seats == EVERYONE { board.places.occupied } else { 0 };
-        for seat in members((seats & self.ring.all()).into()) {
+        for seat in members((seats & self.seating.all()).into()) {
             slots |= board.places.slots(stash(seat));
             memory.hands[usize::from(seat)] = hidden.hands[usize::from(seat)];
             memory.sealed[usize::from(seat)] = hidden.sealed[usize::from(seat)];
@@ -83,93 +83,79 @@ impl Knowledge for TricksAndWits {
         }
     }
 
-    fn fits(&self, memory: &Memory, viewer: Seat, game: &Game) -> bool {
-        let hidden = &game.secret;
+    fn fits(&self, memory: &Memory, viewer: Seat, world: &World) -> bool {
+        let hidden = &world.secret;
         let knows_own_cards = |seat: usize| {
             let own =
                 if seat == usize::from(viewer) { (hidden.hands[seat], hidden.sealed[seat]) } else { (0, 0) };
             (memory.hands[seat], memory.sealed[seat]) == own
         };
-        memory.allows(hidden.all_kinds(&game.public))
+        memory.allows(hidden.all_kinds(&world.public))
             && memory.spent & !self.discards(hidden) == 0
             && (0..MAX_PLAYERS).all(knows_own_cards)
     }
 
-    fn sampler(&self, sight: Sight<Self>) -> impl Fn(&mut Stream) -> Hidden {
-        let arrangements = Arrangements::new(sight.memory);
+    fn sampler(&self, info_state: InfoState<Self>) -> impl Fn(&mut Stream) -> Hidden {
+        let arrangements = Arrangements::new(info_state.memory);
         move |stream| {
-            let mut draw =
-                || State { public: *sight.public, secret: self.sample(sight, &arrangements, stream) };
-            let Phase::Over(ending) = sight.public.phase else { return draw().secret };
+            let mut draw = || World {
+                public: *info_state.public,
+                secret: self.sample(info_state, &arrangements, stream),
+            };
+            let Phase::Over(ending) = info_state.public.phase else { return draw().secret };
             // The result is public and the cards stay face down, so only some arrangements are possible.
             let fitting =
-                (0..TRIES_TO_FIT_THE_RESULT).map(|_| draw()).find(|game| self.ending(game) == ending);
+                (0..TRIES_TO_FIT_THE_RESULT).map(|_| draw()).find(|world| self.ending(world) == ending);
             fitting.unwrap_or_else(draw).secret
         }
     }
 
-    fn show(&self, board: &Board, memory: &Memory, open: Seats) -> Value {
-        let (ring, places) = (self.ring, &board.places);
-        let card = |slot| json!({"kinds": named(&KINDS, memory.kinds(places.card(slot)).into()), "marked": has(places.marked, slot)});
-        let list = |list| members(places.slots(list)).map(card).collect::<Value>();
-        let claim = |Claim { kind, card }| json!({"kind": name(&KINDS, kind), "slot": places.find(card).map(slot_name)});
-        json!({
-            "center": by_name(&ROWS, list),
-            "stashes": ring.each(|seat| list(stash(seat))),
-            "removed": named(&KINDS, board.removed.into()).into_iter().flat_map(|kind| [kind; 2]).collect::<Value>(),
-            "round": board.round,
-            "hands": ring.each(|seat| has(open.into(), seat).then(|| numbers(memory.hands[usize::from(seat)]))),
-            "played": ring.each(|seat| Some(played(board, memory, seat)).filter(|&number| number != 0)),
-            "spent": numbers(memory.spent),
-            "claims": ring.each(|seat| board.claims[usize::from(seat)].map(claim)),
-            "verb": (board.phase != Phase::Verb).then(|| named(Verb::VARIANTS, board.verbs.into()).pop()),
-            "chosen": members(board.chosen).next().map(slot_name),
-            "turn": board.in_turn().then_some(board.turn),
-        })
+    fn table_field(&self, table: Table<Board, Memory>, name: &str, out: &mut dyn TableWriter) -> Option<()> {
+        super::table::field(self, table, name, out)
     }
 
     #[inline(always)]
     fn observe(
         &self,
-        ring: Ring,
-        Sight { seat: viewer, public: board, memory }: Sight<Self>,
-        canvas: &mut impl Canvas,
+        seating: Seating,
+        InfoState { seat: viewer, public: board, memory }: InfoState<Self>,
+        writer: &mut impl ObservationWriter,
     ) {
         let places = &board.places;
-        let slots = usize::from(FIRST_STASH_SLOT + STASH_LENGTH * ring.0);
-        canvas.field("cards", &[slots, KINDS.len()]);
+        let slots = usize::from(FIRST_STASH_SLOT + STASH_LENGTH * seating.0);
+        writer.field("cards", &[slots, KINDS.len()]);
         for row in 0..ROWS.len() as u8 {
-            put_kinds(memory, places.list::<{ ROW_LENGTH as usize }>(row), canvas);
+            put_kinds(memory, places.list::<{ ROW_LENGTH as usize }>(row), writer);
         }
-        for seat in ring.clockwise(viewer) {
-            put_kinds(memory, places.list::<{ STASH_LENGTH as usize }>(stash(seat)), canvas);
+        for seat in seating.clockwise(viewer) {
+            put_kinds(memory, places.list::<{ STASH_LENGTH as usize }>(stash(seat)), writer);
         }
-        canvas.flags("marked", slots, relative(ring, places.marked, viewer));
-        canvas.flags("chosen", slots, relative(ring, board.chosen, viewer));
-        canvas.flags("removed", 3, (board.removed >> 3).into());
-        canvas.numbers("round", [board.round]);
-        canvas.seats("witches", ring, viewer, self.teammates(self.kids));
-        canvas.flags("hand", NUMBERS.into(), memory.hands[usize::from(viewer % 4)]);
-        canvas.seat_numbers("played", ring, viewer, pack(board.played) | pack(memory.sealed));
-        canvas.flags("spent", NUMBERS.into(), memory.spent);
-        canvas.seat("turn", ring, viewer, board.in_turn().then_some(board.turn));
-        canvas.flags("verb", 7, board.verbs.into());
-        canvas.flags("second_action", 7, board.second_action.into());
-        canvas.numbers("rolls", [board.rolls.count(), board.trick_rolls]);
+        writer.flags("marked", slots, relative(seating, places.marked, viewer));
+        writer.flags("chosen", slots, relative(seating, board.chosen, viewer));
+        writer.flags("removed", 3, (board.removed >> 3).into());
+        writer.numbers("round", [board.round]);
+        writer.seats("witches", seating, viewer, self.teammates(self.kids));
+        writer.flags("hand", NUMBERS.into(), memory.hands[usize::from(viewer % 4)]);
+        writer.seat_numbers("played", seating, viewer, pack(board.played) | pack(memory.sealed));
+        writer.flags("spent", NUMBERS.into(), memory.spent);
+        writer.seat("turn", seating, viewer, board.in_turn().then_some(board.turn));
+        writer.flags("verb", 7, board.verbs.into());
+        writer.flags("second_action", 7, board.second_action.into());
+        writer.numbers("rolls", [board.rolls.count(), board.trick_rolls]);
         if self.talk {
-            canvas.one_of(
+            writer.one_of(
                 "saying",
                 KINDS.len(),
                 if let Phase::Point(kind) = board.phase { Some(kind) } else { None },
             );
-            canvas.field("claims", &[ring.size(), 2]);
-            for seat in ring.clockwise(viewer) {
+            writer.field("claims", &[seating.size(), 2]);
+            for seat in seating.clockwise(viewer) {
                 let claim = board.claims[usize::from(seat)]
                     .and_then(|claim| Some((claim.kind, places.find(claim.card)?)));
-                canvas.put(
+                writer.put(
                     2,
                     claim.map_or(0, |(kind, slot)| {
-                        pack([1 + kind, 1 + lowest(relative(ring, bit(slot), viewer))])
+                        pack([1 + kind, 1 + lowest(relative(seating, bit(slot), viewer))])
                     }),
                 );
             }
@@ -177,11 +163,11 @@ impl Knowledge for TricksAndWits {
     }
 
     /// Numbers the cards by where they lie now, rather than by where they began.
-    fn canonical(&self, Sight { public: board, memory, .. }: Sight<Self>) -> (Board, Memory) {
+    fn canonical(&self, InfoState { public: board, memory, .. }: InfoState<Self>) -> (Board, Memory) {
         let mut old_cards: Vec<_> =
             members(board.places.occupied).map(|slot| board.places.card(slot)).collect();
         let mut removed: Vec<_> =
-            members(below(CARDS as u8) & !board.places.cards(board.places.occupied)).collect();
+            members(low_mask(CARDS as u8) & !board.places.cards(board.places.occupied)).collect();
         removed.sort_by_key(|&card| memory.kinds(card));
         old_cards.extend(removed);
         let renumber = |old| old_cards.iter().position(|&card| card == old).unwrap_or(0) as u8;
@@ -208,16 +194,10 @@ impl TricksAndWits {
     }
 }
 
-/// The number on the card that `seat` has played, if it is known, or else 0.
-#[inline(always)]
-fn played(board: &Board, memory: &Memory, seat: Seat) -> u8 {
-    board.played[usize::from(seat)] | memory.sealed[usize::from(seat)]
-}
-
 /// For each card, a flag for each kind that it may be.
 #[inline(always)]
-fn put_kinds<const N: usize>(memory: &Memory, cards: [Card; N], canvas: &mut impl Canvas) {
+fn put_kinds<const N: usize>(memory: &Memory, cards: [Card; N], writer: &mut impl ObservationWriter) {
     for card in cards {
-        canvas.put_flags(KINDS.len(), memory.kinds(card).into());
+        writer.put_flags(KINDS.len(), memory.kinds(card).into());
     }
 }

@@ -2,14 +2,12 @@
 
 use std::hint::select_unpredictable;
 
-use serde::{Deserialize, Serialize};
-
 use super::MAX_PLAYERS;
 use super::cards::{CARDS, KINDS, PIECES, TRICK, pieces};
 use super::places::Card;
-use crate::util::bits::{below, bit, has, members, size, those};
+use crate::util::bits::{bit, has, low_mask, mask_where, members, size};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Memory {
     /// For each card, the set of kinds that it may be, with no deduction by counting. An empty
     /// slot's entry is the empty set.
@@ -25,9 +23,9 @@ pub struct Memory {
 
 impl Memory {
     pub const BLANK: Self = Self {
-        kinds: (u128::from_le_bytes([below(KINDS.len() as u8) as u8; 16]) >> (8 * (16 - CARDS)))
+        kinds: (u128::from_le_bytes([low_mask(KINDS.len() as u8) as u8; 16]) >> (8 * (16 - CARDS)))
             .to_le_bytes(),
-        whereabouts: [below(CARDS as u8) as u16; CARDS],
+        whereabouts: [low_mask(CARDS as u8) as u16; CARDS],
         hands: [0; MAX_PLAYERS],
         sealed: [0; MAX_PLAYERS],
         spent: 0,
@@ -77,7 +75,7 @@ impl Memory {
     /// Whether the cards could be of these kinds.
     pub fn allows(&self, kinds: [u8; CARDS]) -> bool {
         let pieces_fit = |kind: u8| {
-            let cards = those(CARDS as u8, |card| kinds[usize::from(card)] == kind);
+            let cards = mask_where(CARDS as u8, |card| kinds[usize::from(card)] == kind);
             let alike = &self.whereabouts[pieces(kind)];
             // Hall's condition: every group of pieces has as many cards to be as it has members.
             (1..bit(alike.len() as u8)).all(|group| {

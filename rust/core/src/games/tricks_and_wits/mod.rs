@@ -9,13 +9,15 @@ mod memory;
 mod places;
 mod rules;
 mod sampling;
+mod stored;
 mod strategy;
+mod table;
 
 use serde::Deserialize;
 
 use self::cards::{ActionCards, Verb};
-use crate::game::{Ring, Seat, Seats};
-use crate::util::bits::{below, has};
+use crate::game::{Seat, Seating, Seats};
+use crate::util::bits::{has, low_mask};
 
 const MAX_PLAYERS: usize = 4;
 const ROUNDS: u8 = 6;
@@ -65,10 +67,19 @@ enum StepKind {
     Pair,
 }
 
+/// Why a game ended.
+#[derive(Clone, Copy, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum Reason {
+    Specials,
+    Book,
+    NoPrize,
+}
+
 #[derive(Clone, Deserialize)]
 #[serde(from = "Setup")]
 pub struct TricksAndWits {
-    ring: Ring,
+    seating: Seating,
     /// The Kids have the seats below this number, and the Witches the rest.
     kids: u8,
     alone: Seats,
@@ -80,7 +91,7 @@ pub struct TricksAndWits {
 
 #[derive(Deserialize)]
 struct Setup {
-    players: Ring,
+    players: Seating,
     lone: String,
     talk: bool,
     cards: CardFile,
@@ -106,7 +117,7 @@ impl From<Setup> for TricksAndWits {
             (3, _) => (2, 0b100),
             _ => (2, 0),
         };
-        Self { ring: players, kids, alone, talk, cards: actions, die: rolls.die, shadow: rolls.shadow }
+        Self { seating: players, kids, alone, talk, cards: actions, die: rolls.die, shadow: rolls.shadow }
     }
 }
 
@@ -124,8 +135,8 @@ impl TricksAndWits {
     /// The seats of the team that `seat` is in.
     #[inline(always)]
     fn teammates(&self, seat: Seat) -> Seats {
-        let kids = below(self.kids) as Seats;
-        if self.is_witch(seat) { self.ring.all() ^ kids } else { kids }
+        let kids = low_mask(self.kids) as Seats;
+        if self.is_witch(seat) { self.seating.all() ^ kids } else { kids }
     }
 
     #[inline(always)]
@@ -135,6 +146,6 @@ impl TricksAndWits {
 
     #[inline(always)]
     fn stash_limit(&self, seat: Seat) -> u8 {
-        3 - u8::from((self.ring.0 == 3) & !self.is_alone(seat))
+        3 - u8::from((self.seating.0 == 3) & !self.is_alone(seat))
     }
 }

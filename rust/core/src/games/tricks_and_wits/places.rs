@@ -3,11 +3,9 @@
 //! Each card has an id that says nothing of its kind and travels with it, so moving a card is public
 //! and changes nothing that a seat remembers about it.
 
-use serde::{Deserialize, Serialize};
-
 use super::MAX_PLAYERS;
-use crate::game::{Ring, Seat};
-use crate::util::bits::{below, bit, bit_if, has, members, size};
+use crate::game::{Seat, Seating};
+use crate::util::bits::{bit, bit_if, has, low_mask, members, size};
 
 pub type Card = u8;
 /// The 15 places of the center by row, then three for each seat's stash.
@@ -21,7 +19,7 @@ pub const ROW_LENGTH: u8 = 5;
 pub const STASH_LENGTH: u8 = 3;
 pub const FIRST_STASH_SLOT: Slot = 15;
 /// The set of the center's slots.
-pub const CENTER: u64 = below(FIRST_STASH_SLOT);
+pub const CENTER: u64 = low_mask(FIRST_STASH_SLOT);
 
 const FIRST_SLOT: [Slot; 9] = [0, 5, 10, 15, 18, 21, 24, 27, 27];
 const LIST_OF: [List; 32] =
@@ -56,14 +54,14 @@ fn room_of(list: List) -> u64 {
 
 /// A set of slots with the stashes counted from that of `seat`, as actions name them.
 #[inline(always)]
-pub fn relative(ring: Ring, slots: u64, seat: Seat) -> u64 {
-    slots & CENTER | ring.turned(slots >> FIRST_STASH_SLOT, STASH_LENGTH, seat) << FIRST_STASH_SLOT
+pub fn relative(seating: Seating, slots: u64, seat: Seat) -> u64 {
+    slots & CENTER | seating.turned(slots >> FIRST_STASH_SLOT, STASH_LENGTH, seat) << FIRST_STASH_SLOT
 }
 
 /// The slot that `seat` means by a relative one.
 #[inline(always)]
-pub fn absolute(ring: Ring, slot: Slot, seat: Seat) -> Slot {
-    let (moved, lap) = (slot + STASH_LENGTH * seat, STASH_LENGTH * ring.0);
+pub fn absolute(seating: Seating, slot: Slot, seat: Seat) -> Slot {
+    let (moved, lap) = (slot + STASH_LENGTH * seat, STASH_LENGTH * seating.0);
     let wrapped = moved - lap * u8::from(moved >= FIRST_STASH_SLOT + lap);
     std::hint::select_unpredictable(slot < FIRST_STASH_SLOT, slot, wrapped)
 }
@@ -85,10 +83,10 @@ pub fn slot_name(slot: Slot) -> String {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Places {
     /// The cards of each list from the left, four bits each, then [`NO_CARD`]s. The spare list saves a bounds check.
-    lists: [u32; ROWS.len() + MAX_PLAYERS + 1],
+    pub(super) lists: [u32; ROWS.len() + MAX_PLAYERS + 1],
     /// The set of slots that hold a card.
     pub occupied: u64,
     /// The set of slots whose card has a token.
@@ -148,7 +146,7 @@ impl Places {
     /// Whether every list is closed up, with nothing beyond its end.
     pub fn is_tidy(&self) -> bool {
         (0..).zip(self.lists).all(|(list, cards)| {
-            self.slots(list) == below(self.len(list)) << first_slot(list)
+            self.slots(list) == low_mask(self.len(list)) << first_slot(list)
                 && !cards >> (4 * self.len(list)) == 0
         })
     }
@@ -168,10 +166,10 @@ impl Places {
     pub fn remove(&mut self, slot: Slot) -> (Card, bool) {
         let removed = (self.card(slot), has(self.marked, slot));
         let (list, shift) = Self::locate(slot);
-        let left = below(shift) as u32;
+        let left = low_mask(shift) as u32;
         self.lists[list] =
             self.lists[list] & left | (self.lists[list] >> 4 | u32::from(NO_CARD) << 28) & !left;
-        let moving = room_of(list as List) & !below(slot);
+        let moving = room_of(list as List) & !low_mask(slot);
         let close_up = |slots: u64| slots & !moving | (slots & moving) >> 1 & moving;
         (self.occupied, self.marked) = (close_up(self.occupied), close_up(self.marked));
         removed
@@ -183,10 +181,10 @@ impl Places {
         let end = first_slot(list) + self.len(list);
         let slot = std::hint::select_unpredictable(at_left, first_slot(list), end);
         let (index, shift) = Self::locate(slot);
-        let left = below(shift) as u32;
+        let left = low_mask(shift) as u32;
         self.lists[index] =
             self.lists[index] & left | u32::from(card) << shift | (self.lists[index] & !left) << 4;
-        let moving = room_of(list) & !below(slot);
+        let moving = room_of(list) & !low_mask(slot);
         self.marked = self.marked & !moving | (self.marked & moving) << 1 | bit_if(slot, marked);
         self.occupied |= bit(end);
         slot

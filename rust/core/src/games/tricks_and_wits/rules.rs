@@ -6,15 +6,17 @@ use super::actions::show;
 use super::board::{Board, Claim, Event, Hidden, Phase, Roll, Rolls, whole_box};
 use super::cards::{BOOK, CARDS, KINDS, NUMBERS, PAIRING, SPECIAL, Verb};
 use super::places::{FIRST_STASH_SLOT, Places, ROW_LENGTH, ROWS, STASH_LENGTH, action_name, stash};
-use super::{DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, ROUNDS, StepKind, TricksAndWits, action, outcome};
-use crate::game::{
-    AnyOf, Ask, Counted, Driver, EVERYONE, Ending, Facts, Ring, Rules, Seat, State, StateOf, UpTo, just,
-    names, words,
+use super::{
+    DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, ROUNDS, Reason, StepKind, TricksAndWits, action, outcome,
 };
-use crate::util::bits::{below, bit, has, lowest, members, size, those};
+use crate::game::{
+    AnyOf, Ask, Counted, Driver, EVERYONE, Ending, GameInfo, Rules, Seat, Seating, UpTo, WorldOf, names,
+    singleton, words,
+};
+use crate::util::bits::{bit, has, low_mask, lowest, mask_where, members, size};
 use crate::util::counts::Counts;
 
-pub type Game = StateOf<TricksAndWits>;
+pub type World = WorldOf<TricksAndWits>;
 pub type Next<D> = Result<Phase, <D as Driver<Event>>::Pause>;
 
 impl Rules for TricksAndWits {
@@ -23,13 +25,14 @@ impl Rules for TricksAndWits {
     type Event = Event;
 
     const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+    const ENDINGS: &[&str] = Reason::VARIANTS;
 
     #[inline(always)]
-    fn ring(&self) -> Ring {
-        self.ring
+    fn seating(&self) -> Seating {
+        self.seating
     }
 
-    fn facts(&self) -> Facts {
+    fn game_info(&self) -> GameInfo {
         let actions = [
             names("play", 1..=NUMBERS),
             words(Verb::VARIANTS),
@@ -37,14 +40,14 @@ impl Rules for TricksAndWits {
             names("say", KINDS),
             words(&["shadow first", "card first", "pair", "end", "left", "right"]),
             names("row", ROWS),
-            (0..FIRST_STASH_SLOT + STASH_LENGTH * self.ring.0).map(action_name).collect(),
+            (0..FIRST_STASH_SLOT + STASH_LENGTH * self.seating.0).map(action_name).collect(),
         ];
         // A turn has two actions and its Trick rolls, and each of the game's three pairs gives two more.
         // An action takes at most five decisions, and a roll and a mix of five cards.
-        let turns = u32::from(ROUNDS * self.ring.0);
+        let turns = u32::from(ROUNDS * self.seating.0);
         let actions_taken = turns * (2 + u32::from(MAX_TRICK_ROLLS)) + 6;
-        Facts {
-            teams: self.ring.each(|seat| self.team(seat) as u8),
+        GameInfo {
+            teams: self.seating.each(|seat| self.team(seat) as u8),
             actions: actions.concat(),
             outcomes: [names("card", KINDS), names("deal", 1..=NUMBERS), names("roll", 1..=6)].concat(),
 
@@ -55,9 +58,9 @@ impl Rules for TricksAndWits {
         }
     }
 
-    fn start(&self) -> Game {
+    fn start(&self) -> World {
         let mut places = Places::EMPTY;
-        let stashes = (0..self.ring.0)
+        let stashes = (0..self.seating.0)
             .flat_map(|seat| std::iter::repeat_n(stash(seat), 1 + usize::from(self.is_alone(seat))));
         for (card, list) in (0..).zip(stashes.chain([0, 0, 0, 1, 1, 1, 2, 2, 2])) {
             places.insert(list, (card, false), false);
@@ -79,7 +82,7 @@ impl Rules for TricksAndWits {
             removed: 0,
             claims: [None; MAX_PLAYERS],
         };
-        State {
+        World {
             public: board,
             secret: Hidden {
                 kinds: Hidden::NO_KINDS,
@@ -91,30 +94,41 @@ impl Rules for TricksAndWits {
     }
 
     #[inline(always)]
-    fn play<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Result<Ending, D::Pause> {
+    fn play<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Result<Ending, D::Pause> {
         loop {
-            game.public.phase = match game.public.phase {
-                Phase::Mix => self.deal_mix(game, driver)?,
-                Phase::Deal(dealt) => self.deal(game, dealt, driver)?,
-                Phase::Play => self.seal(game, driver)?,
-                Phase::Say => self.say(&mut game.public, driver)?,
-                Phase::Point(kind) => self.point(&mut game.public, kind, driver)?,
-                Phase::Order => self.order(&mut game.public, driver)?,
-                Phase::Verb => self.choose_verb(game, driver)?,
-                Phase::Slot => self.act_on_slot(game, driver)?,
-                Phase::SecondSlot => self.swap(game, driver)?,
-                Phase::PutBack => self.put_back(&mut game.public, driver)?,
-                Phase::Row => self.move_to_row(game, driver)?,
-                Phase::Side => self.take(game, driver)?,
-                Phase::Pair => self.pair(game, driver)?,
-                Phase::Roll => self.roll(&mut game.public, driver)?,
+            world.public.phase = match world.public.phase {
+                Phase::Mix => self.deal_mix(world, driver)?,
+                Phase::Deal(dealt) => self.deal(world, dealt, driver)?,
+                Phase::Play => self.seal(world, driver)?,
+                Phase::Say => self.say(&mut world.public, driver)?,
+                Phase::Point(kind) => self.point(&mut world.public, kind, driver)?,
+                Phase::Order => self.order(&mut world.public, driver)?,
+                Phase::Verb => self.choose_verb(world, driver)?,
+                Phase::Slot => self.act_on_slot(world, driver)?,
+                Phase::SecondSlot => self.swap(world, driver)?,
+                Phase::PutBack => self.put_back(&mut world.public, driver)?,
+                Phase::Row => self.move_to_row(world, driver)?,
+                Phase::Side => self.take(world, driver)?,
+                Phase::Pair => self.pair(world, driver)?,
+                Phase::Roll => self.roll(&mut world.public, driver)?,
                 Phase::Over(ending) => return Ok(ending),
             }
         }
     }
 
-    fn check(&self, state: &Game) -> Result<(), &'static str> {
-        self.check_invariants(state)
+    #[inline]
+    fn ending_reason(&self, world: &World, ending: Ending) -> u8 {
+        (if ending.winners == 0 {
+            Reason::NoPrize
+        } else if (0..self.seating.0).any(|seat| stash_kinds(world, seat).get(SPECIAL) == 2) {
+            Reason::Specials
+        } else {
+            Reason::Book
+        }) as u8
+    }
+
+    fn check(&self, world: &World) -> Result<(), &'static str> {
+        self.check_invariants(world)
     }
 }
 
@@ -122,7 +136,7 @@ impl TricksAndWits {
     #[inline(always)]
     fn deal<D: Driver<Event>>(
         &self,
-        State { public: board, secret: hidden }: &mut Game,
+        World { public: board, secret: hidden }: &mut World,
         mut dealt: u8,
         driver: &mut D,
     ) -> Next<D> {
@@ -138,8 +152,9 @@ impl TricksAndWits {
                 }
                 let ask =
                     Ask::chance(team as u8, StepKind::Deal as u8, outcome::DEAL).remaining(HAND_SIZE - dealt);
-                let card =
-                    driver.ask(ask.seen_by(just(seat)), Counted(AnyOf(deck), cards)).inspect_err(|_| {
+                let card = driver
+                    .ask(ask.seen_by(singleton(seat)), Counted(AnyOf(deck), cards))
+                    .inspect_err(|_| {
                         (board.phase, hidden.decks[team], board.deck_sizes[team]) =
                             (Phase::Deal(dealt), deck, cards);
                     })?;
@@ -148,7 +163,7 @@ impl TricksAndWits {
                 (deck, cards, dealt) = (deck ^ bit(card), cards - 1, dealt + 1);
             }
             (hidden.decks[team], board.deck_sizes[team]) = (deck, cards);
-            (board.seat, dealt) = (self.ring.after(seat, 1), 0);
+            (board.seat, dealt) = (self.seating.after(seat, 1), 0);
             if board.seat == 0 {
                 return Ok(Phase::Play);
             }
@@ -156,11 +171,11 @@ impl TricksAndWits {
     }
 
     #[inline(always)]
-    fn seal<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
-        let State { public: board, secret: hidden } = game;
-        while board.seat < self.ring.0 {
+    fn seal<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
+        let World { public: board, secret: hidden } = world;
+        while board.seat < self.seating.0 {
             let seat = board.seat;
-            let ask = Ask::seat(seat, StepKind::Play as u8, action::PLAY).seen_by(just(seat));
+            let ask = Ask::seat(seat, StepKind::Play as u8, action::PLAY).seen_by(singleton(seat));
             let number = 1 + driver.ask(ask, AnyOf(hidden.hands[usize::from(seat % 4)]))?;
             hidden.sealed[usize::from(seat % 4)] = number;
             driver.emit(Event::Sealed { seat, number });
@@ -168,19 +183,20 @@ impl TricksAndWits {
         }
         (board.played, hidden.hands) = (std::mem::take(&mut hidden.sealed), [0; MAX_PLAYERS]);
         driver.emit(Event::Shown { played: board.played });
-        Ok(self.next_turn(game, 0))
+        Ok(self.next_turn(world, 0))
     }
 
     /// Starts the turn of the lowest card above `number`, or else ends the round.
     #[inline(always)]
-    fn next_turn(&self, game: &mut Game, number: u8) -> Phase {
-        let board = &mut game.public;
-        let later =
-            board.played.iter().fold(0, |numbers, &number| numbers | bit(number % 64)) & !below(number + 1);
+    fn next_turn(&self, world: &mut World, number: u8) -> Phase {
+        let board = &mut world.public;
+        let later = board.played.iter().fold(0, |numbers, &number| numbers | bit(number % 64))
+            & !low_mask(number + 1);
         board.trick_rolls = 0;
         if later != 0 {
-            let seat =
-                lowest(those(MAX_PLAYERS as u8, |seat| board.played[usize::from(seat)] == lowest(later)));
+            let seat = lowest(mask_where(MAX_PLAYERS as u8, |seat| {
+                board.played[usize::from(seat)] == lowest(later)
+            }));
             (board.turn, board.seat) = (seat, seat);
             return if self.talk && !self.is_alone(board.seat) {
                 Phase::Say
@@ -190,7 +206,7 @@ impl TricksAndWits {
         }
         (board.played, board.turn, board.seat) = ([0; MAX_PLAYERS], 0, 0);
         if board.round == ROUNDS {
-            return Phase::Over(self.ending(game));
+            return Phase::Over(self.ending(world));
         }
         board.round += 1;
         Phase::Deal(0)
@@ -236,8 +252,8 @@ impl TricksAndWits {
 
     /// What follows a finished action: a waiting roll, the second action, a pair, or the next turn.
     #[inline(always)]
-    pub(super) fn after_action(&self, game: &mut Game) -> Phase {
-        let board = &mut game.public;
+    pub(super) fn after_action(&self, world: &mut World) -> Phase {
+        let board = &mut world.public;
         (board.verbs, board.chosen) = (0, 0);
         while let Some(roll) = board.rolls.pop() {
             if !roll.for_trick || board.trick_rolls < MAX_TRICK_ROLLS {
@@ -253,25 +269,25 @@ impl TricksAndWits {
         } else if board.places.len(stash(board.seat)) >= 2 {
             Phase::Pair
         } else {
-            self.next_turn(game, played(&game.public))
+            self.next_turn(world, played(&world.public))
         }
     }
 
     #[inline(always)]
-    fn pair<D: Driver<Event>>(&self, game: &mut Game, driver: &mut D) -> Next<D> {
+    fn pair<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
         let (seat, twice) =
-            (game.public.seat, stash_kinds(game, game.public.seat).one_fewer_of_each().kinds() & PAIRING);
+            (world.public.seat, stash_kinds(world, world.public.seat).one_fewer_of_each().kinds() & PAIRING);
         if driver
             .ask(Ask::seat(seat, StepKind::Pair as u8, action::PAIR), AnyOf(0b10 | u64::from(twice != 0)))?
             != 0
         {
-            return Ok(self.next_turn(game, played(&game.public)));
+            return Ok(self.next_turn(world, played(&world.public)));
         }
-        let matching = members(game.public.places.slots(stash(seat)))
-            .filter(|&slot| has(twice, game.secret.kind(game.public.places.card(slot))));
+        let matching = members(world.public.places.slots(stash(seat)))
+            .filter(|&slot| has(twice, world.secret.kind(world.public.places.card(slot))));
         let slots = matching.fold(0, |slots, slot| slots | bit(slot));
-        members(slots).for_each(|slot| show(game, slot, EVERYONE, driver));
-        let board = &mut game.public;
+        members(slots).for_each(|slot| show(world, slot, EVERYONE, driver));
+        let board = &mut world.public;
         board.drop_claims(board.places.cards(slots));
         // Removing the first card moves the second one place to the left.
         for (gone, slot) in (0..).zip(members(slots)) {
@@ -279,12 +295,13 @@ impl TricksAndWits {
             board.rolls.push(Roll { seat, for_trick: false });
         }
         board.removed |= twice as u8;
-        Ok(self.after_action(game))
+        Ok(self.after_action(world))
     }
 
     #[inline]
-    pub(super) fn ending(&self, game: &Game) -> Ending {
-        let holder = |kind, count| (0..self.ring.0).find(|&seat| stash_kinds(game, seat).get(kind) == count);
+    pub(super) fn ending(&self, world: &World) -> Ending {
+        let holder =
+            |kind, count| (0..self.seating.0).find(|&seat| stash_kinds(world, seat).get(kind) == count);
         Ending::won_by(holder(SPECIAL, 2).or_else(|| holder(BOOK, 1)).map_or(0, |seat| self.teammates(seat)))
     }
 }
@@ -297,7 +314,7 @@ fn played(board: &Board) -> u8 {
 
 /// The kinds in a stash, with its empty slots as a kind of their own.
 #[inline(always)]
-pub fn stash_kinds(State { public: board, secret: hidden }: &Game, seat: Seat) -> Counts<1> {
+pub fn stash_kinds(World { public: board, secret: hidden }: &World, seat: Seat) -> Counts<1> {
     let [left, middle, right] = board.places.list(stash(seat));
     Counts::one(hidden.kind(left)) + Counts::one(hidden.kind(middle)) + Counts::one(hidden.kind(right))
 }

@@ -6,8 +6,8 @@ use super::TricksAndWits;
 use super::board::{Board, Hidden};
 use super::cards::{CARDS, PIECES};
 use super::memory::Memory;
-use crate::game::{Seat, Sight, take_some};
-use crate::util::bits::{below, bit, lowest, members, size};
+use crate::game::{InfoState, Seat, take_some};
+use crate::util::bits::{bit, low_mask, lowest, members, size};
 use crate::util::counts::Counts;
 use crate::util::rng::Stream;
 
@@ -29,7 +29,7 @@ pub struct Arrangements {
 impl Arrangements {
     pub fn new(memory: &Memory) -> Self {
         let pieces = || PIECES.into_iter().zip(memory.whereabouts.map(u64::from));
-        let (mut known, mut open) = (Hidden::NO_KINDS, below(CARDS as u8));
+        let (mut known, mut open) = (Hidden::NO_KINDS, low_mask(CARDS as u8));
         for (kind, card) in pieces().filter(|(_, cards)| cards.is_power_of_two()) {
             known[usize::from(lowest(card))] = kind;
             open &= !card;
@@ -69,7 +69,7 @@ impl Arrangements {
                 passed += self.ways(taken | bit(card));
                 passed > rank
             });
-            // The truth is one arrangement, so only a forged memory has none.
+            // The truth is one arrangement, so only a damaged memory has none.
             let Some(card) = card else { return kinds };
             kinds[usize::from(card)] = kind;
             taken |= bit(card);
@@ -85,11 +85,11 @@ impl Arrangements {
 impl TricksAndWits {
     pub(super) fn sample(
         &self,
-        sight: Sight<Self>,
+        info_state: InfoState<Self>,
         arrangements: &Arrangements,
         stream: &mut Stream,
     ) -> Hidden {
-        let Sight { seat: viewer, public: board, memory } = sight;
+        let InfoState { seat: viewer, public: board, memory } = info_state;
         let mut hidden = Hidden {
             kinds: arrangements.draw(stream),
             hands: memory.hands,
@@ -100,7 +100,7 @@ impl TricksAndWits {
             members(board.mixing).map(|slot| Counts::one(hidden.kind(board.places.card(slot)))).sum();
         let mut unseen =
             self.cards.decks.map(|deck| deck & !memory.spent & !memory.hands[usize::from(viewer)]);
-        for seat in self.ring.clockwise(viewer).skip(1) {
+        for seat in self.seating.clockwise(viewer).skip(1) {
             deal_hand(&mut hidden, board, seat, &mut unseen[self.team(seat)], stream);
         }
         for ((deck, mut unseen), cards) in hidden.decks.iter_mut().zip(unseen).zip(board.deck_sizes) {

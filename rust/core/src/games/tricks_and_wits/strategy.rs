@@ -8,10 +8,10 @@ use super::board::{Board, Phase};
 use super::cards::{BOOK, CARDS, SPECIAL, Verb};
 use super::memory::Memory;
 use super::places::{Slot, relative};
-use super::rules::{Game, stash_kinds};
+use super::rules::{World, stash_kinds};
 use super::{MAX_PLAYERS, ROUNDS, TricksAndWits, action};
-use crate::game::{AnyOf, Choices, MAX_SEATS, Seat, Sight, Strategy, best_of};
-use crate::util::bits::{IdSet, below, bit_if, has, lowest, members, size};
+use crate::game::{AnyOf, Choices, InfoState, MAX_SEATS, Seat, Strategy, best_of};
+use crate::util::bits::{IdSet, bit_if, has, low_mask, lowest, members, size};
 use crate::util::cpu::Portable;
 use crate::util::rng::Word;
 
@@ -48,7 +48,10 @@ struct Appraisal {
 
 impl Appraisal {
     #[inline(always)]
-    fn new(rules: &TricksAndWits, Sight { seat, public: board, memory }: Sight<TricksAndWits>) -> Self {
+    fn new(
+        rules: &TricksAndWits,
+        InfoState { seat, public: board, memory }: InfoState<TricksAndWits>,
+    ) -> Self {
         let (places, team) = (&board.places, rules.teammates(seat));
         let (own, mut stashed, mut rivals) = (places.stashed(seat), 0, 0);
         for other in 0..MAX_PLAYERS as Seat {
@@ -64,7 +67,7 @@ impl Appraisal {
             (prizes[a], prizes[b]) = select_unpredictable(pair.0.worth < pair.1.worth, swapped, pair);
         }
         // A removed card is known to be worthless, so counting it in the center does no harm.
-        let center = below(CARDS as u8) & !stashed;
+        let center = low_mask(CARDS as u8) & !stashed;
         Self {
             prizes,
             own,
@@ -164,7 +167,7 @@ impl Appraisal {
     /// What to exchange for a card: one of this seat's worst, or if the card is its own, the best other.
     #[inline(always)]
     fn partner(&self, card: u64) -> u64 {
-        let team = below(CARDS as u8) & !self.center & !self.rivals;
+        let team = low_mask(CARDS as u8) & !self.center & !self.rivals;
         if card & team != 0 {
             return self.dearest((self.center | self.rivals) & !card).cards;
         }
@@ -178,22 +181,22 @@ impl TricksAndWits {
     #[inline(always)]
     fn choose_card(
         &self,
-        Sight { seat, public: board, .. }: Sight<Self>,
+        InfoState { seat, public: board, .. }: InfoState<Self>,
         legal: &IdSet,
         cards: u64,
-        luck: Word,
+        rng: Word,
     ) -> u8 {
         let holding = members(board.places.occupied)
             .fold(0, |slots, slot: Slot| slots | bit_if(slot, has(cards, board.places.card(slot))));
-        let (legal, wanted) = (legal.window(action::SLOT), relative(self.ring, holding, seat));
-        action::SLOT + AnyOf(if legal & wanted == 0 { legal } else { legal & wanted }).pick(luck, Portable)
+        let (legal, wanted) = (legal.window(action::SLOT), relative(self.seating, holding, seat));
+        action::SLOT + AnyOf(if legal & wanted == 0 { legal } else { legal & wanted }).pick(rng, Portable)
     }
 }
 
 impl Strategy for TricksAndWits {
     #[inline(always)]
-    fn heuristic(&self, sight: Sight<Self>, legal: &IdSet, luck: Word) -> u8 {
-        let (board, appraisal) = (sight.public, Appraisal::new(self, sight));
+    fn heuristic(&self, info_state: InfoState<Self>, legal: &IdSet, rng: Word) -> u8 {
+        let (board, appraisal) = (info_state.public, Appraisal::new(self, info_state));
         let cards = match board.phase {
             Phase::Slot => appraisal.plan(board.verb()).cards,
             Phase::SecondSlot => appraisal.partner(board.places.cards(board.chosen)),
@@ -204,7 +207,7 @@ impl Strategy for TricksAndWits {
             }
             // A strong verb comes first, and then a late turn, which leaves rivals less time to answer.
             Phase::Play => {
-                let (gains, possible) = (appraisal.gains(), self.possible_verbs(board, sight.seat));
+                let (gains, possible) = (appraisal.gains(), self.possible_verbs(board, info_state.seat));
                 let strength =
                     |card| Appraisal::best_verb(&gains, u64::from(self.cards.verbs(card)) & possible) / 8;
                 return action::PLAY
@@ -224,32 +227,32 @@ impl Strategy for TricksAndWits {
             Phase::Row => {
                 return action::ROW
                     + best_of(legal.window(action::ROW), |row| {
-                        f32::from(board.places.len(row)) + luck.fraction(row)
+                        f32::from(board.places.len(row)) + rng.fraction(row)
                     });
             }
-            Phase::Side => return action::LEFT + luck.below(2),
+            Phase::Side => return action::LEFT + rng.below(2),
             Phase::Pair => return action::PAIR + lowest(legal.window(action::PAIR)),
             _ => return action::SKIP,
         };
-        self.choose_card(sight, legal, cards, luck)
+        self.choose_card(info_state, legal, cards, rng)
     }
 
     /// Cards change hands so often that later rounds are mostly noise, so a rollout ends with its round.
     #[inline(always)]
-    fn estimate(&self, root: &Board, game: &Game, memories: &[Memory]) -> Option<[f32; MAX_SEATS]> {
-        if game.public.round == root.round {
+    fn estimate(&self, root: &Board, world: &World, memories: &[Memory]) -> Option<[f32; MAX_SEATS]> {
+        if world.public.round == root.round {
             return None;
         }
         let (mut held, mut knowing) = ([0.0_f32; 2], [0.0_f32; 2]);
-        for seat in 0..self.ring.0 {
-            let (kinds, team) = (stash_kinds(game, seat), self.team(seat));
+        for seat in 0..self.seating.0 {
+            let (kinds, team) = (stash_kinds(world, seat), self.team(seat));
             held[team] += f32::from(kinds.get(BOOK)) + [0.0, 0.15, 1.5][usize::from(kinds.get(SPECIAL))];
             knowing[team] =
                 knowing[team].max(1.0 / f32::from(size(memories[usize::from(seat)].whereabouts[0].into())));
         }
         let played = usize::from(root.round);
         let for_kids = STAYS[played] * (held[0] - held[1]) + KNOWING[played] * (knowing[0] - knowing[1]);
-        let shares = [for_kids / f32::from(self.kids), -for_kids / f32::from(self.ring.0 - self.kids)];
+        let shares = [for_kids / f32::from(self.kids), -for_kids / f32::from(self.seating.0 - self.kids)];
         Some(std::array::from_fn(|seat| shares[self.team(seat as Seat)]))
     }
 }

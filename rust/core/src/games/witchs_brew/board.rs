@@ -2,20 +2,18 @@
 
 use std::hint::select_unpredictable;
 
-use serde::{Deserialize, Serialize};
-
 use super::cards::{Potion, ROLES, Role, SPELLS, STACKS, Spell};
 use super::goods::Goods;
 use super::{MAX_PLAYERS, WitchsBrew};
 use crate::game::{Ending, Seat, Seats};
-use crate::util::bits::{below, bit, lowest, next_after};
+use crate::util::bits::{bit, low_mask, lowest, next_after};
 
-pub const ALL_ROLES: u64 = below(ROLES);
+pub const ALL_ROLES: u64 = low_mask(ROLES);
 /// The first role of every seat in [`RoleSets`].
 const EACH_SEAT: u64 = 0x0001_0010_0100_1001;
 
 /// A set of roles for each seat, twelve bits apiece.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RoleSets(pub u64);
 
 impl RoleSets {
@@ -50,7 +48,7 @@ impl RoleSets {
 }
 
 /// What an ingredient is paid for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Gold,
     Cauldron,
@@ -58,7 +56,7 @@ pub enum Purpose {
     TopUp,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)] // A plain tag is quicker to branch on than one packed among the fields.
 pub enum Phase {
     Over(Ending),
@@ -76,7 +74,7 @@ pub enum Phase {
 }
 
 /// Everything but the hands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub goods: [Goods; MAX_PLAYERS],
     pub points: [u16; MAX_PLAYERS],
@@ -140,7 +138,7 @@ impl Board {
     }
 
     /// The books that have been seen, in order.
-    pub fn books(&self) -> impl Iterator<Item = Spell> {
+    pub fn books(&self) -> impl Iterator<Item = Spell> + Clone {
         (1..=SPELLS).map_while(|place| self.book_at(place))
     }
 
@@ -183,9 +181,11 @@ impl WitchsBrew {
         let all_answered = board.is_full() | (board.phase == Phase::Pay(Purpose::Tithe));
         let still_answering = board.round().is_some() & !all_answered;
         // The seats after the one that is asked and before the leader, around the table.
-        let (from, to) = (below(ROLES * (board.seat + 1)), below(ROLES * board.leader));
+        let (from, to) = (low_mask(ROLES * (board.seat + 1)), low_mask(ROLES * board.leader));
         let not_reached = from ^ to ^ u64::from(board.leader <= board.seat).wrapping_neg();
         let open = ((u64::from(still_answering) << board.role as u8) * EACH_SEAT) & not_reached;
-        RoleSets((u64::from(board.led) * EACH_SEAT) & !board.played.0 & !open & below(ROLES * self.ring.0))
+        RoleSets(
+            (u64::from(board.led) * EACH_SEAT) & !board.played.0 & !open & low_mask(ROLES * self.seating.0),
+        )
     }
 }

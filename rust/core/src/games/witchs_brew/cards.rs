@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use strum::VariantArray;
 
 use super::goods::{GOODS, Goods};
@@ -17,9 +17,7 @@ pub const COLLECTORS: [&str; 2] = ["cutpurse", "begging_monk"];
 pub const STACKS: usize = 5;
 pub const FIRST_SHELVES: u8 = 3;
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantNames, VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantNames, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Role {
     WolfKeeper,
@@ -36,9 +34,7 @@ pub enum Role {
     BeggingMonk,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantNames, VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantNames, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Spell {
     Copia,

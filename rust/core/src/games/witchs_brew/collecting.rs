@@ -26,7 +26,7 @@ pub fn owed(board: &Board, role: Role, seat: Seat) -> u16 {
 impl WitchsBrew {
     #[inline(always)]
     pub(super) fn collect_gold(&self, board: &mut Board) -> Option<Phase> {
-        for seat in 0..self.ring.0 {
+        for seat in 0..self.seating.0 {
             let gold = owed(board, Role::Cutpurse, seat) * u16::from(seat != board.holder);
             board.goods[usize::from(seat)] -= Goods::of(GOLD, gold);
             board.piles[Role::Cutpurse.pile()] += gold;
@@ -38,7 +38,7 @@ impl WitchsBrew {
     #[inline(always)]
     pub(super) fn call_next_payer(&self, board: &mut Board) -> Option<Phase> {
         loop {
-            board.seat = self.ring.after(board.seat, 1);
+            board.seat = self.seating.after(board.seat, 1);
             if board.is_full() {
                 return self.count_pile(board);
             }

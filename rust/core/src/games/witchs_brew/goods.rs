@@ -2,8 +2,6 @@
 
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 
-use serde::{Deserialize, Serialize};
-
 pub const GOODS: [&str; 4] = ["red", "white", "green", "gold"];
 pub const COLORS: u8 = 3;
 pub const GOLD: u8 = 3;
@@ -11,8 +9,8 @@ pub const GOLD: u8 = 3;
 const HIGH_BITS: u64 = 0x8000_8000_8000_8000;
 
 /// 16 bits for each good. No seat gains 10 of one in a set, so 1,000 sets leave the high bits free.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Goods(u64);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Goods(pub(super) u64);
 
 impl Goods {
     pub const NONE: Self = Self(0);

@@ -4,21 +4,21 @@ use super::board::{ALL_ROLES, Board, Phase, Purpose};
 use super::cards::{ROLES, Role, SPELLS, Spell};
 use super::goods::GOLD;
 use super::{HAND_SIZE, WitchsBrew};
-use crate::game::{State, StateOf, require};
+use crate::game::{World, WorldOf, require};
 use crate::util::bits::size;
 
 impl WitchsBrew {
     pub(super) fn check_invariants(
         &self,
-        State { public: board, secret: hands }: &StateOf<Self>,
+        World { public: board, secret: hands }: &WorldOf<Self>,
     ) -> Result<(), &'static str> {
         require(
-            [board.seat, board.leader, board.holder].iter().all(|&seat| seat < self.ring.0),
+            [board.seat, board.leader, board.holder].iter().all(|&seat| seat < self.seating.0),
             "no such seat",
         )?;
         require((1..=self.max_sets).contains(&board.set), "no such set")?;
-        require((hands.0 | board.played.0) >> (ROLES * self.ring.0) == 0, "an empty seat has cards")?;
-        for seat in 0..self.ring.0 {
+        require((hands.0 | board.played.0) >> (ROLES * self.seating.0) == 0, "an empty seat has cards")?;
+        for seat in 0..self.seating.0 {
             let cards = match board.phase {
                 Phase::Spell | Phase::Bar => 0,
                 Phase::Pick if seat > board.seat => 0,
@@ -53,7 +53,7 @@ impl WitchsBrew {
         let books = (board.set - u16::from(board.phase == Phase::Spell)).min(SPELLS.into());
         let seen = board.book_places.iter().filter(|&&place| place > 0).count();
         require(seen == usize::from(books) && board.books().count() == seen, "the books are miscounted")?;
-        let played = (0..self.ring.0).fold(0, |roles, seat| roles | board.played.of(seat));
+        let played = (0..self.seating.0).fold(0, |roles, seat| roles | board.played.of(seat));
         require(played == u64::from(board.led), "a role was played that nobody led")?;
         require(
             (1..=ALL_ROLES).contains(&board.bar_deck.into()) && size(board.barred.into()) <= self.bars(),

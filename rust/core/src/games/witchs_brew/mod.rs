@@ -8,12 +8,14 @@ mod invariants;
 mod knowledge;
 mod roles;
 mod rules;
+mod stored;
 mod strategy;
+mod table;
 
 use serde::Deserialize;
 
 use self::cards::Cards;
-use crate::game::Ring;
+use crate::game::Seating;
 
 const MAX_PLAYERS: usize = 5;
 const HAND_SIZE: u8 = 5;
@@ -52,10 +54,18 @@ enum StepKind {
     TopUp,
 }
 
+/// Why a game ended.
+#[derive(Clone, Copy, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum Reason {
+    Ravens,
+    MaxSets,
+}
+
 #[derive(Clone, Deserialize)]
 pub struct WitchsBrew {
     #[serde(rename = "players")]
-    ring: Ring,
+    seating: Seating,
     barred_roles: bool,
     max_sets: u16,
     cards: Cards,

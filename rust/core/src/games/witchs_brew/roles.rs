@@ -5,8 +5,8 @@ use super::cards::{METALS, Role, Spell};
 use super::goods::{COLORS, GOLD, Goods};
 use super::rules::Picked;
 use super::{StepKind, WitchsBrew, action};
-use crate::game::{AnyOf, Ask, Driver, UpTo, just};
-use crate::util::bits::those;
+use crate::game::{AnyOf, Ask, Driver, UpTo, singleton};
+use crate::util::bits::mask_where;
 
 pub type Next<D> = Result<Option<Phase>, <D as Driver<Picked>>::Pause>;
 
@@ -25,7 +25,7 @@ impl WitchsBrew {
     /// The stacks whose top cauldron `goods` pay for.
     #[inline(always)]
     pub(super) fn affordable(&self, board: &Board, goods: Goods) -> u64 {
-        those(METALS.len() as u8, |stack| self.can_afford(board, stack, goods, Goods::NONE))
+        mask_where(METALS.len() as u8, |stack| self.can_afford(board, stack, goods, Goods::NONE))
     }
 
     /// Whether a seat with `goods` meets the condition of a role's full action or favor.
@@ -84,7 +84,7 @@ impl WitchsBrew {
             Role::Warlock => *board.purse() += Goods::of(GOLD, 1),
             Role::Cutpurse if full => return Ok(self.collect_gold(board)),
             Role::BeggingMonk if full => return Ok(self.call_next_payer(board)),
-            Role::Cutpurse | Role::BeggingMonk => board.eased |= just(board.seat),
+            Role::Cutpurse | Role::BeggingMonk => board.eased |= singleton(board.seat),
         }
         Ok(None)
     }

@@ -1,18 +1,18 @@
 //! A set: the spell, the picks, and rounds until all hands are empty.
 
-use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
 use super::board::{ALL_ROLES, Board, Phase, RoleSets};
 use super::cards::{METALS, Role, SPELLS, STACKS, Spell};
 use super::goods::{COLORS, GOLD, GOODS, Goods};
-use super::{BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, StepKind, WitchsBrew, action};
+use super::{BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, Reason, StepKind, WitchsBrew, action};
 use crate::game::{
-    AnyOf, Ask, Driver, Ending, Facts, Ring, Rules, Seat, Seats, State, StateOf, UpTo, just, names, words,
+    AnyOf, Ask, Driver, Ending, GameInfo, Rules, Seat, Seating, Seats, UpTo, World, WorldOf, names,
+    singleton, words,
 };
-use crate::util::bits::{bit, those};
+use crate::util::bits::{bit, mask_where};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Picked {
     pub seat: Seat,
     pub role: u8,
@@ -26,13 +26,14 @@ impl Rules for WitchsBrew {
     type Event = Picked;
 
     const STEP_KINDS: &[&str] = StepKind::VARIANTS;
+    const ENDINGS: &[&str] = Reason::VARIANTS;
 
     #[inline(always)]
-    fn ring(&self) -> Ring {
-        self.ring
+    fn seating(&self) -> Seating {
+        self.seating
     }
 
-    fn facts(&self) -> Facts {
+    fn game_info(&self) -> GameInfo {
         let colors = &GOODS[..COLORS.into()];
         let actions = [
             names("pick", Role::VARIANTS),
@@ -42,12 +43,12 @@ impl Rules for WitchsBrew {
             names("take", colors),
             names("buy", METALS),
         ];
-        let (players, sets) = (u32::from(self.ring.0), u32::from(self.max_sets));
+        let (players, sets) = (u32::from(self.seating.0), u32::from(self.max_sets));
         // A card is picked, played and used, and needs at most three more choices that pay nothing.
         // It brings at most three ingredients, and each ingredient is paid at most once.
         let max_decisions = players * (3 + sets * u32::from(HAND_SIZE) * 9);
-        Facts {
-            teams: self.ring.each(|seat| seat),
+        GameInfo {
+            teams: self.seating.each(|seat| seat),
             actions: actions.concat(),
             outcomes: [names("spell", Spell::VARIANTS), names("bar", Role::VARIANTS)].concat(),
 
@@ -56,7 +57,7 @@ impl Rules for WitchsBrew {
         }
     }
 
-    fn start(&self) -> StateOf<Self> {
+    fn start(&self) -> WorldOf<Self> {
         let goods = (0..COLORS).fold(Goods::of(GOLD, 2), |goods, color| goods + Goods::of(color, 1));
         let board = Board {
             goods: [goods; MAX_PLAYERS],
@@ -80,12 +81,12 @@ impl Rules for WitchsBrew {
             holder: 0,
             eased: 0,
         };
-        State { public: board, secret: RoleSets::default() }
+        World { public: board, secret: RoleSets::default() }
     }
 
     #[inline(always)]
-    fn play<D: Driver<Picked>>(&self, state: &mut StateOf<Self>, driver: &mut D) -> Result<Ending, D::Pause> {
-        let State { public: board, secret: hands } = state;
+    fn play<D: Driver<Picked>>(&self, world: &mut WorldOf<Self>, driver: &mut D) -> Result<Ending, D::Pause> {
+        let World { public: board, secret: hands } = world;
         loop {
             let next = match board.phase {
                 Phase::Spell => Some(self.open_book(board, driver)?),
@@ -110,15 +111,20 @@ impl Rules for WitchsBrew {
         }
     }
 
-    fn check(&self, state: &StateOf<Self>) -> Result<(), &'static str> {
-        self.check_invariants(state)
+    #[inline]
+    fn ending_reason(&self, _world: &WorldOf<Self>, ending: Ending) -> u8 {
+        (if ending.truncated { Reason::MaxSets } else { Reason::Ravens }) as u8
+    }
+
+    fn check(&self, world: &WorldOf<Self>) -> Result<(), &'static str> {
+        self.check_invariants(world)
     }
 }
 
 impl WitchsBrew {
     /// How many roles are barred in each set.
     pub(super) fn bars(&self) -> u8 {
-        if self.barred_roles { MAX_PLAYERS as u8 - self.ring.0 } else { 0 }
+        if self.barred_roles { MAX_PLAYERS as u8 - self.seating.0 } else { 0 }
     }
 
     #[inline(always)]
@@ -127,7 +133,7 @@ impl WitchsBrew {
         board.spell = match board.book_at(place) {
             Some(spell) => spell,
             None => {
-                let unseen = AnyOf(those(SPELLS, |spell| board.book_places[usize::from(spell)] == 0));
+                let unseen = AnyOf(mask_where(SPELLS, |spell| board.book_places[usize::from(spell)] == 0));
                 Spell::new(driver.ask(Ask::chance(BOOKS, StepKind::Spell as u8, 0), unseen)?)
             }
         };
@@ -162,7 +168,7 @@ impl WitchsBrew {
             while board.remaining > 0 {
                 let ask = Ask::seat(seat, StepKind::Pick as u8, action::PICK)
                     .remaining(board.remaining)
-                    .seen_by(just(seat));
+                    .seen_by(singleton(seat));
                 let role = driver.ask(ask, AnyOf(free))?;
                 free ^= bit(role);
                 hands.toggle(seat, role);
@@ -170,7 +176,7 @@ impl WitchsBrew {
                 driver.emit(Picked { seat, role, first: board.remaining == u16::from(HAND_SIZE) });
                 board.remaining -= 1;
             }
-            if seat + 1 == self.ring.0 {
+            if seat + 1 == self.seating.0 {
                 board.seat = board.leader;
                 return Ok(Phase::Lead);
             }
@@ -242,8 +248,8 @@ impl WitchsBrew {
             let standing = |seat| {
                 (board.points[usize::from(seat)], board.goods(seat).ingredients() + board.goods(seat).gold())
             };
-            let best = (0..self.ring.0).map(standing).max();
-            let winners = those(self.ring.0, |seat| Some(standing(seat)) == best) as Seats;
+            let best = (0..self.seating.0).map(standing).max();
+            let winners = mask_where(self.seating.0, |seat| Some(standing(seat)) == best) as Seats;
             return Phase::Over(Ending { winners, truncated: board.ravens < RAVENS_TO_END });
         }
         (board.set, board.played, board.led, board.barred) = (board.set + 1, RoleSets::default(), 0, 0);

@@ -7,7 +7,7 @@ use super::goods::{GOLD, Goods};
 use super::knowledge::Picks;
 use super::roles::surcharge;
 use super::{MAX_PLAYERS, RAVENS_TO_END, WitchsBrew, action};
-use crate::game::{MAX_SEATS, Seat, Sight, State, StateOf, Strategy, best_of};
+use crate::game::{InfoState, MAX_SEATS, Seat, Strategy, World, WorldOf, best_of};
 use crate::util::bits::{IdSet, has, members, size};
 use crate::util::rng::Word;
 
@@ -64,7 +64,7 @@ impl WitchsBrew {
                     return price * f32::from(owed(board, role, seat).min(1));
                 }
                 let collected: u16 =
-                    self.ring.clockwise(seat).skip(1).map(|other| owed(board, role, other)).sum();
+                    self.seating.clockwise(seat).skip(1).map(|other| owed(board, role, other)).sum();
                 let lacking = self.shortfall(board, role).saturating_sub(collected);
                 let points = f32::from(self.stack(board, role.shelves())[0].points);
                 if lacking <= means(role, goods) { points - price * f32::from(lacking) } else { 0.0 }
@@ -74,7 +74,7 @@ impl WitchsBrew {
 
     /// The chance that no seat that has yet to answer takes the role from `seat`.
     fn chance_to_keep(&self, board: &Board, seat: Seat) -> f32 {
-        let later_seats = self.ring.clockwise(seat).skip(1).take_while(|&other| other != board.leader);
+        let later_seats = self.seating.clockwise(seat).skip(1).take_while(|&other| other != board.leader);
         let takes = |other| {
             let possible = self.possible_roles(board, other);
             let holds = f32::from(board.hand_size(other)) / f32::from(size(possible).max(1));
@@ -93,7 +93,12 @@ impl WitchsBrew {
 
 impl Strategy for WitchsBrew {
     #[inline(always)]
-    fn heuristic(&self, Sight { seat, public: board, .. }: Sight<Self>, legal: &IdSet, luck: Word) -> u8 {
+    fn heuristic(
+        &self,
+        InfoState { seat, public: board, .. }: InfoState<Self>,
+        legal: &IdSet,
+        rng: Word,
+    ) -> u8 {
         let gain = |role, full| self.gain(board, seat, role, full);
         let best = |first: u8, count: u8, score: &dyn Fn(u8) -> f32| {
             first + best_of(legal.window(first) & ((1 << count) - 1), score)
@@ -101,11 +106,11 @@ impl Strategy for WitchsBrew {
         let spare = || best(action::PAY, 3, &|color| -self.need(board, seat, color));
         match board.phase {
             Phase::Pick => {
-                best(action::PICK, 12, &|role| gain(Role::new(role), true) + WHIM * luck.fraction(role))
+                best(action::PICK, 12, &|role| gain(Role::new(role), true) + WHIM * rng.fraction(role))
             }
             // The leader is the likeliest to lose its role, so it leads the one that matters least.
             Phase::Lead => {
-                best(action::LEAD, 12, &|role| 0.1 * luck.fraction(role) - gain(Role::new(role), true))
+                best(action::LEAD, 12, &|role| 0.1 * rng.fraction(role) - gain(Role::new(role), true))
             }
             Phase::ClaimOrFavor
                 if gain(board.role, true) * self.chance_to_keep(board, seat) >= gain(board.role, false) =>
@@ -126,7 +131,7 @@ impl Strategy for WitchsBrew {
     fn estimate(
         &self,
         root: &Board,
-        State { public: now, .. }: &StateOf<Self>,
+        World { public: now, .. }: &WorldOf<Self>,
         _memories: &[Picks],
     ) -> Option<[f32; MAX_SEATS]> {
         if now.set == root.set {
@@ -134,13 +139,13 @@ impl Strategy for WitchsBrew {
         }
         let wealth: [f32; MAX_PLAYERS] =
             std::array::from_fn(|seat| f32::from(now.points[seat]) + worth(now.goods[seat]));
-        let richest = wealth[..self.ring.size()].iter().copied().fold(0.0, f32::max);
+        let richest = wealth[..self.seating.size()].iter().copied().fold(0.0, f32::max);
         // A power stands in for `exp`, whose last bit differs between systems and would change games.
         let odds = wealth.map(|wealth| {
             let base = 1.0 / (1.0 + (richest - wealth) / (4.0 * LEAD_SCALE));
             (base * base) * (base * base)
         });
-        let (total, players) = (odds[..self.ring.size()].iter().sum::<f32>(), f32::from(self.ring.0));
+        let (total, players) = (odds[..self.seating.size()].iter().sum::<f32>(), f32::from(self.seating.0));
         Some(std::array::from_fn(|seat| {
             odds.get(seat).map_or(0.0, |odds| (odds / total * players - 1.0) / (players - 1.0))
         }))

@@ -6,8 +6,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::{Drawn, Shape};
-use crate::error::require_memory;
-use crate::{Progress, Result};
+use crate::util::error::Result;
+use crate::util::error::require_memory;
+use crate::util::threads::Progress;
 
 /// Finding the shapes takes about this share of the time.
 const SEARCH_SHARE: f64 = 0.3;

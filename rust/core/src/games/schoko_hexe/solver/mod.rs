@@ -11,7 +11,8 @@ use self::layers::Layer;
 use self::shape::{Drawn, Shape};
 use super::{Board, Cards, INGREDIENTS, SchokoHexe, WITCH, action};
 use crate::game::Solution;
-use crate::{Error, Progress, Result};
+use crate::util::error::{Error, Result};
+use crate::util::threads::Progress;
 
 const MAX_OF_A_KIND: u8 = 8;
 const MAX_WITCHES: u8 = 31;

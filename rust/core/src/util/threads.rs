@@ -5,17 +5,20 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use crate::{Error, Result};
+use super::error::{Error, Result};
 
 /// Says whether to give up. Long work asks it often, and only on the calling thread.
 pub type Stop<'a> = &'a dyn Fn() -> bool;
+
+/// Hears the share of a long job that is done, and may stop it with an error.
+pub type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 
 pub fn check(stop: Stop) -> Result<()> {
     if stop() { Err(Error::Interrupted) } else { Ok(()) }
 }
 
 /// Does all `jobs` on up to `threads` threads, this one included, and gives what each thread gathered.
-pub fn share_out<Job, Gathered: Default + Send>(
+pub fn parallel_for<Job, Gathered: Default + Send>(
     jobs: impl Iterator<Item = Job> + Send,
     threads: usize,
     stop: Stop,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::{Listener, Step};
 use crate::game::Ask;
-use crate::position::{Step, Watcher};
 
 const STEPS_IN_A_WORD: usize = 4;
 /// The least room that a new buffer has to spare.
@@ -29,11 +29,36 @@ impl Clone for History {
 }
 
 impl History {
-    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
-        (0..self.length).map(|index| {
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> + DoubleEndedIterator {
+        self.steps_from(0)
+    }
+
+    pub fn steps_from(&self, first: usize) -> impl ExactSizeIterator<Item = Step> + DoubleEndedIterator {
+        (first..self.length).map(|index| {
             let bits = self.words[index / STEPS_IN_A_WORD].load(Relaxed) >> shift(index);
             Step { actor: bits as i8, id: (bits >> 8) as u8 }
         })
+    }
+
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    /// Empties the list. It keeps its buffer, unless a clone still reads that.
+    pub fn clear(&mut self) {
+        self.length = 0;
+        self.room =
+            if Arc::get_mut(&mut self.words).is_some() { self.words.len() * STEPS_IN_A_WORD } else { 0 };
+    }
+
+    /// Starts to fetch the place of the next step.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        crate::util::cpu::prefetch(self.words.as_ptr().wrapping_add(self.length / STEPS_IN_A_WORD));
     }
 
     pub fn ids(&self) -> Vec<u8> {
@@ -66,15 +91,7 @@ fn shift(index: usize) -> usize {
     index % STEPS_IN_A_WORD * 16
 }
 
-impl FromIterator<Step> for History {
-    fn from_iter<Steps: IntoIterator<Item = Step>>(steps: Steps) -> Self {
-        let mut history = Self::default();
-        steps.into_iter().for_each(|step| history.push(step));
-        history
-    }
-}
-
-impl<Event> Watcher<Event> for History {
+impl<Event> Listener<Event> for History {
     #[inline(always)]
     fn step(&mut self, step: Step, _ask: &Ask) {
         self.push(step);

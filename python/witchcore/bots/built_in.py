@@ -1,22 +1,21 @@
-"""The built-in bots. A bot is any callable from a `View` to the id or name of an action."""
+"""The bots that run inside Rust."""
 
 import copy
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Self, SupportsIndex
 
-from witchcore import _checks, _core
-from witchcore._core import View
-from witchcore.errors import OptionError
+from witchcore import _checks
+from witchcore._core import View, bot_seed
+from witchcore.errors import RecordError
 from witchcore.solution import solve
-
-__all__ = ["Bot", "Bots", "BuiltIn", "Heuristic", "Mcts", "Perfect", "Random", "named"]
 
 #: A bot, or a built-in one's name.
 Bot = Callable[[View[Any]], SupportsIndex | str] | str
 #: One bot for all seats, or one for each.
 Bots = Bot | Sequence[Bot]
 
-_MAX_ITERATIONS = 10**7
+MAX_ITERATIONS = 10**7
+_FORMAT = 2
 
 
 class BuiltIn:
@@ -30,7 +29,7 @@ class BuiltIn:
 
     def __init__(self, seed: SupportsIndex | None = None) -> None:
         self.seed = None if seed is None else _checks.seed(seed)
-        self._salt = 0 if self.seed is None else _core.bot_seed(self.seed, 0)
+        self._salt = 0 if self.seed is None else bot_seed(self.seed, 0)
         self._game_seed: int | None = None
         # Only for a bot that has no seed and is called outside any run.
         self._entropy = _checks.seed(None)
@@ -57,6 +56,22 @@ class BuiltIn:
         BuiltIn.__init__(twin, seed)
         return twin
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        """Give the stored form: its version, the three seeds, and the attributes that a subclass adds."""
+        own = ("seed", "_salt", "_game_seed", "_entropy")
+        settings = {name: value for name, value in vars(self).items() if name not in own}
+        return _FORMAT, self.seed, self._game_seed, self._entropy, settings
+
+    def __setstate__(self, state: tuple[Any, ...] | dict[str, Any]) -> None:
+        if isinstance(state, dict):  # Format 1 was the attributes themselves.
+            old = {name: value for name, value in state.items() if name != "_salt"}
+            state = _FORMAT, old.pop("seed"), old.pop("_game_seed"), old.pop("_entropy"), old
+        if state[0] != _FORMAT:
+            raise RecordError(f"the bot has format version {state[0]}, and this witchcore reads {_FORMAT}")
+        BuiltIn.__init__(self, state[1])
+        self._game_seed, self._entropy, settings = state[2:]
+        vars(self).update(settings)
+
     def __repr__(self) -> str:
         arguments = [f"iterations={self.iterations}"] if self.iterations else []
         arguments += [] if self.seed is None else [f"seed={self.seed}"]
@@ -81,7 +96,7 @@ class Mcts(BuiltIn):
     _policy = "mcts"
 
     def __init__(self, iterations: SupportsIndex = 3000, seed: SupportsIndex | None = None) -> None:
-        self.iterations = _checks.integer("iterations", iterations, 1, _MAX_ITERATIONS)
+        self.iterations = _checks.integer("iterations", iterations, 1, MAX_ITERATIONS)
         super().__init__(seed)
 
 
@@ -96,22 +111,3 @@ class Perfect(BuiltIn):
     def _native(self, game: Any) -> tuple[str, int, int]:
         solve(game)
         return super()._native(game)
-
-
-def named(name: str) -> BuiltIn:
-    """Give the built-in bot `"random"`, `"heuristic"`, `"mcts"`, `"mcts:ITERATIONS"` or `"perfect"`."""
-    if not isinstance(name, str):
-        raise TypeError(f"a bot's name must be a string, not {_checks.shown(name)}")
-    bots = {bot._policy: bot for bot in (Random, Heuristic, Mcts, Perfect)}
-    policy, colon, iterations = name.strip().lower().partition(":")
-    if policy == "mcts" and colon:
-        if not (iterations.isascii() and iterations.isdecimal() and len(iterations) < 20):
-            allowed = f"1 to {_MAX_ITERATIONS} iterations, as in 'mcts:5000'"
-            raise OptionError(f"mcts takes {allowed}, not {_checks.shown(iterations)}")
-        return Mcts(int(iterations))
-    if colon or policy not in bots:
-        allowed = "random, heuristic, mcts, mcts:ITERATIONS and perfect"
-        raise OptionError(
-            f"there is no bot {_checks.shown(name)}, only {allowed}{_checks.nearest(policy, bots)}"
-        )
-    return bots[policy]()

@@ -1,26 +1,21 @@
-//! One lane of a batch: a game, then the next, without end.
+//! One env of a batch: a game, then the next, without end.
 
-use fearless_simd::{Level, Simd};
-use serde::{Deserialize, Serialize};
+use fearless_simd::Simd;
 
-use super::{Command, Rows, Shared, Waiting};
+use super::{Batch, Command, Shared, Waiting};
+use crate::bots::Bot;
 use crate::engine::Engine;
-use crate::game::{Game, ONLOOKER, Ring, Seat, Seats, Sight, just};
-use crate::matches::{AnyMatch, Match};
-use crate::memories::Memories;
-use crate::position::{Position, Prompt, Step};
-use crate::run::Stop;
-use crate::util::cpu::{Cpu, prefetch, with_cpu};
+use crate::game::{Game, InfoState, ONLOOKER, Seat, Seating, Seats, singleton};
+use crate::play::{AnyState, State, View};
+use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot};
+use crate::util::cpu::{Cpu, prefetch};
+use crate::util::error::{Error, Result};
 use crate::util::rng::game_seed;
-use crate::view::{Past, Snapshot, View};
-use crate::{Bot, ChanceMode, Error, Result, codec};
+use crate::util::stored::{Reader, Stored, Writer, damaged};
+use crate::util::threads::Stop;
 
 /// With some cards and opponents a seat never moves, and skipping such games must not go on for ever.
 const MAX_SKIPPED_IN_A_ROW: u32 = 100_000;
-
-fn ids(steps: &[Step]) -> Vec<u8> {
-    steps.iter().map(|step| step.id).collect()
-}
 
 /// How the caller's last game ended, as the seat that acted saw it.
 #[derive(Clone)]
@@ -28,26 +23,27 @@ struct Finish<G: Game> {
     seat: Seat,
     public: G::Public,
     memory: G::Memory,
-    prompt: Prompt,
+    pending: PendingStep,
 }
 
 impl<G: Game> Finish<G> {
     #[inline(always)]
-    fn write(&self, simd: impl Simd, ring: Ring, shared: &Shared<G>, rows: &mut Rows, row: usize) {
-        let (engine, ending) = (&shared.engine, self.prompt.ending);
-        let sight = Sight { seat: self.seat, public: &self.public, memory: &self.memory };
+    fn write(&self, simd: impl Simd, seating: Seating, shared: &Shared<G>, rows: &mut Batch, row: usize) {
+        let (engine, ending) = (&shared.engine, self.pending.ending);
+        let info_state = InfoState { seat: self.seat, public: &self.public, memory: &self.memory };
         engine.observe(
             simd,
-            ring,
-            sight,
-            &self.prompt,
+            seating,
+            info_state,
+            &self.pending,
             &mut rows.final_observations[row * engine.layout.size..],
         );
-        let returns = ending.returns(ring.0).map(|value| value as f32);
+        let returns = ending.returns(seating.0).map(|value| value as f32);
         if shared.setup.opponents.is_empty() {
-            rows.rewards[row * ring.size()..][..ring.size()].copy_from_slice(&returns[..ring.size()]);
+            rows.rewards[row * seating.size()..][..seating.size()]
+                .copy_from_slice(&returns[..seating.size()]);
         } else {
-            rows.rewards[row] = if self.prompt.is_over() { returns[usize::from(self.seat)] } else { -1.0 };
+            rows.rewards[row] = if self.pending.is_over() { returns[usize::from(self.seat)] } else { -1.0 };
         }
         (rows.terminated[row], rows.truncated[row]) = (true, ending.truncated);
     }
@@ -55,33 +51,42 @@ impl<G: Game> Finish<G> {
 
 #[derive(Clone)]
 #[repr(C)] // Keeps what every step touches together.
-pub struct Lane<G: Game> {
+pub struct Env<G: Game> {
     index: u32,
-    /// How many games this lane has started before this one.
+    /// How many games this env has started before this one.
     game: u32,
     /// The seat of the caller's latest move, or with opponents, the caller's seat.
     seat: Seat,
     caller_moved: bool,
     just_finished: bool,
-    history: Vec<Step>,
+    history: History,
     position: Position<G>,
     memories: Memories<G>,
     finish: Option<Box<Finish<G>>>,
     last_game: Option<u32>,
-    last_history: Vec<Step>,
+    last_history: History,
     skipped: u64,
     skipped_in_a_row: u32,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct StoredLane {
+pub struct StoredEnv {
     game: u32,
     steps: Vec<u8>,
     last: Option<(u32, Vec<u8>)>,
     skipped: u64,
 }
 
-impl<G: Game> Lane<G> {
+impl Stored for StoredEnv {
+    fn store(&self, out: &mut Writer) {
+        out.put(&self.game).put(&self.steps).put(&self.last).put(&self.skipped);
+    }
+
+    fn restore(input: &mut Reader) -> Result<Self> {
+        Ok(Self { game: input.take()?, steps: input.take()?, last: input.take()?, skipped: input.take()? })
+    }
+}
+
+impl<G: Game> Env<G> {
     pub fn new(engine: &Engine<G>, index: u32) -> Self {
         Self {
             index,
@@ -89,12 +94,12 @@ impl<G: Game> Lane<G> {
             seat: 0,
             caller_moved: false,
             just_finished: false,
-            history: Vec::new(),
+            history: History::default(),
             position: engine.start.clone(),
             memories: Memories::new(&engine.rules),
             finish: None,
             last_game: None,
-            last_history: Vec::new(),
+            last_history: History::default(),
             skipped: 0,
             skipped_in_a_row: 0,
         }
@@ -104,15 +109,15 @@ impl<G: Game> Lane<G> {
         self.index as usize
     }
 
-    pub fn prompt(&self) -> &Prompt {
-        &self.position.prompt
+    pub fn pending(&self) -> &PendingStep {
+        &self.position.pending
     }
 
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
 
-    /// A lane's first game is the run's game with the lane's number.
+    /// An env's first game is the run's game with the env's number.
     fn seed_of(&self, shared: &Shared<G>, game: u32) -> u64 {
         game_seed(shared.setup.seed, u64::from(game) << 32 | u64::from(self.index))
     }
@@ -125,32 +130,38 @@ impl<G: Game> Lane<G> {
     }
 
     fn memories_needed(&self, shared: &Shared<G>) -> Seats {
-        let (all, opponents) = (shared.engine.rules.ring().all(), &shared.setup.opponents);
+        let (all, opponents) = (shared.engine.rules.seating().all(), &shared.setup.opponents);
         if opponents.is_empty() {
             all
         } else if opponents.contains(&None) {
-            all | just(ONLOOKER)
+            all | singleton(ONLOOKER)
         } else {
             let seats = (0..).filter(|&seat| seat != usize::from(self.seat));
-            just(self.seat) | Bot::memories_needed(seats.zip(opponents.iter().flatten().copied()))
+            singleton(self.seat) | Bot::memories_needed(seats.zip(opponents.iter().flatten().copied()))
         }
     }
 
     /// Sets up game `game`, before any chance.
     fn set_up(&mut self, shared: &Shared<G>, game: u32) {
         let rules = &shared.engine.rules;
-        let in_turn = (u64::from(self.index) + u64::from(game)) % u64::from(rules.ring().0);
+        let in_turn = (u64::from(self.index) + u64::from(game)) % u64::from(rules.seating().0);
         (self.game, self.seat, self.caller_moved) =
             (game, shared.setup.seat.unwrap_or(in_turn as Seat), false);
         self.position = shared.engine.start.clone();
-        self.position.dice.reseed(self.seed_of(shared, game));
+        self.position.chance_rng.reseed(self.seed_of(shared, game));
         self.memories = Memories::new(rules);
         self.memories.tracked = self.memories_needed(shared);
         self.history.clear();
     }
 
     fn advance(&mut self, shared: &Shared<G>, answer: Option<u8>) {
-        with_cpu!(Level::new(), cpu => self.advance_on(cpu, shared, answer));
+        let rules = &shared.engine.rules;
+        self.position.advance(
+            rules,
+            answer,
+            ChanceMode::Auto,
+            &mut (&mut self.history, &mut self.memories.remembering(rules)),
+        );
     }
 
     #[inline(always)]
@@ -161,7 +172,7 @@ impl<G: Game> Lane<G> {
             rules,
             answer,
             ChanceMode::Auto,
-            &mut (&mut self.history, &mut self.memories.listening(rules)),
+            &mut (&mut self.history, &mut self.memories.remembering(rules)),
         );
     }
 
@@ -172,8 +183,8 @@ impl<G: Game> Lane<G> {
 
     /// Keeps the game that the caller has just finished or given up.
     fn finish_game(&mut self) {
-        let (public, memory) = (self.position.state.public, *self.memories.of(self.seat));
-        let finish = Finish { seat: self.seat, public, memory, prompt: self.position.prompt };
+        let (public, memory) = (self.position.world.public, *self.memories.of(self.seat));
+        let finish = Finish { seat: self.seat, public, memory, pending: self.position.pending };
         match &mut self.finish {
             Some(kept) => **kept = finish,
             None => self.finish = Some(Box::new(finish)),
@@ -185,7 +196,7 @@ impl<G: Game> Lane<G> {
     /// Plays on, through new games if need be, until the caller or an opponent from outside must move.
     fn settle(&mut self, shared: &Shared<G>, stop: Stop) -> Result<()> {
         loop {
-            let Some(seat) = self.position.prompt.seat() else {
+            let Some(seat) = self.position.pending.seat() else {
                 self.leave_ended_game(shared)?;
                 continue;
             };
@@ -226,13 +237,13 @@ impl<G: Game> Lane<G> {
 
     #[inline(always)]
     pub fn obey(&mut self, cpu: impl Cpu, shared: &Shared<G>, command: Command, stop: Stop) -> Result<()> {
-        (self.just_finished, self.seat) = (false, self.position.prompt.actor as Seat);
+        (self.just_finished, self.seat) = (false, self.position.pending.actor as Seat);
         match command {
             Command::Wait => return Ok(()),
             Command::Play(action) => {
                 self.caller_moved = true;
                 self.advance_on(cpu, shared, Some(action));
-                if shared.setup.opponents.is_empty() && !self.position.prompt.is_over() {
+                if shared.setup.opponents.is_empty() && !self.position.pending.is_over() {
                     return Ok(());
                 }
             }
@@ -245,13 +256,10 @@ impl<G: Game> Lane<G> {
     }
 
     pub fn waiting(&self, shared: &Shared<G>) -> Option<Waiting> {
-        let seat = self.position.prompt.seat()?;
+        let seat = self.position.pending.seat()?;
         let opponent = self.opponent(shared, seat)?;
-        let (now, past) = (
-            Snapshot::new(seat, &self.position, &self.memories),
-            Past::Played(None, self.history.iter().copied().collect()),
-        );
-        let view = Box::new(View { engine: shared.engine.clone(), now, past });
+        let now = Snapshot::new(seat, &self.position, &self.memories);
+        let view = Box::new(View::new(shared.engine.clone(), now, self.history.clone()));
         Some(Waiting { opponent, game_seed: self.seed_of(shared, self.game), view })
     }
 
@@ -260,31 +268,37 @@ impl<G: Game> Lane<G> {
         self.settle(shared, stop)
     }
 
-    /// Starts to fetch what the lane's next step will touch.
+    /// Starts to fetch what the env's next step will touch.
     #[inline(always)]
-    pub fn prefetch(&self, ring: Ring) {
-        let hot_bytes = std::mem::offset_of!(Self, memories) + ring.size() * size_of::<G::Memory>();
+    pub fn prefetch(&self, seating: Seating) {
+        let hot_bytes = std::mem::offset_of!(Self, memories) + seating.size() * size_of::<G::Memory>();
         (0..=hot_bytes)
             .step_by(64)
             .for_each(|offset| prefetch(std::ptr::from_ref(self).wrapping_byte_add(offset)));
-        prefetch(self.history.as_ptr().wrapping_add(self.history.len()));
+        self.history.prefetch();
     }
 
     /// Fills row `row` of arrays that have been cleared. Rows must be filled in ascending order.
     #[inline(always)]
-    pub fn write(&self, simd: impl Simd, ring: Ring, shared: &Shared<G>, rows: &mut Rows, row: usize) {
-        let (engine, prompt) = (&shared.engine, &self.position.prompt);
-        let sight = self.memories.sight(prompt.actor as Seat, &self.position.state.public);
-        engine.observe(simd, ring, sight, prompt, &mut rows.observations[row * engine.layout.size..]);
-        let actions = engine.facts.actions.len();
-        prompt.legal.write_mask(simd, actions, &mut rows.masks[row * actions..]);
-        rows.seats[row] = prompt.actor.into();
+    pub fn write(&self, simd: impl Simd, seating: Seating, shared: &Shared<G>, rows: &mut Batch, row: usize) {
+        let (engine, pending) = (&shared.engine, &self.position.pending);
+        let info_state = self.memories.info_state(pending.actor as Seat, &self.position.world.public);
+        engine.observe(
+            simd,
+            seating,
+            info_state,
+            pending,
+            &mut rows.observations[row * engine.layout.size..],
+        );
+        let actions = engine.game_info.actions.len();
+        pending.legal.write_mask(simd, actions, &mut rows.masks[row * actions..]);
+        rows.seats[row] = pending.actor.into();
         if let (true, Some(finish)) = (self.just_finished, &self.finish) {
-            finish.write(simd, ring, shared, rows, row);
+            finish.write(simd, seating, shared, rows, row);
         }
     }
 
-    pub fn copy_match(&self, shared: &Shared<G>, finished: bool) -> Result<Box<dyn AnyMatch>> {
+    pub fn copy_state(&self, shared: &Shared<G>, finished: bool) -> Result<Box<dyn AnyState>> {
         let (game, steps) = match (finished, self.last_game) {
             (false, _) => (self.game, &self.history),
             (true, Some(game)) => (game, &self.last_history),
@@ -293,15 +307,15 @@ impl<G: Game> Lane<G> {
             }
         };
         let seed = self.seed_of(shared, game);
-        Ok(Box::new(Match::replayed(shared.engine.clone(), None, seed, ChanceMode::Auto, &ids(steps))?))
+        Ok(Box::new(State::after(shared.engine.clone(), seed, &steps.ids())?))
     }
 
-    pub fn store(&self) -> StoredLane {
-        let last = self.last_game.map(|game| (game, ids(&self.last_history)));
-        StoredLane { game: self.game, steps: ids(&self.history), last, skipped: self.skipped }
+    pub fn store(&self) -> StoredEnv {
+        let last = self.last_game.map(|game| (game, self.last_history.ids()));
+        StoredEnv { game: self.game, steps: self.history.ids(), last, skipped: self.skipped }
     }
 
-    pub fn restore(&mut self, shared: &Shared<G>, stored: StoredLane) -> Result<()> {
+    pub fn restore(&mut self, shared: &Shared<G>, stored: StoredEnv) -> Result<()> {
         let rules = &shared.engine.rules;
         if let Some((game, steps)) = stored.last {
             self.last_game = Some(game);
@@ -312,11 +326,11 @@ impl<G: Game> Lane<G> {
         self.position.replay(
             rules,
             &stored.steps,
-            &mut (&mut self.history, &mut self.memories.listening(rules)),
+            &mut (&mut self.history, &mut self.memories.remembering(rules)),
         )?;
-        match self.position.prompt.seat() {
+        match self.position.pending.seat() {
             Some(seat) if self.opponent(shared, seat).is_none() => Ok(()),
-            _ => Err(codec::damaged("a lane does not wait for the caller")),
+            _ => Err(damaged("a lane does not wait for the caller")),
         }
     }
 }

@@ -1,16 +1,17 @@
 //! The built-in bots. Each move is a function of a seed and of what one seat knows.
 
-use fearless_simd::Level;
+pub mod evaluator;
+pub mod search;
 
+use self::evaluator::{Rollouts, heuristic};
+use self::search::search;
 use crate::engine::Engine;
-use crate::game::{Choices, Game, ONLOOKER, Seat, Seats, Sight, just};
-use crate::memories::Memories;
-use crate::position::{Position, Prompt};
-use crate::run::Stop;
-use crate::util::bits::IdSet;
-use crate::util::cpu::{Portable, with_cpu};
-use crate::util::rng::{Key, Word, bot_seed};
-use crate::{Result, search};
+use crate::game::{Choices, Game, InfoState, ONLOOKER, Seat, Seats, singleton};
+use crate::step::{Memories, PendingStep, Position};
+use crate::util::cpu::Portable;
+use crate::util::error::Result;
+use crate::util::rng::{Key, bot_seed};
+use crate::util::threads::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
@@ -32,14 +33,9 @@ pub struct Bot {
 
 /// All that a bot is shown.
 pub struct Turn<'a, G: Game> {
-    pub sight: Sight<'a, G>,
+    pub info_state: InfoState<'a, G>,
     pub common: &'a G::Memory,
-    pub prompt: &'a Prompt,
-}
-
-/// The game's heuristic, compiled for this machine's bit instructions.
-pub(crate) fn heuristic<G: Game>(rules: &G, sight: Sight<G>, legal: &IdSet, luck: Word) -> u8 {
-    with_cpu!(Level::new(), _cpu => rules.heuristic(sight, legal, luck))
+    pub pending: &'a PendingStep,
 }
 
 impl Bot {
@@ -62,8 +58,8 @@ impl Bot {
     pub(crate) fn memories_needed(bots: impl Iterator<Item = (usize, Self)>) -> Seats {
         bots.fold(0, |needed, (seat, bot)| match bot.policy {
             Policy::Random | Policy::Perfect => needed,
-            Policy::Heuristic => needed | just(seat as Seat),
-            Policy::Mcts { .. } => needed | just(seat as Seat) | just(ONLOOKER),
+            Policy::Heuristic => needed | singleton(seat as Seat),
+            Policy::Mcts { .. } => needed | singleton(seat as Seat) | singleton(ONLOOKER),
         })
     }
 
@@ -75,15 +71,20 @@ impl Bot {
         seed: u64,
         stop: Stop,
     ) -> Result<u8> {
-        let Prompt { legal, clock, .. } = turn.prompt;
-        let key = Key::for_bot(seed.wrapping_add(self.salt), turn.sight.seat);
+        let PendingStep { legal, rng_counter, .. } = turn.pending;
+        let key = Key::for_bot(seed.wrapping_add(self.salt), turn.info_state.seat);
         Ok(match self.policy {
-            Policy::Random => legal.pick(key.word(*clock), Portable),
-            Policy::Heuristic => heuristic(&engine.rules, turn.sight, legal, key.word(*clock)),
-            Policy::Mcts { iterations } => {
-                search::best_action(&engine.rules, turn, iterations, key.stream(*clock), stop)?
-            }
-            Policy::Perfect => engine.solution()?.best_action(turn.sight.public),
+            Policy::Random => legal.pick(key.word(*rng_counter), Portable),
+            Policy::Heuristic => heuristic(&engine.rules, turn.info_state, legal, key.word(*rng_counter)),
+            Policy::Mcts { iterations } => match legal.only() {
+                Some(forced) => forced,
+                None => {
+                    let rules = &engine.rules;
+                    search(rules, turn, &mut Rollouts(rules), iterations, key.stream(*rng_counter), stop)?
+                        .best()
+                }
+            },
+            Policy::Perfect => engine.solution()?.best_action(turn.info_state.public),
         })
     }
 
@@ -97,8 +98,8 @@ impl Bot {
         game_seed: u64,
         stop: Stop,
     ) -> Result<u8> {
-        let sight = memories.sight(seat, &position.state.public);
-        let turn = Turn { sight, common: memories.of(ONLOOKER), prompt: &position.prompt };
+        let info_state = memories.info_state(seat, &position.world.public);
+        let turn = Turn { info_state, common: memories.of(ONLOOKER), pending: &position.pending };
         self.choose(engine, turn, bot_seed(game_seed, seat), stop)
     }
 }

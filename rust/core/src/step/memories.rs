@@ -1,7 +1,7 @@
 //! What each seat remembers. This is the one place where events reach a memory.
 
-use crate::game::{Knowledge, MAX_SEATS, ONLOOKER, Seat, Seats, Sight, StateOf, just};
-use crate::position::Watcher;
+use super::Listener;
+use crate::game::{InfoState, Knowledge, MAX_SEATS, ONLOOKER, Seat, Seats, WorldOf, singleton};
 use crate::util::bits::members;
 
 /// The memories of the `tracked` seats, which may include the [`ONLOOKER`].
@@ -15,17 +15,20 @@ pub struct Memories<G: Knowledge> {
 impl<G: Knowledge> Memories<G> {
     /// At the start of a game, with every seat and the onlooker tracked.
     pub fn new(rules: &G) -> Self {
-        Self { tracked: rules.ring().all() | just(ONLOOKER), of: [rules.blank_memory(); MAX_SEATS + 1] }
+        Self {
+            tracked: rules.seating().all() | singleton(ONLOOKER),
+            of: [rules.blank_memory(); MAX_SEATS + 1],
+        }
     }
 
     /// In a sampled state: the seat that sampled keeps its memory, and each other seat knows what
     /// is `common` and its own cards.
-    pub fn in_sample(rules: &G, sight: Sight<G>, common: &G::Memory, state: &StateOf<G>) -> Self {
+    pub fn in_sample(rules: &G, info_state: InfoState<G>, common: &G::Memory, world: &WorldOf<G>) -> Self {
         let mut memories = Self { of: [*common; MAX_SEATS + 1], ..Self::new(rules) };
-        for seat in rules.ring().clockwise(sight.seat).skip(1) {
-            rules.uncover(&mut memories.of[usize::from(seat)], just(seat), state);
+        for seat in rules.seating().clockwise(info_state.seat).skip(1) {
+            rules.uncover(&mut memories.of[usize::from(seat)], singleton(seat), world);
         }
-        memories.of[usize::from(sight.seat)] = *sight.memory;
+        memories.of[usize::from(info_state.seat)] = *info_state.memory;
         memories
     }
 
@@ -40,23 +43,23 @@ impl<G: Knowledge> Memories<G> {
     }
 
     #[inline(always)]
-    pub fn sight<'a>(&'a self, seat: Seat, public: &'a G::Public) -> Sight<'a, G> {
-        Sight { seat, public, memory: self.of(seat) }
+    pub fn info_state<'a>(&'a self, seat: Seat, public: &'a G::Public) -> InfoState<'a, G> {
+        InfoState { seat, public, memory: self.of(seat) }
     }
 
     #[inline(always)]
-    pub fn listening<'a>(&'a mut self, rules: &'a G) -> Listener<'a, G> {
-        Listener { rules, memories: self }
+    pub fn remembering<'a>(&'a mut self, rules: &'a G) -> Remembering<'a, G> {
+        Remembering { rules, memories: self }
     }
 }
 
 /// Passes each event, as far as each seat saw it, to that seat's memory.
-pub struct Listener<'a, G: Knowledge> {
+pub struct Remembering<'a, G: Knowledge> {
     rules: &'a G,
     memories: &'a mut Memories<G>,
 }
 
-impl<G: Knowledge> Listener<'_, G> {
+impl<G: Knowledge> Remembering<'_, G> {
     #[inline(always)]
     fn tell(&mut self, seats: Seats, event: &G::Event) {
         for seat in members((self.memories.tracked & seats).into()) {
@@ -65,7 +68,7 @@ impl<G: Knowledge> Listener<'_, G> {
     }
 }
 
-impl<G: Knowledge> Watcher<G::Event> for Listener<'_, G> {
+impl<G: Knowledge> Listener<G::Event> for Remembering<'_, G> {
     #[inline(always)]
     fn event(&mut self, event: &G::Event) {
         let witnesses = G::witnesses(event);

@@ -7,22 +7,22 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyString};
-use witchcore::run::Stop;
-use witchcore::{AnyBatch, BatchSetup, Orders, Rows};
+use witchcore::batch::{AnyVecEnv, Batch, Orders, VecEnvSetup};
+use witchcore::util::threads::Stop;
 
 use crate::arguments::Native;
-use crate::engine::Game;
-use crate::errors::{OptionError, interruptible, to_python};
+use crate::engine::GameHandle;
+use crate::errors::{interruptible, option_error, to_python};
 use crate::state::State;
 use crate::view::View;
 
 /// The games of a `VecEnv`.
 #[pyclass(frozen, module = "witchcore._core")]
-pub struct Lanes {
-    game: Game,
+pub struct VecEnv {
+    game: GameHandle,
     lanes: usize,
     has_opponents: bool,
-    batch: Mutex<Box<dyn AnyBatch>>,
+    batch: Mutex<Box<dyn AnyVecEnv>>,
 }
 
 /// Borrows the field `name` of a Python `Batch`, which may be the caller's own and so is checked in full.
@@ -35,21 +35,21 @@ fn borrow<'py, T: Element>(
     let array = array.filter(|array| array.shape() == shape && array.is_c_contiguous() && array.is_aligned());
     array.and_then(|array| array.try_readwrite().ok()).ok_or_else(|| {
         let dtype = T::get_dtype(batch.py());
-        OptionError::new_err(format!(
+        option_error(format!(
             "out.{name} must be a writable, C-contiguous {dtype} array of its own, of shape {shape:?}"
         ))
     })
 }
 
-impl Lanes {
-    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Box<dyn AnyBatch>> {
+impl VecEnv {
+    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Box<dyn AnyVecEnv>> {
         self.batch.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
     }
 
     fn detached(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&mut dyn AnyBatch, Stop) -> witchcore::Result<()> + Send,
+        work: impl FnOnce(&mut dyn AnyVecEnv, Stop) -> witchcore::Result<()> + Send,
     ) -> PyResult<()> {
         interruptible(py, |stop| {
             work(self.batch.lock().unwrap_or_else(PoisonError::into_inner).as_mut(), stop)
@@ -60,19 +60,19 @@ impl Lanes {
     fn filling(
         &self,
         out: &Bound<'_, PyAny>,
-        work: impl FnOnce(&mut dyn AnyBatch, Rows, Stop) -> witchcore::Result<()> + Send,
+        work: impl FnOnce(&mut dyn AnyVecEnv, Batch, Stop) -> witchcore::Result<()> + Send,
     ) -> PyResult<()> {
         let (py, engine, lanes) = (out.py(), self.game.engine(), self.lanes);
         let (observed, rewarded) = ([lanes, engine.core.layout().size], [lanes, engine.players()]);
         let mut observations = borrow(out, intern!(py, "observations"), &observed)?;
-        let mut masks = borrow(out, intern!(py, "masks"), &[lanes, engine.core.facts().actions.len()])?;
+        let mut masks = borrow(out, intern!(py, "masks"), &[lanes, engine.core.game_info().actions.len()])?;
         let mut seats = borrow(out, intern!(py, "seats"), &[lanes])?;
         let mut rewards =
             borrow(out, intern!(py, "rewards"), &rewarded[..if self.has_opponents { 1 } else { 2 }])?;
         let mut terminated = borrow(out, intern!(py, "terminated"), &[lanes])?;
         let mut truncated = borrow(out, intern!(py, "truncated"), &[lanes])?;
         let mut final_observations = borrow(out, intern!(py, "final_observations"), &observed)?;
-        let rows = Rows {
+        let rows = Batch {
             observations: observations.as_slice_mut()?,
             masks: masks.as_slice_mut()?,
             seats: seats.as_slice_mut()?,
@@ -86,7 +86,7 @@ impl Lanes {
 }
 
 #[pymethods]
-impl Lanes {
+impl VecEnv {
     /// An opponent that is `None` is moved through `waiting` and `answer`.
     #[new]
     fn new(
@@ -97,13 +97,13 @@ impl Lanes {
         seat: Option<u8>,
         threads: usize,
     ) -> PyResult<Self> {
-        let (game, has_opponents) = (Game::new(game)?, !opponents.is_empty());
+        let (game, has_opponents) = (GameHandle::new(game)?, !opponents.is_empty());
         let opponents = opponents.into_iter().map(|bot| Some(bot?.0)).collect();
         let batch = game
             .engine()
             .core
             .clone()
-            .new_batch(BatchSetup { lanes, seed, opponents, seat, threads })
+            .new_vec_env(VecEnvSetup { envs: lanes, seed, opponents, seat, threads })
             .map_err(to_python)?;
         Ok(Self { game, lanes: lanes as usize, has_opponents, batch: Mutex::new(batch) })
     }
@@ -152,8 +152,8 @@ impl Lanes {
     }
 
     fn state(&self, py: Python<'_>, lane: usize, finished: bool) -> PyResult<State> {
-        let played = self.lock(py).copy_match(lane, finished);
-        Ok(State::new(self.game.clone_ref(py), played.map_err(to_python)?))
+        let state = self.lock(py).copy_state(lane, finished);
+        Ok(State::new(self.game.clone_ref(py), state.map_err(to_python)?))
     }
 
     fn copy(&self, py: Python<'_>) -> Self {

@@ -1,0 +1,96 @@
+//! What a search asks of a game: which moves look good, and what a position is worth.
+
+use fearless_simd::Level;
+
+use crate::game::{Game, InfoState, MAX_SEATS};
+use crate::step::{ChanceMode, Memories, PendingStep, Position};
+use crate::util::bits::IdSet;
+use crate::util::cpu::with_cpu;
+use crate::util::rng::{Stream, Word};
+
+/// Each seat's expected return.
+pub type Values = [f32; MAX_SEATS];
+
+/// One sampled world, on its way down from the root of a search.
+pub struct Simulation<'a, G: Game> {
+    pub rules: &'a G,
+    pub root: &'a G::Public,
+    pub position: Position<G>,
+    pub memories: Memories<G>,
+    pub rng: Stream,
+}
+
+impl<G: Game> Simulation<'_, G> {
+    /// What the seat to move knows, or `None` at the end of the game.
+    #[inline]
+    pub fn mover(&self) -> Option<InfoState<'_, G>> {
+        self.position.pending.seat().map(|seat| self.memories.info_state(seat, &self.position.world.public))
+    }
+
+    /// Takes a legal move, and the chance after it.
+    #[inline]
+    pub fn play(&mut self, action: u8) {
+        self.position.advance(
+            self.rules,
+            Some(action),
+            ChanceMode::Auto,
+            &mut self.memories.remembering(self.rules),
+        );
+    }
+
+    /// The returns of a game that is over.
+    pub fn returns(&self) -> Values {
+        self.position.pending.ending.returns(self.rules.seating().0).map(|value| value as f32)
+    }
+}
+
+/// Supplies a search with priors and values.
+pub trait Evaluator<G: Game> {
+    /// Appends a probability for each legal move, in ascending order of id.
+    fn priors(&mut self, info_state: InfoState<G>, pending: &PendingStep, rng: Word, priors: &mut Vec<f32>);
+
+    /// The values of a position beyond which the tree should not grow.
+    fn cutoff(&mut self, _simulation: &Simulation<G>) -> Option<Values> {
+        None
+    }
+
+    /// The values of a position where a simulation has left the tree, and a seat is to move.
+    fn values(&mut self, simulation: &mut Simulation<G>) -> Values;
+}
+
+/// The game's heuristic, compiled for this machine's bit instructions.
+pub fn heuristic<G: Game>(rules: &G, info_state: InfoState<G>, legal: &IdSet, rng: Word) -> u8 {
+    with_cpu!(Level::new(), _cpu => rules.heuristic(info_state, legal, rng))
+}
+
+/// Favors the heuristic's move, and values a position by playing on with the heuristic.
+pub struct Rollouts<'a, G>(pub &'a G);
+
+impl<G: Game> Evaluator<G> for Rollouts<'_, G> {
+    fn priors(&mut self, info_state: InfoState<G>, pending: &PendingStep, rng: Word, priors: &mut Vec<f32>) {
+        /// The share of the prior that goes to the heuristic's move.
+        const TRUST: f32 = 0.4;
+        let favorite = heuristic(self.0, info_state, &pending.legal, rng);
+        let share = (1.0 - TRUST) / f32::from(pending.legal.count());
+        priors.extend(
+            pending.legal.iter().map(|action| if action == favorite { share + TRUST } else { share }),
+        );
+    }
+
+    #[inline]
+    fn cutoff(&mut self, simulation: &Simulation<G>) -> Option<Values> {
+        self.0.estimate(simulation.root, &simulation.position.world, simulation.memories.by_seat())
+    }
+
+    fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
+        loop {
+            let rng = simulation.rng.word();
+            let Some(mover) = simulation.mover() else { return simulation.returns() };
+            if let Some(values) = self.cutoff(simulation) {
+                return values;
+            }
+            let action = heuristic(self.0, mover, &simulation.position.pending.legal, rng);
+            simulation.play(action);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Information-set Monte Carlo tree search.
+//!
+//! Each simulation samples a world that fits the searcher's knowledge, as in "Information Set Monte Carlo
+//! Tree Search" (Cowling, Powley and Whitehouse, 2012). A node stands for what the seat to move knows, so no
+//! seat in the search acts on a card that it has not seen, and each seat maximizes its own return.
+//!
+//! A simulation follows the edge with the highest PUCT score, as in "Mastering the game of Go without human
+//! knowledge" (Silver and others, 2017):
+//!
+//! ```text
+//! mean + EXPLORATION * prior * sqrt(visits of the node) / (1 + visits of the edge)
+//! ```
+//!
+//! An [`Evaluator`] supplies the priors, and the values where a simulation leaves the tree.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Turn;
+use super::evaluator::{Evaluator, Simulation, Values};
+use crate::game::{Game, Seat};
+use crate::step::{Memories, Position, sampler};
+use crate::util::bits::IdSet;
+use crate::util::error::Result;
+use crate::util::rng::{ChanceRng, Stream, mix};
+use crate::util::threads::{Stop, check};
+
+const EXPLORATION: f32 = 1.5;
+/// The tree stops growing here, so that memory is bounded for any number of iterations.
+const MAX_EDGES: usize = 1 << 22;
+
+/// A move, and what the search has found out about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub action: u8,
+    pub prior: f32,
+    pub visits: u32,
+    /// The mean return of the seat that moves, over the visits.
+    pub mean: f32,
+}
+
+/// The legal moves at the root, in ascending order of id.
+#[derive(Clone, Debug)]
+pub struct SearchResult(pub Vec<Edge>);
+
+impl SearchResult {
+    /// The most visited move, and among those the one with the best mean.
+    pub fn best(&self) -> u8 {
+        let best = self.0.iter().max_by(|a, b| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean)));
+        best.expect("a seat that is to move has a move").action
+    }
+}
+
+#[derive(Default)]
+struct Tree {
+    nodes: FxHashMap<u64, Range<usize>>,
+    edges: Vec<Edge>,
+    /// The priors of the node that is about to be added.
+    priors: Vec<f32>,
+    /// The edges that the present simulation has taken, each with the seat that took it.
+    path: Vec<(usize, Seat)>,
+}
+
+impl Tree {
+    /// Adds a node, and gives its edges.
+    fn expand(&mut self, key: u64, legal: &IdSet) -> Range<usize> {
+        let start = self.edges.len();
+        let edges = legal.iter().zip(self.priors.drain(..));
+        self.edges.extend(edges.map(|(action, prior)| Edge { action, prior, visits: 0, mean: 0.0 }));
+        self.nodes.insert(key, start..self.edges.len());
+        start..self.edges.len()
+    }
+
+    /// The edge with the best PUCT score. One that was never tried counts as the node's average.
+    fn select(&self, node: Range<usize>) -> usize {
+        let edges = &self.edges[node.clone()];
+        let visits = edges.iter().map(|edge| edge.visits).sum::<u32>().max(1) as f32;
+        let average = edges.iter().map(|edge| edge.mean * edge.visits as f32).sum::<f32>() / visits;
+        let bonus = EXPLORATION * visits.sqrt();
+        let score = |edge: &Edge| {
+            let mean = if edge.visits == 0 { average } else { edge.mean };
+            mean + bonus * edge.prior / (1 + edge.visits) as f32
+        };
+        let best = edges.iter().map(score).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        node.start + best.map_or(0, |(index, _)| index)
+    }
+
+    fn follow<G: Game>(&mut self, edge: usize, seat: Seat, simulation: &mut Simulation<G>) {
+        self.path.push((edge, seat));
+        simulation.play(self.edges[edge].action);
+    }
+
+    /// Walks down the tree, adds one node, and has the position after it valued.
+    fn descend<G: Game>(
+        &mut self,
+        simulation: &mut Simulation<G>,
+        evaluator: &mut impl Evaluator<G>,
+    ) -> Values {
+        let mut in_tree = true;
+        while let Some(seat) = simulation.position.pending.seat() {
+            if !in_tree {
+                return evaluator.values(simulation);
+            }
+            if let Some(values) = evaluator.cutoff(simulation) {
+                return values;
+            }
+            let Simulation { position: Position { world, pending, .. }, memories, rng, .. } = simulation;
+            let (mover, legal) = (memories.info_state(seat, &world.public), pending.legal);
+            if let Some(forced) = legal.only() {
+                // Every step takes one word, whether it needs it or not.
+                rng.word();
+                simulation.play(forced);
+                continue;
+            }
+            let key = FxBuildHasher.hash_one((mover.public, mover.memory, legal.0));
+            let known = self.nodes.get(&key).cloned();
+            in_tree = known.is_some();
+            if in_tree || self.edges.len() < MAX_EDGES {
+                let word = rng.word();
+                let node = known.unwrap_or_else(|| {
+                    evaluator.priors(mover, pending, word, &mut self.priors);
+                    self.expand(key, &legal)
+                });
+                match self.select(node) {
+                    edge if legal.contains(self.edges[edge].action) => self.follow(edge, seat, simulation),
+                    // Two nodes with one hash must not lead to an illegal move.
+                    _ => in_tree = false,
+                }
+            }
+        }
+        simulation.returns()
+    }
+
+    fn backup(&mut self, values: &Values) {
+        for (edge, seat) in self.path.drain(..) {
+            let edge = &mut self.edges[edge];
+            edge.visits += 1;
+            edge.mean += (values[usize::from(seat)] - edge.mean) / edge.visits as f32;
+        }
+    }
+}
+
+/// Runs `iterations` simulations for the seat whose turn it is.
+pub fn search<G: Game>(
+    rules: &G,
+    Turn { info_state, common, pending }: Turn<G>,
+    evaluator: &mut impl Evaluator<G>,
+    iterations: u32,
+    mut stream: Stream,
+    stop: Stop,
+) -> Result<SearchResult> {
+    let mut tree = Tree::default();
+    evaluator.priors(info_state, pending, stream.word(), &mut tree.priors);
+    let root = tree.expand(0, &pending.legal);
+    let (sample, worlds) = (sampler(rules, info_state, common, pending), stream.next_u64());
+    for iteration in 0..iterations {
+        if iteration.is_multiple_of(16) {
+            check(stop)?;
+        }
+        let edge = tree.select(root.clone());
+        // Every root move meets the same worlds in the same order, so luck cancels between them.
+        let mut rng = Stream::new(worlds ^ mix(tree.edges[edge].visits.into()));
+        let world = sample(&mut rng);
+        let mut memories = Memories::in_sample(rules, info_state, common, &world);
+        memories.tracked = rules.seating().all();
+        let position =
+            Position { world, pending: *pending, chance_rng: ChanceRng::new(rng.next_u64()), decisions: 0 };
+        let mut simulation = Simulation { rules, root: info_state.public, position, memories, rng };
+        tree.follow(edge, info_state.seat, &mut simulation);
+        let values = tree.descend(&mut simulation, evaluator);
+        tree.backup(&values);
+    }
+    Ok(SearchResult(tree.edges[root].to_vec()))
+}

@@ -1,0 +1,72 @@
+//! The steps of a game as one seat saw them.
+
+use crate::game::{Ask, GameInfo, Knowledge, Seat, Seats, singleton};
+use crate::step::{Listener, Step};
+use crate::util::error::Result;
+use crate::util::stored::{Reader, Stored, Writer};
+
+/// One step and the events that followed it.
+#[derive(Clone)]
+pub struct Entry<Event> {
+    actor: i8,
+    witnesses: Seats,
+    /// The first id of the step's group, which names a hidden step.
+    first: u8,
+    id: Option<u8>,
+    events: Vec<Event>,
+}
+
+impl<Event: Copy> Entry<Event> {
+    /// Forgets what `viewer` did not see.
+    pub fn redact<G: Knowledge<Event = Event>>(&mut self, viewer: Seat) {
+        let saw = |witnesses: Seats| witnesses & singleton(viewer) != 0;
+        self.id = self.id.filter(|_| saw(self.witnesses));
+        self.events.retain_mut(|event| {
+            saw(G::witnesses(event)) || G::glimpse(event).map(|glimpse| *event = glimpse).is_some()
+        });
+    }
+
+    /// Who acted, and the step in words: its name, or `verb ?` if hidden, then what it showed.
+    pub fn narrate<G: Knowledge<Event = Event>>(&self, rules: &G, game_info: &GameInfo) -> (i8, String) {
+        let name = &game_info.names(self.actor)[usize::from(self.id.unwrap_or(self.first))];
+        let step = match self.id {
+            Some(_) => name.clone(),
+            None => format!("{} ?", name.split(' ').next().unwrap_or(name)),
+        };
+        let notes = self.events.iter().filter_map(|event| rules.narrate(event));
+        (self.actor, notes.fold(step, |text, note| format!("{text}; {note}")))
+    }
+}
+
+impl<Event: Stored> Stored for Entry<Event> {
+    fn store(&self, out: &mut Writer) {
+        out.put(&self.actor).put(&self.witnesses).put(&self.first).put(&self.id).put(&self.events);
+    }
+
+    fn restore(input: &mut Reader) -> Result<Self> {
+        let (actor, witnesses, first) = (input.take()?, input.take()?, input.take()?);
+        Ok(Self { actor, witnesses, first, id: input.take()?, events: input.take()? })
+    }
+}
+
+impl<Event: Copy> Listener<Event> for Vec<Entry<Event>> {
+    fn step(&mut self, step: Step, ask: &Ask) {
+        let (witnesses, first) = (ask.witnesses, ask.first);
+        self.push(Entry { actor: step.actor, witnesses, first, id: Some(step.id), events: Vec::new() });
+    }
+
+    fn event(&mut self, event: &Event) {
+        if let Some(entry) = self.last_mut() {
+            entry.events.push(*event);
+        }
+    }
+}
+
+/// A bookmark in one seat's events of one game, so that following a game costs only its new steps.
+#[derive(Default)]
+pub struct EventReader {
+    /// How many events have been read.
+    pub(super) read: usize,
+    /// The position after them, and how many steps of the history led to it.
+    pub(super) position: Option<(Box<dyn std::any::Any + Send + Sync>, usize)>,
+}

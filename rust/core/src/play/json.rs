@@ -1,0 +1,76 @@
+//! A table as JSON.
+
+use std::io::Write;
+
+use crate::game::table::{Group, Identity, Names, Scalar, TableWriter};
+
+/// Writes compact JSON, with records as objects and sets as arrays.
+pub(super) struct JsonWriter {
+    text: Vec<u8>,
+    /// The keys that the group being written still needs.
+    keys: Names,
+}
+
+impl JsonWriter {
+    pub fn new() -> Self {
+        Self { text: vec![b'{'], keys: &[] }
+    }
+
+    /// Begins a field of the outermost object.
+    pub fn key(&mut self, key: &str) {
+        self.separate();
+        self.string(key);
+        self.text.push(b':');
+    }
+
+    pub fn finish(mut self) -> String {
+        self.text.push(b'}');
+        String::from_utf8(self.text).expect("JSON is UTF-8")
+    }
+
+    fn separate(&mut self) {
+        if !matches!(self.text.last(), Some(b'{' | b'[' | b':')) {
+            self.text.push(b',');
+        }
+    }
+
+    fn begin_value(&mut self) {
+        match self.keys.split_off_first() {
+            Some(key) => self.key(key),
+            None => self.separate(),
+        }
+    }
+
+    fn string(&mut self, text: &str) {
+        serde_json::to_writer(&mut self.text, text).expect("a vector takes any number of bytes");
+    }
+}
+
+impl TableWriter for JsonWriter {
+    fn scalar(&mut self, value: Scalar) {
+        self.begin_value();
+        match value {
+            Scalar::Absent => self.text.extend(b"null"),
+            Scalar::Flag(flag) => drop(write!(self.text, "{flag}")),
+            Scalar::Number(number) => drop(serde_json::to_writer(&mut self.text, &number)),
+            Scalar::Name(text) | Scalar::Text(text) => self.string(text),
+        }
+    }
+
+    fn group(&mut self, group: Group, items: &mut dyn FnMut(&mut dyn TableWriter)) {
+        self.begin_value();
+        let (keys, [open, close]) = match group {
+            Group::Tuple | Group::Set => (&[][..], *b"[]"),
+            Group::Map(keys) | Group::Record(_, keys) => (keys, *b"{}"),
+        };
+        let outer_keys = std::mem::replace(&mut self.keys, keys);
+        self.text.push(open);
+        items(self);
+        self.text.push(close);
+        self.keys = outer_keys;
+    }
+
+    fn shared(&mut self, _identity: Identity, value: &mut dyn FnMut(&mut dyn TableWriter)) {
+        value(self);
+    }
+}

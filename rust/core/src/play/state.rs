@@ -1,0 +1,283 @@
+//! One game in progress, with its seed and history.
+
+use std::sync::Arc;
+
+use super::table::{AnyTable, OwnedTable};
+use super::view::{AnyView, Past, View};
+use crate::bots::Bot;
+use crate::engine::Engine;
+use crate::game::{CHANCE, EVERYONE, Game, Seat, World};
+use crate::run::{AnyRunner, Method, Runner};
+use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot, Step};
+use crate::util::error::{Error, Result};
+use crate::util::threads::Stop;
+
+pub trait AnyState: Send + Sync {
+    fn pending(&self) -> &PendingStep;
+
+    fn seed(&self) -> u64;
+
+    fn mode(&self) -> ChanceMode;
+
+    /// How many decisions have been made since the deal.
+    fn decisions(&self) -> u32;
+
+    /// Whether it began as a sample, and so has no history from the start.
+    fn is_sample(&self) -> bool;
+
+    fn odds(&self) -> Vec<(u8, f64)>;
+
+    /// Takes a step that [`PendingStep::admit`] has passed.
+    fn apply(&mut self, id: u8);
+
+    /// Takes back the last decision and the chance after it.
+    fn undo(&mut self) -> Result<()>;
+
+    fn history(&self) -> Vec<Step>;
+
+    /// Sets the seed of future chance and the mode, and settles any chance that this makes automatic.
+    fn resume(&mut self, seed: u64, mode: ChanceMode);
+
+    fn duplicate(&self) -> Box<dyn AnyState>;
+
+    fn view(&mut self, seat: Seat) -> Box<dyn AnyView>;
+
+    /// The table with every secret.
+    fn table(&self) -> Box<dyn AnyTable>;
+
+    /// Prepares playouts from here, with one bot for each seat.
+    fn runner(&mut self, bots: &[Bot], method: Method) -> Box<dyn AnyRunner>;
+
+    /// The playout from here that has `seed`, with its history.
+    fn finished(&mut self, bots: &[Bot], seed: u64, stop: Stop) -> Result<Box<dyn AnyState>>;
+
+    fn encode(&self) -> Vec<u8>;
+}
+
+/// Where a sampled state begins: a view, and the secrets drawn for it.
+pub(super) struct Origin<G: Game> {
+    pub view: View<G>,
+    pub secret: G::Secret,
+}
+
+impl<G: Game> Origin<G> {
+    pub fn position(&self) -> Position<G> {
+        let now = &self.view.now;
+        Position::new(
+            &self.view.engine.rules,
+            World { public: now.public, secret: self.secret },
+            now.decisions,
+        )
+    }
+}
+
+#[derive(Clone)]
+pub struct State<G: Game> {
+    pub(super) engine: Arc<Engine<G>>,
+    pub(super) origin: Option<Arc<Origin<G>>>,
+    position: Position<G>,
+    pub(super) history: History,
+    /// Built when first needed, so that play without views does not pay for them.
+    memories: Option<Box<Memories<G>>>,
+    pub(super) seed: u64,
+    pub(super) mode: ChanceMode,
+    /// A line of play that was taken back, if the seed would not bring its chance again. The game follows it
+    /// for as long as the same moves are made.
+    pub(super) script: Option<Arc<[u8]>>,
+}
+
+impl<G: Game> State<G> {
+    pub fn new(engine: Arc<Engine<G>>, seed: u64, mode: ChanceMode) -> Self {
+        Self::starting_at(engine, None, seed, mode)
+    }
+
+    /// The game with automatic chance that has taken `steps` since the deal. They are checked.
+    pub fn after(engine: Arc<Engine<G>>, seed: u64, steps: &[u8]) -> Result<Self> {
+        Self::replayed(engine, None, seed, ChanceMode::Auto, steps)
+    }
+
+    pub(super) fn starting_at(
+        engine: Arc<Engine<G>>,
+        origin: Option<Arc<Origin<G>>>,
+        seed: u64,
+        mode: ChanceMode,
+    ) -> Self {
+        let position = origin.as_ref().map_or_else(|| engine.start.clone(), |origin| origin.position());
+        let history = History::default();
+        let mut new = Self { engine, origin, position, history, memories: None, seed, mode, script: None };
+        new.resume(seed, mode);
+        new
+    }
+
+    /// A state that has taken `steps`, which are checked.
+    pub(super) fn replayed(
+        engine: Arc<Engine<G>>,
+        origin: Option<Arc<Origin<G>>>,
+        seed: u64,
+        mode: ChanceMode,
+        steps: &[u8],
+    ) -> Result<Self> {
+        let mut new = Self::starting_at(engine, origin, seed, ChanceMode::Manual);
+        new.position.replay(&new.engine.rules, steps, &mut new.history)?;
+        new.resume(seed, mode);
+        Ok(new)
+    }
+
+    fn advance(&mut self, answer: Option<u8>) {
+        let Self { engine, position, history, memories, mode, .. } = self;
+        let rules = &engine.rules;
+        match memories {
+            Some(memories) => {
+                position.advance(rules, answer, *mode, &mut (history, &mut memories.remembering(rules)))
+            }
+            None => position.advance(rules, answer, *mode, history),
+        }
+    }
+
+    /// Takes the move `id` with the chance that followed it in the script, if the game is still on that line.
+    #[cold]
+    fn follow_script(&mut self, id: u8) -> bool {
+        let Some(script) = self.script.clone().filter(|_| self.mode == ChanceMode::Auto) else {
+            return false;
+        };
+        let Some([_, after @ ..]) =
+            script.strip_prefix(&self.history.ids()[..]).filter(|rest| rest.first() == Some(&id))
+        else {
+            return false;
+        };
+        self.mode = ChanceMode::Manual;
+        self.advance(Some(id));
+        for &outcome in after {
+            let pending = &self.position.pending;
+            if pending.actor != CHANCE || !pending.legal.contains(outcome) {
+                break;
+            }
+            self.advance(Some(outcome));
+        }
+        self.resume(self.seed, ChanceMode::Auto);
+        true
+    }
+
+    fn memories(&mut self) -> (&Position<G>, &Memories<G>) {
+        let memories = self.memories.get_or_insert_with(|| {
+            let rules = &self.engine.rules;
+            let (mut position, mut memories) = match &self.origin {
+                None => (self.engine.start.clone(), Memories::new(rules)),
+                Some(origin) => {
+                    let (position, now) = (origin.position(), &origin.view.now);
+                    let memories = Memories::in_sample(rules, now.info_state(), &now.common, &position.world);
+                    (position, memories)
+                }
+            };
+            position
+                .replay(rules, &self.history.ids(), &mut memories.remembering(rules))
+                .expect("a history is legal");
+            Box::new(memories)
+        });
+        (&self.position, memories)
+    }
+
+    fn typed_runner(&mut self, bots: &[Bot], method: Method) -> Runner<G> {
+        let engine = self.engine.clone();
+        let memories = match Bot::memories_needed(bots.iter().copied().enumerate()) {
+            0 => Memories::new(&engine.rules),
+            _ => self.memories().1.clone(),
+        };
+        Runner::new(engine, self.position.clone(), memories, bots, method)
+    }
+}
+
+impl<G: Game> AnyState for State<G> {
+    fn pending(&self) -> &PendingStep {
+        &self.position.pending
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn mode(&self) -> ChanceMode {
+        self.mode
+    }
+
+    fn decisions(&self) -> u32 {
+        self.position.decisions
+    }
+
+    fn is_sample(&self) -> bool {
+        self.origin.is_some()
+    }
+
+    fn odds(&self) -> Vec<(u8, f64)> {
+        self.position.odds(&self.engine.rules)
+    }
+
+    fn apply(&mut self, id: u8) {
+        if self.script.is_none() || !self.follow_script(id) {
+            self.advance(Some(id));
+        }
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let nothing = || Error::IllegalAction("there is no decision to take back".into());
+        let last = self.history.steps().rposition(|step| step.actor != CHANCE).ok_or_else(nothing)?;
+        let ids = self.history.ids();
+        let mut before =
+            Self::replayed(self.engine.clone(), self.origin.clone(), self.seed, self.mode, &ids[..last])?;
+        let mut again = before.clone();
+        again.advance(Some(ids[last]));
+        before.script = self.script.take();
+        let is_scripted = before.script.as_ref().is_some_and(|script| script.starts_with(&ids));
+        if self.mode == ChanceMode::Auto && !is_scripted && again.history.ids() != ids {
+            before.script = Some(ids.into());
+        }
+        *self = before;
+        Ok(())
+    }
+
+    fn history(&self) -> Vec<Step> {
+        self.history.steps().collect()
+    }
+
+    fn resume(&mut self, seed: u64, mode: ChanceMode) {
+        if seed != self.seed {
+            self.script = None;
+        }
+        (self.seed, self.mode) = (seed, mode);
+        self.position.chance_rng.reseed(seed);
+        if mode == ChanceMode::Auto && self.position.pending.actor == CHANCE {
+            self.advance(None);
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn AnyState> {
+        Box::new(self.clone())
+    }
+
+    fn view(&mut self, seat: Seat) -> Box<dyn AnyView> {
+        let (engine, past) = (self.engine.clone(), Past::Played(self.origin.clone(), self.history.clone()));
+        let (position, memories) = self.memories();
+        Box::new(View { engine, now: Snapshot::new(seat, position, memories), past })
+    }
+
+    fn table(&self) -> Box<dyn AnyTable> {
+        let (rules, world) = (&self.engine.rules, &self.position.world);
+        let mut memory = rules.blank_memory();
+        rules.uncover(&mut memory, EVERYONE, world);
+        Box::new(OwnedTable { engine: self.engine.clone(), public: world.public, memory, open: EVERYONE })
+    }
+
+    fn runner(&mut self, bots: &[Bot], method: Method) -> Box<dyn AnyRunner> {
+        Box::new(self.typed_runner(bots, method))
+    }
+
+    fn finished(&mut self, bots: &[Bot], seed: u64, stop: Stop) -> Result<Box<dyn AnyState>> {
+        let mut history = self.history.clone();
+        let position = self.typed_runner(bots, Method::default()).play_with_bots(seed, &mut history, stop)?;
+        Ok(Box::new(Self { position, history, memories: None, seed, mode: ChanceMode::Auto, ..self.clone() }))
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        self.to_bytes()
+    }
+}

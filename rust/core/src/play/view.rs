@@ -1,0 +1,175 @@
+//! A snapshot of what one seat knows.
+
+use std::sync::Arc;
+
+use super::event_log::{Entry, EventReader};
+use super::state::{AnyState, Origin, State};
+use super::table::{AnyTable, OwnedTable};
+use crate::bots::{Bot, Turn};
+use crate::engine::Engine;
+use crate::game::{Game, ONLOOKER, Seat, singleton};
+use crate::step::{ChanceMode, History, PendingStep, Position, Snapshot};
+use crate::util::error::{Error, Result};
+use crate::util::rng::{Stream, mix};
+use crate::util::stored::Writer;
+use crate::util::threads::Stop;
+
+pub trait AnyView: Send + Sync {
+    fn seat(&self) -> Seat;
+
+    /// The pending step, with no legal moves unless this seat is to move.
+    fn pending(&self) -> &PendingStep;
+
+    fn table(&self) -> Box<dyn AnyTable>;
+
+    fn observation(&self) -> Vec<u8>;
+
+    /// The seat's present knowledge, without the path to it.
+    fn key(&self) -> Vec<u8>;
+
+    /// A seed that depends on this view alone, for a bot that no game has given one.
+    fn fingerprint(&self) -> u64 {
+        self.key().into_iter().fold(0, |seed, byte| mix(seed ^ u64::from(byte) ^ 1 << 8))
+    }
+
+    /// Who took each step since `reader` last read this game, and what this seat saw of it.
+    fn events(&self, reader: &mut EventReader) -> Vec<(i8, String)>;
+
+    /// A state that fits what this seat knows.
+    fn sample(&self, seed: u64, mode: ChanceMode) -> Box<dyn AnyState>;
+
+    /// The move of a built-in bot that was given `seed` for this game.
+    fn choose(&self, bot: Bot, seed: u64, stop: Stop) -> Result<u8>;
+
+    /// The exact value of each legal move, in a game that has been solved.
+    fn action_values(&self) -> Result<Vec<(u8, f64)>>;
+
+    /// Bytes that depend only on what the seat has seen.
+    fn encode(&self) -> Vec<u8>;
+}
+
+/// How a view's game came about.
+#[derive(Clone)]
+pub(super) enum Past<G: Game> {
+    /// The true steps, shared with the state. They leave only through [`View::event_log`], redacted.
+    Played(Option<Arc<Origin<G>>>, History),
+    Redacted(Arc<[Entry<G::Event>]>),
+}
+
+#[derive(Clone)]
+pub struct View<G: Game> {
+    pub(super) engine: Arc<Engine<G>>,
+    pub(super) now: Snapshot<G>,
+    pub(super) past: Past<G>,
+}
+
+impl<G: Game> View<G> {
+    /// The view of a game that `history` has brought from the deal to `now`.
+    pub fn new(engine: Arc<Engine<G>>, now: Snapshot<G>, history: History) -> Self {
+        Self { engine, now, past: Past::Played(None, history) }
+    }
+
+    /// Every step as this seat saw it.
+    pub(super) fn event_log(&self) -> Vec<Entry<G::Event>> {
+        self.read_on(&mut EventReader::default())
+    }
+
+    /// The steps that `reader` has not read. Replaying on demand keeps views cheap for bots that never ask.
+    fn read_on(&self, reader: &mut EventReader) -> Vec<Entry<G::Event>> {
+        let unread = |entries: &[_]| entries.get(reader.read..).unwrap_or_default().to_vec();
+        let mut entries = Vec::new();
+        match &self.past {
+            Past::Redacted(all) => entries = unread(all),
+            Past::Played(origin, history) => {
+                let bookmark = reader
+                    .position
+                    .take()
+                    .and_then(|(position, steps)| Some((position.downcast::<Position<G>>().ok()?, steps)));
+                let (mut position, steps) = bookmark.unwrap_or_else(|| {
+                    let Some(origin) = origin else { return (Box::new(self.engine.start.clone()), 0) };
+                    entries = origin.view.event_log();
+                    if origin.view.now.seat != self.now.seat {
+                        entries.iter_mut().for_each(|entry| entry.redact::<G>(ONLOOKER));
+                    }
+                    (Box::new(origin.position()), 0)
+                });
+                let ids: Vec<u8> = history.steps_from(steps).map(|step| step.id).collect();
+                entries.reserve(ids.len());
+                // Only a reader that was taken from one game to another meets an illegal step.
+                if position.replay(&self.engine.rules, &ids, &mut entries).is_ok() {
+                    reader.position = Some((position, history.len()));
+                }
+                entries.iter_mut().for_each(|entry| entry.redact::<G>(self.now.seat));
+            }
+        }
+        reader.read += entries.len();
+        entries
+    }
+
+    fn require_move(&self) -> Result<()> {
+        match self.now.pending.seat() {
+            Some(seat) if seat == self.now.seat => Ok(()),
+            _ => Err(Error::IllegalAction(format!("seat {} is not to move", self.now.seat))),
+        }
+    }
+}
+
+impl<G: Game> AnyView for View<G> {
+    fn seat(&self) -> Seat {
+        self.now.seat
+    }
+
+    fn pending(&self) -> &PendingStep {
+        &self.now.pending
+    }
+
+    fn table(&self) -> Box<dyn AnyTable> {
+        let Snapshot { seat, public, memory, .. } = self.now;
+        Box::new(OwnedTable { engine: self.engine.clone(), public, memory, open: singleton(seat) })
+    }
+
+    fn observation(&self) -> Vec<u8> {
+        self.engine.observation(self.now.info_state(), &self.now.pending)
+    }
+
+    fn key(&self) -> Vec<u8> {
+        let rules = &self.engine.rules;
+        let mut out = Writer::new(rules.stored_version());
+        out.put(&self.now.seat).put(&rules.canonical(self.now.info_state()));
+        out.bytes.extend(self.now.pending.reason);
+        out.bytes
+    }
+
+    fn events(&self, reader: &mut EventReader) -> Vec<(i8, String)> {
+        self.read_on(reader)
+            .iter()
+            .map(|entry| entry.narrate(&self.engine.rules, &self.engine.game_info))
+            .collect()
+    }
+
+    fn sample(&self, seed: u64, mode: ChanceMode) -> Box<dyn AnyState> {
+        let secret = self.now.sample(&self.engine.rules, &mut Stream::new(seed)).secret;
+        let mut view = self.clone();
+        if let Past::Played(Some(_), _) = view.past {
+            // Samples of samples would otherwise form a chain deep enough to overflow the stack.
+            view.past = Past::Redacted(self.event_log().into());
+        }
+        Box::new(State::starting_at(self.engine.clone(), Some(Arc::new(Origin { view, secret })), seed, mode))
+    }
+
+    fn choose(&self, bot: Bot, seed: u64, stop: Stop) -> Result<u8> {
+        self.require_move()?;
+        let turn =
+            Turn { info_state: self.now.info_state(), common: &self.now.common, pending: &self.now.pending };
+        bot.choose(&self.engine, turn, seed, stop)
+    }
+
+    fn action_values(&self) -> Result<Vec<(u8, f64)>> {
+        self.require_move()?;
+        Ok(self.engine.solution()?.action_values(&self.now.public))
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        self.to_bytes()
+    }
+}

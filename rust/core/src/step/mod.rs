@@ -1,0 +1,13 @@
+//! A game paused between two steps: its position, its history, and what the seats remember.
+
+mod history;
+mod memories;
+mod pending;
+mod position;
+mod snapshot;
+
+pub use self::history::History;
+pub use self::memories::Memories;
+pub use self::pending::PendingStep;
+pub use self::position::{ChanceMode, Listener, Position, Step};
+pub use self::snapshot::{Snapshot, sampler};
