@@ -57,7 +57,9 @@ class News:
             self.told += 1
             after = self._follower.view(before.seat)
             seen, *notes = text.split("; ")
-            yield from self._guide.tell(Step(actor, seen, notes, before, after))
+            yield from self._guide.tell(
+                Step(actor, seen, notes, before, after, for_onlooker=self._seat is None)
+            )
             before = after
 
     def _name(self, seat: int | None) -> str:

@@ -9,11 +9,13 @@ import pytest
 
 import witchcore as wc
 from witchcore._kit.guide import Guide, Step
+from witchcore._narration import News
 from witchcore.catalog import guide_for
-from witchcore.cli.playing.answers import UnclearError, moves
-from witchcore.cli.playing.news import News
+from witchcore.cli.playing.answers import Line, UnclearError, moves
 
 FIRSTS = "1\n" * 2000
+# A role keeps its number once it is picked, so four are picked by name. No other menu takes those lines.
+PICKS = "pick snake\npick herb\npick alchemist\npick fortune\n1\n" * 500
 SHORTER = {"witchs_brew": "--players 3 --max-sets 2", "brew_and_fool": "--players 3 --deposits 5"}
 
 
@@ -29,15 +31,17 @@ def news(game, history, seat=0):
 @pytest.mark.parametrize("name", wc.games())
 def test_a_resumed_game_goes_on_as_if_never_stopped(run, name):
     start = f"play {name} --seed 5 --seat 1 --bots mcts:3 {SHORTER.get(name, '')}"
-    whole = run(f"{start} --save whole.json", typed=FIRSTS)
+    typed = PICKS if name == "witchs_brew" else FIRSTS
+    whole = run(f"{start} --save whole.json", typed=typed)
     winners = saved("whole.json").replay().winners()
     ending = whole.out.splitlines()[-2]
     assert tuple(map(int, re.findall(r"seat (\d)", ending))) == winners
 
-    assert run(f"{start} --save game.json", typed="1\n1\n").out.endswith("play --resume game.json\n")
+    begun = typed[: typed.index("1\n") + 2]
+    assert run(f"{start} --save game.json", typed=begun).out.endswith("play --resume game.json\n")
     assert not saved().replay().is_terminal
     assert run("replay game.json").out.endswith("The game is not over.\n")
-    run("play --resume game.json", typed=FIRSTS)
+    run("play --resume game.json", typed=typed)
     assert saved() == saved("whole.json")
 
 
@@ -90,10 +94,10 @@ def test_typos_and_questions_play_nothing(run):
     typed = "pick wich\n\n99\nhelp\nhint\ntable\nlog\n"
     out = run("play witchs_brew --seed 1 --hints heuristic --save game.json", typed=typed).out
     assert len(saved().steps) == 1
-    assert "Did you mean 'pick witch'?" in out
+    assert "Did you mean 'witch'?" in out
     assert "get 3 red; favor: get 1 red" in out
     number, name = re.search(r"Hint: (\d+)\) (.*)", out).groups()
-    assert saved().replay().legal_names()[int(number) - 1] == name
+    assert saved().replay().legal_names()[int(number) - 1] == f"pick {name}"
 
 
 def test_several_choices_stop_at_one_that_is_gone(run):
@@ -103,13 +107,13 @@ def test_several_choices_stop_at_one_that_is_gone(run):
 
 
 def test_forced_moves_play_themselves(run):
-    out = run("play witchs_brew --seed 1 --max-sets 2 --players 3 --save game.json", typed=FIRSTS).out
+    out = run("play witchs_brew --seed 1 --max-sets 2 --players 3 --save game.json", typed=PICKS).out
     state, choices = saved().replay(steps=0, chance="manual"), []
     for step in saved().steps:
         choices += [len(state.legal_names())] * (state.current_player == 0)
         state.apply(step)
     assert 1 in choices
-    assert out.count("seat 0> ") == len(choices) - choices.count(1)
+    assert out.count("seat 0> ") - out.count("is not a choice") == len(choices) - choices.count(1)
     assert "stopped at its length cap" in out
 
 
@@ -146,20 +150,20 @@ ROLES = ["pick witch", "pick wizard", "pick wolf_keeper"]
         ("wo", ROLES, ["pick wolf_keeper"]),
         ("3 1", ROLES, ["pick wolf_keeper", "pick witch"]),
         ("pick witch, 2", ROLES, ["pick witch", "pick wizard"]),
+        ("3", ["play 3", "play 5", "play 31"], ["play 31"]),
         ("31", ["play 3", "play 5", "play 31"], ["play 31"]),
         ("play 3", ["play 3", "play 31"], ["play 3"]),
         ("a2", ["center a1", "center a2"], ["center a2"]),
     ],
 )
 def test_answers(answer, names, meant):
-    assert moves(answer, names, 2) == meant
+    assert moves(answer, [Line(name, name) for name in names], 2) == meant
 
 
 @pytest.mark.parametrize(
     ("answer", "names", "message"),
     [
         ("wi", ROLES, "could be 'pick witch' or 'pick wizard'"),
-        ("3", ["play 3", "play 5", "play 31"], "could be 'play 3' or 'play 31'"),
         ("0", ROLES, "Type 1 to 3"),
         ("-1", ROLES, "Type 1 to 3"),
         ("-", ["draw"], "not a choice"),
@@ -171,7 +175,7 @@ def test_answers(answer, names, meant):
 )
 def test_unclear_answers(answer, names, message):
     with pytest.raises(UnclearError, match=message):
-        moves(answer, names, 2)
+        moves(answer, [Line(name, name) for name in names], 2)
 
 
 def test_guides_have_words_for_every_step(game):
@@ -181,7 +185,8 @@ def test_guides_have_words_for_every_step(game):
         while not state.is_terminal:
             view = state.view()
             assert view.decision.kind in guide.decisions
-            words = [guide.question(view), *(guide.meaning(view, name) for name in view.legal_names())]
+            words = [guide.question(view), *(guide.meaning(view, name) for name in guide.menu(view))]
+            assert set(view.legal_names()) <= set(guide.menu(view))
             assert not re.search(r"None|\+\d", " ".join(words + [text for _, text in guide.reminders(view)]))
             state.apply(rng.choice(state.legal_actions()))
         assert not re.search(r"None|\+\d|\?", " ".join(text for _, text in News(state, seed % 2).lines()))

@@ -25,6 +25,8 @@ class Step(NamedTuple):
     notes: list[str]
     before: View[Any]
     after: View[Any]
+    #: Whether it is told to someone who has no seat, and to whom no card is "yours".
+    for_onlooker: bool = False
 
 
 class Guide:
@@ -54,6 +56,18 @@ class Guide:
     def explanation(self, view: View[Any]) -> str:
         """Explain the pending decision."""
         return f"Now: {self._decision(view)[1]}"
+
+    def menu(self, view: View[Any]) -> list[str]:
+        """List the moves in the order of their numbers. One that is not legal now may keep its place."""
+        return view.legal_names()
+
+    def label(self, view: View[Any], name: str) -> str:
+        """Give what the menu calls the move `name`."""
+        return name
+
+    def essentials(self, view: View[Any]) -> Iterator[tuple[str, str]]:
+        """Give lines to go just above the menu: what the decision needs, even on a low screen."""
+        yield from ()
 
     def meaning(self, view: View[Any], name: str) -> str:
         """Say what the legal move `name` would do, or give "" if the name says it all."""

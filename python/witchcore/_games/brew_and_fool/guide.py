@@ -1,5 +1,6 @@
 """Brew & Fool in words."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
@@ -60,11 +61,13 @@ class BrewAndFoolGuide(Guide):
             return "no more in this round"
         if kind == "sabotage":
             return "give nothing, and risk the fine"
-        if kind in _SPELLS:
-            return _SPELLS[kind] + ", and risk the fine" * (verb == "play")
+        if verb == "play" and kind in _SPELLS:
+            return f"{_SPELLS[kind]}, and risk the fine"
         if verb == "spoil" and table.target is not None:
             return f"seat {table.target} has {table.cauldrons[table.target][kind]}"
         hand = table.hands[view.seat] or {}
+        if kind in _SPELLS:
+            return f"{hand[kind]} in your hand; the Royal gets the spell, and it is not cast"
         return f"{hand[kind]} in your hand, {table.cauldrons[view.seat][kind]} in your cauldron"
 
     def glossary(self) -> Iterator[tuple[str, str]]:
@@ -98,5 +101,21 @@ class BrewAndFoolGuide(Guide):
         if verb == "play" and step.notes:
             taken = gains[before.royal]
             yield before.royal, f"took {taken or 'no'} ingredient{'s' * (taken != 1)} as the Royal"
+        yield from self._wasted_spells(step)
         if after.royal is not None and (verb == "emblem" or after.royal != before.royal):
             yield after.royal, f"became the Royal for round {after.round}"
+
+    def _wasted_spells(self, step: Step) -> Iterator[Remark]:
+        """Tell of the spells that had nothing to act on, and so left the queue with no step of their own."""
+        before, after, kind = step.before.table, step.after.table, kind_of(step.before)
+        played = {seat: before.played[seat] for seat in before.casting}
+        if kind == "play":
+            # The round may be over by now, and its plays gone from the table.
+            shown = re.findall(r"seat (\d) shows (\w+)", " ".join(step.notes))
+            played = {int(seat): card for seat, card in shown if card in _SPELLS}
+        queue = sorted(played, key=lambda seat: (seat - before.royal) % self.game.players)
+        # Any other step belongs to the first spell in the queue.
+        for seat in queue if kind in ("play", "give") else queue[1:]:
+            if seat not in after.casting:
+                lack = "no card to draw" if played[seat] == "conjure" else "no target"
+                yield seat, f"had {lack} for {played[seat]}"

@@ -86,6 +86,8 @@ class TricksAndWitsGuide(Guide):
         super().__init__(game)
         cards = game.cards
         self._trick_checks = 0
+        #: Whether the last step showed a card, which comes between a push and its row.
+        self._was_interrupted = False
         self._rolls: dict[str, list[str]] = cards["rolls"]
         self._verbs = {card["number"]: card["verbs"] for deck in cards["actions"].values() for card in deck}
 
@@ -101,6 +103,16 @@ class TricksAndWitsGuide(Guide):
             else super().question(view)
         )
 
+    def label(self, view: View[TricksAndWitsTable], name: str) -> str:
+        """Call a card in a stash as the table does, by its seat's own number."""
+        return self._place(name, view.seat, view.seat) if name.startswith("stash") else name
+
+    def essentials(self, view: View[TricksAndWitsTable]) -> Iterator[tuple[str, str]]:
+        """Explain the verbs that the menu names and does not explain itself."""
+        if kind_of(view) in ("play", "order"):
+            named = {word for name in view.legal_names() for word in self.meaning(view, name).split()}
+            yield from ((verb, meaning) for verb, meaning in _VERBS.items() if verb in named)
+
     def meaning(self, view: View[TricksAndWitsTable], name: str) -> str:
         """Give an action card's verbs, or what is known of a face-down card."""
         table = view.table
@@ -110,8 +122,7 @@ class TricksAndWitsGuide(Guide):
             case ["center", place]:
                 return str(table.center[place[0]][int(place[1:]) - 1])
             case ["stash", offset, place]:
-                card = table.stashes[self._owner(offset, view.seat)][int(place) - 1]
-                return f"{card} {self._place(name, view.seat, view.seat)}"
+                return str(table.stashes[self._owner(offset, view.seat)][int(place) - 1])
             case ["shadow", "first"]:
                 return self._rolls["shadow"][table.round - 1]
             case ["card", "first"]:
@@ -121,6 +132,7 @@ class TricksAndWitsGuide(Guide):
     def reminders(self, view: View[TricksAndWitsTable]) -> Iterator[tuple[str, str]]:
         """Give the verbs of the cards that have been played, and of the shadow action."""
         table = view.table
+        yield "key", "[?] is a card that you do not know, and * is a token"
         if played := sorted(filter(None, table.played)):
             yield "played", "; ".join(f"{number}: {self._verbs_of(number)}" for number in played)
         if self.game.players < 4:
@@ -131,7 +143,7 @@ class TricksAndWitsGuide(Guide):
         yield from _VERBS.items()
         yield "[book/mop]", "what a card may be, as far as you could follow it; [?] is anything, * a token"
         yield "trick", "if an opponent pushes or swaps one in your stash, you roll the die for a free action"
-        yield "stash +1 2", "the second card of the next seat after yours; +0 is your own stash"
+        yield "stash", "the face-down cards in front of a seat, counted from the left; you see your own"
 
     def tell(self, step: Step) -> Iterator[Remark]:
         """Tell each action as one phrase, and leave out the dealing."""
@@ -140,7 +152,7 @@ class TricksAndWitsGuide(Guide):
         if verb == "roll":
             yield None, f"the die gave {self._rolls['die'][int(rest) - 1]}"
         elif verb in ("center", "stash"):
-            place = self._place(step.name, step.actor, step.before.seat)
+            place = self._place(step.name, step.actor, None if step.for_onlooker else step.before.seat)
             yield step.actor, f"{_CHOICES.get(kind) or _CHOICES[table.verb]} {place}"
             if verb == "stash" and table.verb in ("push", "swap"):
                 owner = self._owner(rest.split()[0], step.actor)
@@ -150,11 +162,12 @@ class TricksAndWitsGuide(Guide):
         elif verb == "say":
             yield step.actor, f'said "{rest}"'
         elif verb == "row":
-            yield step.actor, f" into row {rest}"
+            yield step.actor, f"{'put it' * self._was_interrupted} into row {rest}"
         elif verb == "skip" and kind == "verb":
             yield step.actor, "skipped an action"
         elif verb in _PAST:
             yield step.actor, _PAST[verb]
+        self._was_interrupted = bool(step.notes)
         for note in step.notes:
             # A check for a Trick comes first, and is of the card that has since moved away.
             yield None, note.replace(" is ", " was ") if self._trick_checks else note
@@ -168,7 +181,7 @@ class TricksAndWitsGuide(Guide):
     def _owner(self, offset: str, actor: int) -> int:
         return (actor + int(offset)) % self.game.players
 
-    def _place(self, name: str, actor: int, viewer: int) -> str:
+    def _place(self, name: str, actor: int, viewer: int | None) -> str:
         area, *where = name.split()
         if area == "center":
             return name

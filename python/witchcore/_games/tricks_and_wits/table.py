@@ -54,7 +54,7 @@ class TricksAndWitsTable(Table):
         for row, cards in self.center.items():
             yield f"row {row}", _faces(cards, row)
         for seat, (hand, played, claim) in enumerate(zip(self.hands, self.played, self.claims, strict=True)):
-            parts = [_faces(self.stashes[seat])]
+            parts = [f"stash: {_faces(self.stashes[seat], 'card ')}"]
             parts += [f"hand: {listed(hand)}"] if hand else []
             parts += [f"played: {played}"] if played else []
             parts += [f"says that {claim.slot} is {claim.kind}"] if claim else []
@@ -65,5 +65,5 @@ class TricksAndWitsTable(Table):
             yield "action", self.verb + (f", with {self.chosen}" if self.chosen else "")
 
 
-def _faces(cards: Iterable[Card], row: str = "") -> str:
-    return " ".join(f"{row}{place}{card}" for place, card in enumerate(cards, 1)) or "-"
+def _faces(cards: Iterable[Card], prefix: str) -> str:
+    return ", ".join(f"{prefix}{place} {card}" for place, card in enumerate(cards, 1)) or "-"

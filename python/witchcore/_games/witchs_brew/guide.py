@@ -6,7 +6,7 @@ from typing import ClassVar
 from witchcore._core import View
 from witchcore._games.witchs_brew.table import WitchsBrewTable
 from witchcore._kit.guide import Guide, Remark, Step, kind_of
-from witchcore._text import counted
+from witchcore._text import counted, listed
 
 _METALS = {"wizard": "copper", "witch": "iron", "druid": "silver"}
 #: Each role's full action and its favor.
@@ -34,6 +34,14 @@ SPELLS = {
     "magus": "buy the copper cauldron with ingredients of any colors",
     "strix": "buy the iron cauldron with ingredients of any colors",
     "sanatio": "buy the silver cauldron with ingredients of any colors",
+}
+#: A role on one line of 80 columns, where its full action and its favor in full would take two.
+_BRIEFS = {
+    "alchemist": ("sell an ingredient for 5 gold", "for 2 gold"),
+    "assistant": ("pay 1 gold for any 3 ingredients", "for any 1"),
+    **{role: (f"buy the {metal} cauldron", "pay 2 gold extra") for role, metal in _METALS.items()},
+    "cutpurse": ("collect a third of others' gold", "owe 1 less"),
+    "begging_monk": ("collect a quarter of others' ingredients", "owe 1 less"),
 }
 _PAST = {"pick": "picked {}", "lead": "led {}", "claim": "claimed it", "favor": "took the favor"}
 
@@ -88,11 +96,31 @@ class WitchsBrewGuide(Guide):
             return f"Use the {table.role}'s {'full action' if table.holder == view.seat else 'favor'}?"
         return super().question(view)
 
+    def menu(self, view: View[WitchsBrewTable]) -> list[str]:
+        """Give each role the same number in every pick."""
+        return [f"pick {role}" for role in ROLES] if kind_of(view) == "pick" else super().menu(view)
+
+    def label(self, view: View[WitchsBrewTable], name: str) -> str:
+        """Leave out the verb of a pick, to make room for the favor."""
+        return name.removeprefix("pick ")
+
+    def essentials(self, view: View[WitchsBrewTable]) -> Iterator[tuple[str, str]]:
+        """Keep what there is to win, and what the seat has, beside the twelve roles."""
+        if kind_of(view) == "pick":
+            table = view.table
+            yield from (line for line in table.lines() if line[0].endswith(("cauldron", "shelf")))
+            yield from self.reminders(view)
+            yield "you have", f"{counted(table.goods[view.seat])}; ravens won by all: {table.ravens}"
+
     def meaning(self, view: View[WitchsBrewTable], name: str) -> str:
         """Give what a role does."""
         table = view.table
         verb, _, rest = name.partition(" ")
-        if verb in ("pick", "lead"):
+        if verb == "pick" and name not in view.legal_names():
+            return "(barred)" if rest in table.barred else "(picked)"
+        if verb == "pick":
+            return "; favor: ".join(_BRIEFS.get(rest, ROLES[rest]))
+        if verb == "lead":
             return _full_action(rest, table)
         if verb == "buy":
             return f"{counted(table.cauldrons[rest][0].cost)} for {table.cauldrons[rest][0].points} points"
@@ -117,6 +145,7 @@ class WitchsBrewGuide(Guide):
         """List the roles."""
         for role, (full, favor) in ROLES.items():
             yield role, f"{full}; favor: {favor}"
+        yield "passed", "the roles that a seat has shown it does not hold, so it cannot claim them after you"
         yield "shelf", "points for the collector who brings its pile up to the number shown"
         yield "vial", "1 point; after buying a cauldron with a role, one more ingredient buys one"
 
@@ -142,10 +171,24 @@ class WitchsBrewGuide(Guide):
             for word, sign in (("paid", -1), ("got", 1)):
                 if moved := {kind: sign * count for kind, count in change.items() if sign * count > 0}:
                     yield seat, f"{word} {counted(moved)}"
+        yield from _passes(before, after)
         if after.ravens > before.ravens:
             yield None, f"that won raven number {after.ravens}"
         if after.spell and after.set_number > before.set_number and kind_of(step.after) != "spell" != verb:
             yield None, f"set {after.set_number} began, with the spell {after.spell}"
+
+
+def _passes(before: WitchsBrewTable, after: WitchsBrewTable) -> Iterator[Remark]:
+    """Tell who has just passed. A seat with no cards left has nothing to give away."""
+    seats = range(len(after.passed))
+    for role in ROLES:
+        passers = [
+            f"seat {seat}"
+            for seat in (*seats[before.leader :], *seats[: before.leader])
+            if after.hand_sizes[seat] and role in after.passed[seat] and role not in before.passed[seat]
+        ]
+        if passers:
+            yield None, f"{listed(passers)} passed on {role}"
 
 
 def _full_action(role: str, table: WitchsBrewTable) -> str:

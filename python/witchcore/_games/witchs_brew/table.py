@@ -67,6 +67,8 @@ class WitchsBrewTable(Table):
                 listed(hand or ()) if hand or not self.hand_sizes[seat] else f"{self.hand_sizes[seat]} hidden"
             )
             yield "", f"hand: {cards}; played: {listed(self.played[seat])}"
+            if self.passed[seat] and self.hand_sizes[seat] and hand is None:
+                yield "", f"passed on: {listed(self.passed[seat])}"
         if self.role:
             eased = f"; owing 1 less: {listed(f'seat {seat}' for seat in self.eased)}" if self.eased else ""
             yield "round", f"{self.role}, led by seat {self.leader}, held by seat {self.holder}{eased}"

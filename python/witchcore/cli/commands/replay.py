@@ -1,13 +1,13 @@
 """`witchcore replay`."""
 
 import argparse
-from collections.abc import Iterator
 from typing import Any
 
 from witchcore._checks import integer
 from witchcore._core import State, View
 from witchcore._files import name_of
 from witchcore._kit.guide import Guide
+from witchcore._narration import events, result
 from witchcore.catalog import guide_for
 from witchcore.cli import files, flags, positions
 from witchcore.cli.errors import UsageError
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         flags.check_seat(seat, game)
     played = len(record.steps) if args.steps is None else integer("--steps", args.steps, 0, len(record.steps))
     end = record.replay(steps=played, chance="manual")
-    steps = list(_steps(end, seat))
+    steps = events(end, seat)
     if args.json:
         screen.json(_as_dict(_seen(end, seat), seat, steps))
         return
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         screen.say(f"{number:>{len(str(played))}}  {line}")
         state.apply(name)
     _draw(screen, guide, _seen(end, seat))
-    screen.say(positions.result(guide, end) if end.is_terminal else "The game is not over.", "bold")
+    screen.say(result(guide, end) if end.is_terminal else "The game is not over.", "bold")
 
 
 def _record(path: str, wanted: int) -> Record:
@@ -64,17 +64,6 @@ def _record(path: str, wanted: int) -> Record:
             return record
     holds = f"games 0 to {found - 1}, and no game {wanted}" if found else "no games"
     raise UsageError(f"{name_of(path)} holds {holds}")
-
-
-def _steps(state: State[Any], seat: int | None) -> Iterator[tuple[int, str]]:
-    """Give each step's actor and text: as `seat` saw it, or with all that any seat learned from it."""
-    if seat is not None:
-        yield from state.view(seat).events()
-        return
-    accounts = [state.view(each).events() for each in range(state.game.players)]
-    for name, *events in zip(state.history(), *accounts, strict=True):
-        notes = dict.fromkeys(note for _, text in events for note in text.split("; ")[1:])
-        yield events[0][0], "; ".join([name, *notes])
 
 
 def _seen(state: State[Any], seat: int | None) -> State[Any] | View[Any]:

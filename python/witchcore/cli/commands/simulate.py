@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from witchcore import _checks, plots
+from witchcore._narration import seat_name
 from witchcore._progress import Bar
 from witchcore.catalog import guide_for
 from witchcore.cli import bot_loading, cluster, files, flags
-from witchcore.cli.positions import seat_name
 from witchcore.cli.screen import Screen
 from witchcore.records import Record, write_records
 from witchcore.runs.rendering import setting

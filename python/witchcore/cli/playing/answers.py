@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from witchcore._checks import shown
 from witchcore._kit.specs.spelling import folded
@@ -20,49 +21,59 @@ class UnclearError(Exception):
     """An answer that means no move, or more than one. The message says what to type."""
 
 
-def moves(answer: str, names: Sequence[str], most: int) -> list[str]:
-    """Give the moves among `names` that `answer` means: up to `most`, with commas or spaces between."""
+class Line(NamedTuple):
+    """One line of a menu: a move's name, what the menu calls it, and whether it can be played now."""
+
+    name: str
+    label: str
+    is_legal: bool = True
+
+
+def moves(answer: str, menu: Sequence[Line], most: int) -> list[str]:
+    """Give the moves on `menu` that `answer` means: up to `most`, with commas or spaces between."""
     try:
-        return [_move(answer, names)]
+        return [_move(answer, menu)]
     except UnclearError:
         parts = [part for part in (answer.split(",") if "," in answer else answer.split()) if part.strip()]
-        # "pick wich" is one move with a typo, not two moves.
-        if len(parts) < 2 or ("," not in answer and any(name.startswith(f"{parts[0]} ") for name in names)):
+        if len(parts) < 2 or most == 1:
             raise
-        if most == 1:
+        # "pick wich" is one move with a typo, not two moves.
+        if "," not in answer and any(line.name.startswith(f"{parts[0]} ") for line in menu):
             raise
     if len(parts) > most:
         raise UnclearError(f"That is {len(parts)} choices, and you have {most} to make.")
-    return [_move(part.strip(), names) for part in parts]
+    return [_move(part.strip(), menu) for part in parts]
 
 
-def _move(answer: str, names: Sequence[str]) -> str:
-    if re.fullmatch(r"[0-9]{1,9}", answer):
-        # In "3) play 31", a 3 may be meant as the card of "play 3".
-        matches = [name for name in names if re.fullmatch(rf"\w+ {int(answer)}", name)]
-        matches += [
-            name for place, name in enumerate(names, 1) if place == int(answer) and name not in matches
-        ]
+def _move(answer: str, menu: Sequence[Line]) -> str:
+    if not re.fullmatch(r"[0-9]{1,9}", answer):
+        matches = _by_name(folded(answer), menu)
+    elif 1 <= int(answer) <= len(menu):
+        matches = [menu[int(answer) - 1]]
     else:
-        matches = _by_name(folded(answer), names)
-    if len(matches) == 1:
-        return matches[0]
+        # No line has this number, so it can only be a card's, as in "play 31".
+        matches = [line for line in menu if re.fullmatch(rf"\w+ {int(answer)}", line.name)]
+    legal = [line for line in matches if line.is_legal]
+    if len(legal) == 1:
+        return legal[0].name
+    if legal:
+        options = " or ".join(repr(line.label) for line in legal[:5])
+        raise UnclearError(f"{shown(answer)} could be {options}. Type the name.")
     if matches:
-        raise UnclearError(f"{shown(answer)} could be {' or '.join(map(repr, matches[:5]))}. Type the name.")
-    spellings = {spelling: name for name in [*names, *COMMANDS] for spelling in _spellings(name)}
+        raise UnclearError(f"{matches[0].label!r} is not a choice now.")
+    lines = [*(line for line in menu if line.is_legal), *(Line(word, word) for word in COMMANDS)]
+    spellings = {spelling: line.label for line in lines for spelling in _spellings(line)}
     close = difflib.get_close_matches(folded(answer)[:100], spellings, n=1)
-    advice = (
-        f"Did you mean {spellings[close[0]]!r}?" if close else f"Type 1 to {len(names)}, a name, or help."
-    )
+    advice = f"Did you mean {spellings[close[0]]!r}?" if close else f"Type 1 to {len(menu)}, a name, or help."
     raise UnclearError(f"{shown(answer)} is not a choice. {advice}")
 
 
-def _by_name(typed: str, names: Sequence[str]) -> list[str]:
-    exact = [name for name in names if typed in _spellings(name)]
-    begun = [name for name in names if any(each.startswith(typed) for each in _spellings(name))]
+def _by_name(typed: str, menu: Sequence[Line]) -> list[Line]:
+    exact = [line for line in menu if typed in _spellings(line)]
+    begun = [line for line in menu if any(each.startswith(typed) for each in _spellings(line))]
     return (exact or begun) if typed else []
 
 
-def _spellings(name: str) -> tuple[str, str]:
-    """Give a name whole and without its verb, so that `witch` does for `pick witch`."""
-    return folded(name), folded(name.split(" ", 1)[-1])
+def _spellings(line: Line) -> tuple[str, str, str]:
+    """Give a name whole, without its verb, so that `witch` does for `pick witch`, and as it is listed."""
+    return folded(line.name), folded(line.name.split(" ", 1)[-1]), folded(line.label)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from witchcore._core import State
+from witchcore._narration import result, seat_name
 from witchcore.catalog import guide_for
 from witchcore.cli import positions
 from witchcore.cli.bot_loading import load_bot
@@ -70,7 +71,7 @@ class Match:
         screen.say(self._guide.goal)
         person = "you" if len(self._people) == 1 else "a person"
         screen.pairs(
-            (positions.seat_name(self._guide, seat), person if seat in self._people else f"{name} bot")
+            (seat_name(self._guide, seat), person if seat in self._people else f"{name} bot")
             for seat, name in enumerate(self.seats)
         )
         screen.plain("Answer with a number or a name. You can also type help, hint, table, log or quit.")
@@ -103,7 +104,7 @@ class Match:
                 read_line(self._screen, "Press Enter to hide your cards. ")
             self._screen.clear()
         if has_secrets:
-            name = positions.seat_name(self._guide, person.seat)
+            name = seat_name(self._guide, person.seat)
             self._screen.say(f"Pass the keyboard to {name}.", "bold")
             if read_line(self._screen, "Press Enter when nobody else is looking. ").lower() == "quit":
                 raise EOFError
@@ -119,6 +120,6 @@ class Match:
         self._screen.pairs(positions.table_lines(self._guide, self._state, you))
         person.catch_up("What led to this:")
         self._screen.plain()
-        self._screen.say(positions.result(self._guide, self._state, you), "bold green")
+        self._screen.say(result(self._guide, self._state, you), "bold green")
         # Only now, since the seed gives away every hidden card.
         self._screen.plain(f"For the same deal again, add --seed {self._state.seed}")

@@ -4,10 +4,10 @@ import sys
 from typing import Any
 
 from witchcore._core import State, View
+from witchcore._narration import News
 from witchcore.catalog import guide_for
 from witchcore.cli import positions
 from witchcore.cli.playing import answers
-from witchcore.cli.playing.news import News
 from witchcore.cli.screen import Screen
 from witchcore.runs.seating import Player
 
@@ -77,27 +77,35 @@ class Person:
                 self._obey(command, view)
             elif answer:
                 try:
-                    return answers.moves(answer, view.legal_names(), view.decision.remaining)
+                    return answers.moves(answer, self._menu(view), view.decision.remaining)
                 except answers.UnclearError as error:
                     self._screen.say(str(error), "yellow")
 
+    def _menu(self, view: View[Any]) -> list[answers.Line]:
+        legal, guide = view.legal_names(), self._guide
+        return [answers.Line(name, guide.label(view, name), name in legal) for name in guide.menu(view)]
+
     def _offer(self, view: View[Any]) -> None:
         assert view.decision is not None
-        names, left = view.legal_names(), view.decision.remaining
+        left = view.decision.remaining
         several = f" ({left} to go; you can type several)" if left > 1 else ""
         self._screen.plain()
+        if essentials := list(self._guide.essentials(view)):
+            self._screen.pairs(essentials)
         self._screen.say(self._guide.question(view) + several, "bold")
-        self._screen.pairs(
-            [(f"{place:>3}) {name}", self._guide.meaning(view, name)) for place, name in enumerate(names, 1)],
-            "",
-        )
+        rows = [
+            (f"{place:>3}) {label}", self._guide.meaning(view, name))
+            for place, (name, label, _) in enumerate(self._menu(view), 1)
+        ]
+        self._screen.pairs(rows, "")
 
     def _obey(self, command: str, view: View[Any]) -> None:
         if command == "quit":
             raise EOFError
         if command == "hint":
             name = view.game.actions[view._admit(self._adviser(view))]
-            self._screen.say(f"Hint: {view.legal_names().index(name) + 1}) {name}", "green")
+            place = self._guide.menu(view).index(name) + 1
+            self._screen.say(f"Hint: {place}) {self._guide.label(view, name)}", "green")
             return
         if command == "help":
             self._help(view)
