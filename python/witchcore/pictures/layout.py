@@ -26,9 +26,9 @@ def around_table(game: Game[Any]) -> Layout:
 
 
 def in_column(game: Game[Any], first: int = 0) -> Layout:
-    """Put the middle at the top, and below it each seat in turn from `first`."""
+    """Put the middle at the top, then each seat in turn from `first`. The page supplies the title."""
     seats = [FIRST_SEAT + (first + offset) % game.players for offset in range(game.players)]
-    return _stacked(game, [[panel] for panel in (TITLE, STATUS, LEFT, RIGHT, *seats)], rim=0)
+    return _stacked(game, [[panel] for panel in (STATUS, LEFT, RIGHT, *seats)], rim=0)
 
 
 def filled(layout: Layout, panels: Sequence[Iterable[str]]) -> str:

@@ -8,7 +8,7 @@ from witchcore._checks import shown
 from witchcore._core import State, View
 from witchcore._kit.drawing.panel import MARGIN, ROOM, WIDTH, Panel
 from witchcore._kit.drawing.picture import Picture
-from witchcore._kit.drawing.shapes import CHALK, FAINT, GOLD, INK, MAT, box, text, width_of
+from witchcore._kit.drawing.shapes import CHALK, FAINT, GOLD, INK, MAT, box, element, text, width_of
 from witchcore.catalog import GAMES
 from witchcore.game import Game
 from witchcore.pictures import layout
@@ -42,6 +42,16 @@ def panels(position: Position, names: Sequence[str] = ()) -> list[list[str]]:
         picture.draw_seat(panel, seat)
         drawn.append(panel.parts)
     return drawn
+
+
+def cover(game: Game[Any]) -> str:
+    """Draw a few of a game's cards in a fan, for a page that offers the game."""
+    fan = []
+    for place, icon in enumerate(GAMES[game.name].picture.cover):
+        card = Panel()
+        card.card(32, 6, 40, 56, icon)
+        fan.append(element("g", "".join(card.parts), transform=f"rotate({21 * (place - 1)} 52 112)"))
+    return element("svg", "".join(fan), width=104, height=76, stroke_linejoin="round", aria_hidden="true")
 
 
 @functools.lru_cache(maxsize=8)

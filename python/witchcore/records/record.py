@@ -8,6 +8,7 @@ from typing import Any, Literal, SupportsIndex
 
 from witchcore._checks import integer, shown
 from witchcore._core import State
+from witchcore.bots import Bot
 from witchcore.errors import IllegalActionError, RecordError
 from witchcore.game import Game
 from witchcore.records import json_format
@@ -53,6 +54,15 @@ class Record:
     def to_json(self) -> str:
         """Give the record as one line of JSON, without a line end."""
         return json_format.encode(self.game, self.steps)
+
+    def to_html(self, *, seat: SupportsIndex | None = None, bot: Bot | None = None) -> str:
+        """Give one self-contained page that steps through the game.
+
+        With `seat`, the page holds only what that seat saw. With `bot`, each decision shows its analysis.
+        """
+        from witchcore.pictures import replay  # Pages lie above records, and most programs make none.
+
+        return replay.page(self._stopped_after(len(self.steps)), seat, bot)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Record:

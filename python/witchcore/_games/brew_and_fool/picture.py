@@ -39,6 +39,7 @@ class BrewAndFoolPicture(Picture[BrewAndFoolTable]):
 
     middle_height = 136
     seat_height = 222
+    cover = (_ICONS["ember"], _ICONS["sabotage"], _CROWN)
 
     def draw_middle(self, left: Panel, right: Panel) -> None:
         """Draw the deck and the discards, and the cards played for the Royal."""

@@ -36,6 +36,7 @@ class SchokoHexePicture(Picture[SchokoHexeTable]):
 
     middle_height = 140
     seat_height = 114
+    cover = (_ICONS["cocoa"], _ICONS["vanilla"], _ICONS["witch"])
 
     def draw_middle(self, left: Panel, right: Panel) -> None:
         """Draw the deck, and this turn's cards."""

@@ -34,6 +34,7 @@ class TricksAndWitsPicture(Picture[TricksAndWitsTable]):
 
     middle_height = 226
     seat_height = 140
+    cover = (_ICONS["broom"], _ICONS["special"], _ICONS["book"])
 
     def draw_middle(self, left: Panel, right: Panel) -> None:
         """Draw the rows, and beside them the action in progress and the key."""

@@ -48,6 +48,7 @@ class WitchsBrewPicture(Picture[WitchsBrewTable]):
 
     middle_height = 190
     seat_height = 168
+    cover = (_ROLE_ICONS["alchemist"], _RAVEN, icons.cauldron(_METALS["copper"]))
 
     def draw_middle(self, left: Panel, right: Panel) -> None:
         """Draw the top of each stack, and the round."""

@@ -1,6 +1,6 @@
 """Small drawings, each in a square from 0 to 24. Things differ in shape as well as in colour."""
 
-from witchcore._kit.drawing.shapes import GOLD, INK, element
+from witchcore._kit.drawing.shapes import GOLD, INK, element, remembered
 
 
 def shape(path: str, fill: str) -> str:
@@ -19,12 +19,14 @@ def circle(x: float, y: float, radius: float) -> str:
     return f"M{x - radius:g} {y:g}{half} {2 * radius:g} 0{half} {-2 * radius:g} 0z"
 
 
+@remembered
 def placed(icon: str, x: float, y: float, size: float, *, opacity: float | None = None) -> str:
     """Give `icon` with its centre at `x` and `y`."""
     transform = f"translate({x - size / 2:g} {y - size / 2:g}) scale({size / 24:.3g})"
     return element("g", icon, transform=transform, stroke=INK, opacity=opacity)
 
 
+@remembered
 def cauldron(color: str) -> str:
     """Give a pot on two feet."""
     return (

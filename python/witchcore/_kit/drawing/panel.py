@@ -15,6 +15,7 @@ from witchcore._kit.drawing.shapes import (
     box,
     disc,
     element,
+    remembered,
     text,
     width_of,
 )
@@ -109,6 +110,7 @@ class Panel:
                 return
 
 
+@remembered
 def _face(
     x: float,
     y: float,

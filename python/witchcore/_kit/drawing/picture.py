@@ -19,6 +19,8 @@ class Picture(Generic[T]):
     #: The heights of the panels, which never change during a game.
     middle_height: ClassVar[int] = 120
     seat_height: ClassVar[int] = 100
+    #: Up to three icons that stand for the game in a menu.
+    cover: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, table: T, cards: Mapping[str, Any], teams: Sequence[int], viewer: int | None) -> None:
         self.table, self.cards, self.teams = table, cards, teams

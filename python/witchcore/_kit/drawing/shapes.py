@@ -3,6 +3,7 @@
 Everything is styled by attributes and nothing has an id, so any number of pictures can share a page.
 """
 
+import functools
 import html
 import textwrap
 from typing import Literal
@@ -25,7 +26,11 @@ FONTS = "system-ui,'DejaVu Sans',sans-serif"
 
 Anchor = Literal["start", "middle", "end"]
 
+#: A replay draws the same few hundred shapes in thousands of pictures.
+remembered = functools.lru_cache(maxsize=4096)
 
+
+@remembered
 def element(name: str, content: str = "", /, **attributes: str | float | None) -> str:
     """Give an element around `content`, which is markup. An attribute's `_` is written as `-`."""
     written = "".join(
@@ -41,16 +46,19 @@ def escaped(words: str) -> str:
     return html.escape(printable(words))
 
 
+@remembered
 def box(x: float, y: float, width: float, height: float, fill: str, **attributes: str | float | None) -> str:
     """Give a rectangle with round corners."""
     return element("rect", x=x, y=y, width=width, height=height, fill=fill, **{"rx": 6, **attributes})
 
 
+@remembered
 def disc(x: float, y: float, radius: float, fill: str, **attributes: str | float | None) -> str:
     """Give a circle."""
     return element("circle", cx=x, cy=y, r=radius, fill=fill, **attributes)
 
 
+@remembered
 def text(
     x: float,
     y: float,
@@ -79,6 +87,7 @@ def text(
     )
 
 
+@remembered
 def paragraph(x: float, y: float, words: str, room: float, size: float = 12, fill: str = CHALK) -> str:
     """Give text that wraps to stay within `room`."""
     lines = textwrap.wrap(words, int(room / (size * 0.54)))
@@ -87,6 +96,7 @@ def paragraph(x: float, y: float, words: str, room: float, size: float = 12, fil
     )
 
 
+@remembered
 def width_of(words: str, size: float, *, bold: bool = False) -> float:
     """Estimate how wide a line is."""
     ems = sum(

@@ -12,7 +12,8 @@ from witchcore.catalog import guide_for
 from witchcore.cli import files, flags, positions
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.records import Record, read_records
+from witchcore.records import Record, outputs, read_records
+from witchcore.records.files import writing
 from witchcore.runs.rendering import setting
 
 SUMMARY = "show a saved game step by step"
@@ -27,6 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seat", metavar="N", type=number, help="show only what this seat saw")
     parser.add_argument("--steps", metavar="N", type=number, help="stop after this many steps")
     parser.add_argument("--tables", action="store_true", help="draw the table before every decision")
+    page = outputs.marked_with(b'name="generator" content="witchcore"', "a replay page")
+    files.add_output(parser, "--html", page, "write a page that steps through the game", streams=True)
     flags.add_json(parser)
 
 
@@ -37,6 +40,9 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     if seat is not None:
         flags.check_seat(seat, game)
     played = len(record.steps) if args.steps is None else integer("--steps", args.steps, 0, len(record.steps))
+    if args.html is not None:
+        _write_page(Record(game, record.steps[:played]), args)
+        return
     end = record.replay(steps=played, chance="manual")
     steps = events(end, seat)
     if args.json:
@@ -55,6 +61,14 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         state.apply(name)
     _draw(screen, guide, _seen(end, seat))
     screen.say(result(guide, end) if end.is_terminal else "The game is not over.", "bold")
+
+
+def _write_page(record: Record, args: argparse.Namespace) -> None:
+    if args.json or args.tables:
+        raise UsageError("--html writes a page, and takes neither --json nor --tables")
+    page = record.to_html(seat=args.seat)
+    with writing(args.html) as write:
+        write(page.encode())
 
 
 def _record(path: str, wanted: int) -> Record:

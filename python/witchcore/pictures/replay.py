@@ -1,0 +1,86 @@
+"""A game as one page of HTML that needs no other file."""
+
+import html
+import json
+from collections.abc import Hashable, Iterator
+from importlib import resources
+from string import Template
+from typing import Any, Generic, SupportsIndex, TypeVar
+
+from witchcore import _narration
+from witchcore._checks import integer
+from witchcore._core import State
+from witchcore.catalog import guide_for
+from witchcore.pictures import analyses, layout, scene
+from witchcore.runs.rendering import setting
+
+T = TypeVar("T", bound=Hashable)
+
+
+class _Pool(Generic[T]):
+    """Numbers things, so that one that comes again is stored once. A move changes few cards."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[T, int] = {}
+
+    def number(self, thing: T) -> int:
+        return self.numbers.setdefault(thing, len(self.numbers))
+
+
+def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None) -> str:
+    """Give the page of the game that led to `end`. With `seat`, it is made from that seat's views alone."""
+    game = end.game
+    only = None if seat is None else integer("seat", seat, 0, game.players - 1)
+    analyst = None if bot is None else analyses.as_analyst(bot)
+    viewers = [None, *range(game.players)] if only is None else [only]
+    guide, history = guide_for(game), end.history()
+
+    parts, panels = _Pool[str](), _Pool[tuple[int, ...]]()
+    frames: list[dict[str, Any]] = []
+    for played, state in _stops(end):
+        mover = state.current_player
+        positions = [state if viewer is None else state.view(viewer) for viewer in viewers]
+        pictures = [
+            [panels.number(tuple(map(parts.number, panel))) for panel in scene.panels(position)]
+            for position in positions
+        ]
+        frames.append({"step": played, "mover": mover, "pictures": pictures})
+        if mover >= 0 and played < len(history) and only in (None, mover):
+            frames[-1]["move"] = analyses.spelled(guide, state.view(), history[played])
+            if analyst:
+                frames[-1]["rows"] = analyses.rows(analyst, guide, state.view())
+
+    stops = [frame["step"] for frame in frames]
+    data = {
+        "parts": list(parts.numbers),
+        "panels": list(panels.numbers),
+        "frames": frames,
+        "wide": layout.around_table(game),
+        "narrow": layout.in_column(game, only or 0),
+        "viewers": viewers,
+        "news": [list(_narration.News(end, viewer).instalments(stops)) for viewer in viewers],
+        "result": _narration.result(guide, end) if end.is_terminal else "The record ends here.",
+        "returns": end.returns() if end.is_terminal else None,
+    }
+    return Template(_static("replay.html")).substitute(
+        title=html.escape(game.title),
+        setting=html.escape(setting(game)),
+        style=_static("page.css"),
+        script=_static("page.js") + _static("chart.js") + _static("replay.js"),
+        # Inside a script element, only "<" can end the data early.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+
+
+def _stops(end: State[Any]) -> Iterator[tuple[int, State[Any]]]:
+    """Give the position before each decision and the last one, each after its number of steps."""
+    state, history = end.game.new_state(0, chance="manual"), end.history()
+    for played, step in enumerate(history):
+        if state.current_player >= 0:
+            yield played, state
+        state.apply(step)
+    yield len(history), state
+
+
+def _static(name: str) -> str:
+    return resources.files(__package__).joinpath("static", name).read_text(encoding="utf-8")

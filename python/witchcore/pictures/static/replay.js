@@ -1,0 +1,81 @@
+// Steps through the game that replay.py wrote into the page.
+
+const data = JSON.parse(byId("data").textContent);
+const last = data.frames.length - 1;
+const hasAnalysis = data.frames.some((frame) => frame.rows);
+
+// The position that is shown, and through whose eyes, as an index into `data.viewers`.
+let at = 0;
+let eyes = 0;
+let worst = [];
+let moveCursor = () => {};
+
+function picture(frame) {
+  const panel = (number) => data.panels[frame.pictures[eyes][number]].map((part) => data.parts[part]).join("");
+  const layout = narrow.matches ? data.narrow : data.wide;
+  return layout.map((piece) => (typeof piece === "string" ? piece : panel(piece))).join("");
+}
+
+function go(wanted) {
+  at = Math.max(0, Math.min(last, wanted));
+  const frame = data.frames[at];
+  const isSeen = frame.move && [null, frame.mover].includes(data.viewers[eyes]);
+  byId("table").innerHTML = picture(frame);
+  byId("slider").value = at;
+  byId("place").textContent = `${at} of ${last}`;
+  byId("next-move").textContent =
+    at === last ? data.result : isSeen ? `Next, seat ${frame.mover}: ${spoken(frame.move)}` : `Seat ${frame.mover} is to move.`;
+  byId("values").replaceChildren(
+    isSeen && frame.rows
+      ? analysisTable(frame.rows, frame.move, "played")
+      : make("p", { className: "faint" }, "The bot's opinion appears at each decision of the seat that is shown."),
+  );
+  markLatest(byId("log").children[at]);
+  moveCursor(at);
+}
+
+function showAnalysis() {
+  const viewer = data.viewers[eyes];
+  const seats = viewer === null ? data.viewers.slice(1) : [viewer];
+  const decisions = judged(data.frames, seats);
+  const [svg, cursor] = chart(decisions, seats, last, data.returns, go);
+  moveCursor = cursor;
+  worst = worstOf(decisions);
+  byId("chart").replaceChildren(svg, make("p", { className: "row faint" }, ...seats.map(chartKey)));
+  const button = (decision, rank) =>
+    make("button", { onclick: () => go(decision.at) }, `${rank + 1}. seat ${decision.mover}: ${spoken(decision.move)}`,
+      make("span", {}, signed(-decision.loss)));
+  byId("worst").replaceChildren(...(worst.length ? worst.map(button) : ["The bot values no move above one that was played."]));
+}
+
+function look(index) {
+  eyes = index;
+  byId("eyes").value = index;
+  const entries = data.news[eyes].map((lines, place) => Object.assign(logEntry(lines), { onclick: () => go(place) }));
+  byId("log").replaceChildren(...entries);
+  if (hasAnalysis) showAnalysis();
+  go(at);
+}
+
+function nextWorst() {
+  if (worst.length) go(worst[(worst.findIndex((decision) => decision.at === at) + 1) % worst.length].at);
+}
+
+const steps = {
+  Home: () => go(0),
+  ArrowLeft: () => go(at - 1),
+  ArrowRight: () => go(at + 1),
+  End: () => go(last),
+  PageUp: () => go(at - 10),
+  PageDown: () => go(at + 10),
+};
+onKeys({ ...steps, s: () => look((eyes + 1) % data.viewers.length), w: nextWorst });
+for (const button of document.querySelectorAll("[data-key]")) button.onclick = steps[button.dataset.key];
+
+const seatOption = (viewer, value) => make("option", { value }, viewer === null ? "everything" : `seat ${viewer}'s view`);
+byId("eyes").append(...data.viewers.map(seatOption));
+byId("eyes").onchange = ({ target }) => look(Number(target.value));
+Object.assign(byId("slider"), { max: last, oninput: ({ target }) => go(Number(target.value)) });
+for (const part of document.querySelectorAll(".analysed")) part.hidden = !hasAnalysis;
+narrow.onchange = () => go(at);
+look(0);
