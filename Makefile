@@ -8,7 +8,7 @@ export PYO3_PYTHON := $(BIN)/python
 export PIP_QUIET := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: run test lint test-learning bench strength scaling soak fuzz dist tools build clean
+.PHONY: run test lint test-browser test-learning bench strength scaling soak fuzz dist tools build clean
 # The targets share one environment and one build.
 .NOTPARALLEL:
 
@@ -30,6 +30,10 @@ lint: $(VENV)/.dev build
 	$(BIN)/python -m mypy.stubtest witchcore._core
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+# Needs Chromium on the path, or named in CHROMIUM.
+test-browser: $(VENV)/.dev $(VENV)/.browser build
+	$(BIN)/pytest -q tests/browser
 
 test-learning: $(VENV)/.dev $(VENV)/.sb3 build
 	$(BIN)/pytest -q tests/learning

@@ -4,8 +4,10 @@ import re
 import shlex
 from pathlib import Path
 
+import httpx2
 from distributed import LocalCluster
 
+from support.serving import serving
 from witchcore.cli.commands import COMMANDS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "command.md").read_text(encoding="utf-8")
@@ -29,6 +31,11 @@ def run_all(run, lines):
     for line in lines:
         command, _, output = line.partition(" > ")
         words = shlex.split(command, comments=True)
+        if words[0] == "serve":
+            # It runs until it is stopped, and the port on the page may be taken.
+            with serving(*words[1:], "--port", "0") as address:
+                assert "Deal the cards" in httpx2.get(address, trust_env=False).text
+            continue
         result = run("", *words, *SCALED_DOWN.get(words[0], []), typed="\n1\n")
         assert (result.status, result.err) == (0, ""), line
         if output:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from witchcore.cli.commands import bench, cards, games, play, replay, simulate, solve, tournament
+from witchcore.cli.commands import bench, cards, games, play, replay, serve, simulate, solve, tournament
 from witchcore.cli.screen import Screen
 
 
@@ -29,6 +29,7 @@ class Command(Protocol):
 COMMANDS: Mapping[str, Command] = {
     "games": games,
     "play": play,
+    "serve": serve,
     "simulate": simulate,
     "tournament": tournament,
     "replay": replay,

@@ -1,0 +1,45 @@
+"""`witchcore serve`."""
+
+import argparse
+import errno
+
+from witchcore._checks import integer
+from witchcore._text import printable
+from witchcore.cli import bot_loading, flags
+from witchcore.cli.errors import UsageError
+from witchcore.cli.screen import Screen
+
+SUMMARY = "play against bots in a browser"
+EXAMPLES = ("serve", "serve witchs_brew --players 3 --bots mcts --port 8000")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments."""
+    flags.add_game(parser, optional=True)
+    parser.add_argument(
+        "--bots", metavar="BOT", nargs="+", default=[], help=f"opponents to offer first: {bot_loading.HELP}"
+    )
+    parser.add_argument(
+        "--port", metavar="N", type=flags.whole_number, default=0, help="default: any free one"
+    )
+
+
+def run(args: argparse.Namespace, screen: Screen) -> None:
+    """Serve until interrupted."""
+    try:
+        from witchcore.web import lobby, server, sitting
+    except ModuleNotFoundError as error:
+        remedy = 'in a checkout of witchcore, run: pip install ".[web]"'
+        raise UsageError(f"serve needs the module {error.name}; {remedy}") from None
+
+    port = integer("--port", args.port, 0, 65535)
+    if args.game is None and (flags.given_options(args) or args.cards is not None):
+        raise UsageError("name the GAME that these options are for; 'witchcore games' lists the games")
+    game = None if args.game is None else flags.game(args)
+    guests = [sitting.Opponent(printable(name), bot_loading.load_bot(name)) for name in args.bots]
+    try:
+        server.serve(lobby.Lobby(game, guests), port, lambda address: screen.write(f"{address}\n"))
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise
+        raise UsageError(f"port {port} is in use; leave --port out to take a free one") from None

@@ -1,0 +1,1 @@
+"""The server of `witchcore serve`. It needs the extra `web`."""

@@ -1,0 +1,67 @@
+"""`witchcore serve` and `witchcore replay --html`, as commands."""
+
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx2
+import pytest
+
+import witchcore as wc
+from support.serving import serving
+from witchcore.cli import main
+
+
+@pytest.fixture
+def record(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    record = wc.play(wc.TricksAndWits(players=2), "random", seed=1).record()
+    wc.write_records("game.json", [record])
+    return record
+
+
+def test_a_page_is_written_and_may_replace_an_earlier_one(record):
+    assert main(["replay", "game.json", "--html", "game.html", "--steps", "30"]) == 0
+    assert Path("game.html").read_text("utf-8") == wc.Record(record.game, record.steps[:30]).to_html()
+    assert main(["replay", "game.json", "--html", "game.html", "--seat", "1"]) == 0
+    assert Path("game.html").read_text("utf-8") == record.to_html(seat=1)
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("replay game.json --html game.json", "also an input"),
+        ("replay game.json --html mine.html", "not a replay page"),
+        ("replay game.json --html new.html --json", "neither --json nor --tables"),
+        ("serve --players 3", "name the GAME"),
+        ("serve --port 70000", "--port"),
+        ("serve --bots heuristik", "heuristic"),
+    ],
+)
+def test_bad_arguments_lose_nothing(record, capsys, words, complaint):
+    Path("mine.html").write_text("<p>mine")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert main(words.split()) == 2
+    assert complaint in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_port_in_use_is_named(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["serve", "--port", str(taken.getsockname()[1])]) == 2
+    assert "is in use" in capsys.readouterr().err
+
+
+def test_the_server_offers_the_game_and_the_bots_of_its_command_line():
+    with serving("brew_and_fool", "--players", "3", "--bots", "mcts:5", "random") as address:
+        client = httpx2.Client(base_url=address, trust_env=False)
+        game = client.get("api/menu").json()["first"]
+        seats = client.post("api/seats", json={"game": game, "options": {}}).json()
+    assert game == "brew_and_fool"
+    assert [seats["opponents"][place] for place in seats["defaults"]] == ["mcts:5", "random"]
+
+
+def test_serve_names_its_extra():
+    code = "import sys; sys.modules['uvicorn'] = None; from witchcore.cli import main; main(['serve'])"
+    assert '".[web]"' in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
