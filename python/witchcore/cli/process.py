@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from types import FrameType
 from typing import TextIO
@@ -75,27 +75,12 @@ def stopping_at_signals() -> Iterator[None]:
             has_stopped = True
             raise Stopped(number)
 
-    with _handling([each for each in _ENDINGS if signal.getsignal(each) is signal.SIG_DFL], stop):
-        yield
-
-
-@contextmanager
-def signals_postponed() -> Iterator[None]:
-    """Let a short block finish before Ctrl-C, SIGTERM or SIGHUP takes effect."""
-    caught: list[int] = []
-    numbers = [each for each in (signal.SIGINT, *_ENDINGS) if callable(signal.getsignal(each))]
-    with _handling(numbers, lambda number, _frame: caught.append(number)):
-        yield
-    for number in caught[:1]:
-        signal.raise_signal(number)
-
-
-@contextmanager
-def _handling(numbers: list[int], handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
     is_main = threading.current_thread() is threading.main_thread()
-    before = {number: signal.signal(number, handler) for number in numbers if is_main}
+    numbers = [each for each in _ENDINGS if is_main and signal.getsignal(each) is signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, stop)
     try:
         yield
     finally:
-        for number, old in before.items():
-            signal.signal(number, old)
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

@@ -5,10 +5,12 @@ import contextlib
 import os
 import shlex
 import tempfile
+from pathlib import Path
 from typing import Any
 
+from witchcore._core import State
 from witchcore._files import is_dash
-from witchcore.cli import bot_loading, files, flags, process
+from witchcore.cli import bot_loading, files, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.playing import saves
 from witchcore.cli.playing.match import Match
@@ -71,13 +73,15 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
 
     match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen)
     try:
-        match.play()
-    except EOFError:
-        pass
+        try:
+            with contextlib.suppress(EOFError):
+                match.play()
+        finally:
+            # A closing terminal ends the input and then sends SIGHUP, which may cut this first try short.
+            _keep(match, state)
     finally:
-        if not state.is_terminal:
-            with process.signals_postponed():
-                _leave(match, screen)
+        if _keep(match, state):
+            _say_how_to_go_on(match, screen)
 
 
 def _check_agrees(args: argparse.Namespace, game: Game[Any]) -> None:
@@ -106,14 +110,22 @@ def _seats(args: argparse.Namespace, game: Game[Any], saved: list[str] | None) -
     return [HUMAN if seat in people else bots.get(seat, "heuristic") for seat in everyone]
 
 
-def _leave(match: Match, screen: Screen) -> None:
-    """Say how to go on. A game that has no file yet gets a temporary one, so that leaving loses nothing."""
+def _keep(match: Match, state: State[Any]) -> bool:
+    """Save a game that is left unfinished, in a temporary file if it has none. Tell whether there was one."""
+    if state.is_terminal or (match.path is None and not match.has_begun):
+        return False
     if match.path is None:
-        if not match.has_begun:
-            return
-        descriptor, match.path = tempfile.mkstemp(prefix="witchcore-", suffix=".json")
-        os.close(descriptor)
+        # The name is settled before the file is made, so that a second try leaves no empty file behind.
+        match.path = os.path.join(tempfile.gettempdir(), f"witchcore-{os.urandom(8).hex()}.json")
+    if not os.path.lexists(match.path):
+        # The folder may be shared, and a save shows every hidden card.
+        Path(match.path).touch(0o600, exist_ok=False)
     match.save()
+    return True
+
+
+def _say_how_to_go_on(match: Match, screen: Screen) -> None:
+    assert match.path is not None
     command = ["witchcore", "play", "--resume", match.path]
     if not all(map(bot_loading.is_built_in, match.seats)):
         command += ["--bots", *(name for name in match.seats if name != HUMAN)]
