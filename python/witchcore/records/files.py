@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from witchcore._checks import shown
+from witchcore._file_system import Write, checked_path, replacing, reporting
 from witchcore._files import Source, name_of, output_stream
 from witchcore.errors import RecordError
-from witchcore.records.file_system import Write, checked_path, replacing, reporting
 from witchcore.records.reading import record_texts
 from witchcore.records.record import Record
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from witchcore._checks import shown_path
+from witchcore._file_system import checked_path
 from witchcore._files import Source, descriptor_of, is_dash, is_file_object
 from witchcore.errors import RecordError
-from witchcore.records.file_system import checked_path
 from witchcore.records.reading import record_texts
 from witchcore.records.record import Record
 

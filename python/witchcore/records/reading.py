@@ -11,9 +11,9 @@ from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
 from witchcore._checks import shown
+from witchcore._file_system import checked_path
 from witchcore._files import Source, cause, input_stream, name_of
 from witchcore.errors import RecordError
-from witchcore.records.file_system import checked_path
 from witchcore.records.json_format import MAX_LENGTH, open_braces
 
 # Pretty-printing takes a line for each step, and the longest games have well under half as many.

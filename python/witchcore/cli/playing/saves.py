@@ -8,11 +8,11 @@ from typing import Any
 from witchcore import bots
 from witchcore._checks import MAX_SEED, shown_path
 from witchcore._core import State
+from witchcore._file_system import checked_path, replacing
 from witchcore._files import is_dash
 from witchcore.cli.bot_loading import is_built_in
 from witchcore.errors import OptionError, RecordError
 from witchcore.records import json_format, read_records
-from witchcore.records.file_system import checked_path, replacing
 from witchcore.records.reading import record_texts
 
 HUMAN = "human"
