@@ -8,9 +8,12 @@ import os
 import numpy as np
 import pytest
 from replaying import replayed_steps
-from targets import GAMES
 
 import witchcore as wc
+
+GAMES = wc.games()
+TABLE = "Batches"
+COMPARISONS = [(f"{name} VecEnv", "pgx leduc_holdem") for name in GAMES]
 
 LANES = 1024
 STEPS = 400

@@ -2,14 +2,26 @@
 
 import random
 
+import colver
 import numpy as np
 import pyspiel
 import pytest
 from peers import play_at_random, to_first_decision
-from targets import GAMES, SCHOKO_PLAYERS
 
 import witchcore as wc
 from witchcore import _core
+
+GAMES = wc.games()
+SCHOKO_PLAYERS = range(2, 7)
+TABLE = "Whole games"
+COMPARISONS = [
+    *[(f"{name} playouts", "Colver rollouts") for name in GAMES],
+    ("schoko_hexe playouts", "OpenSpiel pig rollouts"),
+    *[(f"{name} playouts", "OpenSpiel hearts rollouts") for name in GAMES[1:]],
+    *[(f"{name} playouts", f"{name} reference") for name in GAMES],
+    *[(f"lanes, {players} players", f"scalar, {players} players") for players in SCHOKO_PLAYERS],
+    ("schoko_hexe simulate", "schoko_hexe playouts"),
+]
 
 ENOUGH = {
     "schoko_hexe": 4_000_000,
@@ -64,3 +76,17 @@ def bench_openspiel(measure, name, rollouts):
     length = np.mean([play_at_random(root.clone(), rng) for _ in range(3000)])
     bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(rollouts, 1), 2.0, 2, 1000, False, 1, False)
     measure(f"OpenSpiel {name} rollouts", lambda: bot.step(root), rollouts * (2 * length - 1))
+
+
+def bench_colver(measure):
+    """Random Belote from a fresh deal, bidding included."""
+    rng, lengths = random.Random(1), []
+    for _ in range(2000):
+        env, decisions = colver.Env(), 0
+        while not env.is_terminal():
+            env.step(rng.choice(env.legal_actions()))
+            decisions += 1
+        lengths.append(decisions)
+    deals, rollouts = [colver.Env() for _ in range(20)], 5000
+    decisions = len(deals) * rollouts * np.mean(lengths)
+    measure("Colver rollouts", lambda: [env.rollout(rollouts) for env in deals], decisions)

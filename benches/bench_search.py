@@ -7,6 +7,9 @@ from peers import to_first_decision
 
 import witchcore as wc
 
+TABLE = "Search"
+COMPARISONS = [("tricks_and_wits mcts", "OpenSpiel hearts ISMCTS")]
+
 SIMULATIONS = 2000
 DEALS = 5
 

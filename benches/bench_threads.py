@@ -5,6 +5,11 @@ from replaying import replayed_steps
 
 import witchcore as wc
 
+TABLE = "Threads"
+COMPARISONS = [
+    (f"{work}, 2 threads", f"{work}, 1 thread") for work in ("playouts", "tournament", "large batch")
+]
+
 pytestmark = pytest.mark.parametrize("threads", [1, 2])
 
 

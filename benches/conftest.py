@@ -1,11 +1,18 @@
-"""Turns pytest-benchmark's timings into rates, and prints them as ratios against their targets."""
+"""Turns pytest-benchmark's timings into rates, and prints them as the tables of docs/performance.md.
+
+Each benchmark file has `TABLE`, the heading under which its rows go, and `COMPARISONS`, a list of pairs of
+the names that were given to `measure`. A pair may name a rate from another file.
+"""
+
+from collections import defaultdict
+from statistics import median
 
 import pytest
-from targets import COMPARISONS
 
-PASSES = 6
-ROUNDS = 2
-rates = {}
+PASSES = 3
+ROUNDS = 3
+rates = defaultdict(list)
+tables = defaultdict(list)
 
 
 @pytest.fixture(scope="session", params=range(PASSES))
@@ -15,28 +22,41 @@ def each_pass():
 
 @pytest.fixture
 def measure(benchmark, each_pass):
-    """Time `work`, which does `units` things, and keep its rate in the best round under `name`."""
+    """Time `work`, which does `units` things, and keep the rate of each round under `name`."""
 
     def run(name, work, units, setup=None):
         benchmark.pedantic(work, setup=setup, rounds=ROUNDS)
-        benchmark.extra_info["per_second"] = per_second = units / benchmark.stats["min"]
-        rates[name] = max(per_second, rates.get(name, 0))
+        benchmark.extra_info["per_second"] = units / benchmark.stats["median"]
+        rates[name] += [units / seconds for seconds in benchmark.stats["data"]]
 
     return run
 
 
+def pytest_collection_finish(session):
+    for module in dict.fromkeys(item.module for item in session.items):
+        tables[getattr(module, "TABLE", "Other")] += getattr(module, "COMPARISONS", [])
+
+
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
-    write("")
-    write("| work | a second | against | a second | ratio | target |")
-    write("|---|--:|---|--:|--:|--:|")
-    for ours, theirs, target in COMPARISONS:
-        if ours in rates and theirs in rates:
-            ratio = rates[ours] / rates[theirs]
-            goal = "" if target is None else f"{target}x" if ratio >= target else f"{target}x, missed"
-            cells = [ours, rate(rates[ours]), theirs, rate(rates[theirs]), f"{ratio:,.2f}x", goal]
-            write(f"| {' | '.join(cells)} |")
+    for heading, comparisons in tables.items():
+        write(f"\n### {heading}\n")
+        write("| work | a second | against | a second | ratio |")
+        write("|---|--:|---|--:|--:|")
+        for pair in comparisons:
+            if all(name in rates for name in pair):
+                write(row(*pair))
+    named = {name for comparisons in tables.values() for pair in comparisons for name in pair}
+    if missing := sorted(named - set(rates)):
+        write(f"\nNot measured in this run: {'; '.join(missing)}")
+
+
+def row(ours, theirs):
+    our_rate, their_rate = median(rates[ours]), median(rates[theirs])
+    ratio = our_rate / their_rate
+    digits = 0 if ratio >= 100 else 1 if ratio >= 3 else 2
+    return f"| {ours} | {rate(our_rate)} | {theirs} | {rate(their_rate)} | {ratio:,.{digits}f}x |"
 
 
 def rate(value):
-    return f"{value / 1e6:,.2f} M" if value >= 1e6 else f"{value / 1e3:,.1f} k"
+    return f"{value / 1e6:,.1f} M" if value >= 1e6 else f"{value / 1e3:,.1f} k"
