@@ -8,7 +8,7 @@ export PYO3_PYTHON := $(BIN)/python
 export PIP_QUIET := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: run test lint test-browser test-learning bench strength scaling soak fuzz dist tools build clean
+.PHONY: run test lint test-browser test-learning bench verdicts strength scaling soak fuzz dist tools build clean
 # The targets share one environment and one build.
 .NOTPARALLEL:
 
@@ -40,6 +40,9 @@ test-learning: $(VENV)/.dev $(VENV)/.sb3 build
 
 bench: $(VENV)/.dev $(VENV)/.bench build
 	$(BIN)/pytest -q benches
+
+verdicts: build
+	$(BIN)/python benches/verdicts.py
 
 strength: build
 	$(BIN)/python benches/strength.py

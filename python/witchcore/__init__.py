@@ -7,7 +7,14 @@ from witchcore import bots, reference
 from witchcore._core import VERSION, State, View
 from witchcore._frozen import Decision
 from witchcore.catalog import BrewAndFool, SchokoHexe, TricksAndWits, WitchsBrew, games, load
-from witchcore.errors import CardFileError, IllegalActionError, OptionError, RecordError, WitchcoreError
+from witchcore.errors import (
+    BotError,
+    CardFileError,
+    IllegalActionError,
+    OptionError,
+    RecordError,
+    WitchcoreError,
+)
 from witchcore.game import Game
 from witchcore.records import Record, read_records, write_records
 from witchcore.runs.playouts import Playouts, play
@@ -29,6 +36,7 @@ __all__ = [
     "CHANCE",
     "TERMINAL",
     "Batch",
+    "BotError",
     "BrewAndFool",
     "BrewAndFoolTable",
     "CardFileError",

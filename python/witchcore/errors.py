@@ -19,3 +19,7 @@ class CardFileError(WitchcoreError):
 
 class RecordError(WitchcoreError):
     """A record or pickle that is damaged, illegal, or from a newer version."""
+
+
+class BotError(WitchcoreError):
+    """A bot that cannot be loaded or started, or that fails in a process of its own or on the command."""

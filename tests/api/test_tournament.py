@@ -1,6 +1,9 @@
 import itertools
 import json
 import pickle
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -9,65 +12,58 @@ import witchcore as wc
 from api.common import InPython, first_legal
 
 BOTS = {"a": wc.bots.Heuristic(), "b": wc.bots.Random(), "c": wc.bots.Random(1), "d": wc.bots.Heuristic(1)}
+GAME = wc.SchokoHexe()
 
 
 def entrants(names):
     return {name: BOTS[name] for name in names}
 
 
-def by_hand(game, orders, deals):
+def rotations(order):
+    return list(dict.fromkeys(order[turn:] + order[:turn] for turn in range(len(order))))
+
+
+def by_hand(game, lineups, deals):
     """Give each entrant's returns and wins as arrays of sides played by deals."""
     returns, wins = {}, {}
-    for order in orders:
-        for turn in range(len(order)):
-            sides = order[turn:] + order[:turn]
-            run = game.playouts(deals, seed=4, bots=[BOTS[sides[team]] for team in game.teams])
-            for side, name in enumerate(sides):
-                seats = np.array(game.teams) == side
-                returns.setdefault(name, []).append(run.returns[:, seats].sum(axis=1, dtype=float))
-                wins.setdefault(name, []).append(run.winners[:, seats].any(axis=1))
+    for sides in lineups:
+        run = game.playouts(deals, seed=4, bots=[BOTS[sides[team]] for team in game.teams])
+        for side, name in enumerate(sides):
+            seats = np.array(game.teams) == side
+            returns.setdefault(name, []).append(run.returns[:, seats].sum(axis=1, dtype=float))
+            wins.setdefault(name, []).append(run.winners[:, seats].any(axis=1))
     return returns, wins
 
 
-def assert_plays(standings, orders, deals=41):
+def assert_plays(standings, lineups, deals=2001):
     def estimate(by_deal):
-        # 2.0211 is Student's t for 40 degrees of freedom.
-        margin = 2.0211 * by_deal.std(ddof=1) / np.sqrt(deals)
-        return by_deal.mean(), by_deal.mean() - margin, by_deal.mean() + margin
+        # 1.9612 is Student's t for 2,000 degrees of freedom.
+        margin = 1.9612 * by_deal.std(ddof=1) / np.sqrt(deals)
+        return pytest.approx((by_deal.mean(), by_deal.mean() - margin, by_deal.mean() + margin), abs=1e-4)
 
-    returns, wins = by_hand(standings.game, orders, deals)
-    assert (standings.deals, standings.games) == (deals, deals * len(orders) * len(orders[0]))
+    returns, wins = by_hand(standings.game, lineups, deals)
+    assert (standings.deals, standings.games) == (deals, deals * len(lineups))
     assert set(standings) == set(returns)
     for name, standing in standings.items():
-        assert (standing.games, standing.win_rate) == (np.size(wins[name]), np.mean(wins[name]))
-        expected = np.clip(estimate(np.mean(returns[name], axis=0)), -1, 1)
-        assert (standing.mean_return, *standing.mean_return_ci) == pytest.approx(expected, abs=1e-4)
+        assert standing.games == np.size(wins[name])
+        assert (standing.win_rate, *standings.win_rate_ci[name]) == estimate(np.mean(wins[name], axis=0))
+        assert (standing.mean_return, *standing.mean_return_ci) == estimate(np.mean(returns[name], axis=0))
     for a, b in itertools.permutations(standings, 2):
-        expected = np.clip(estimate(np.mean(returns[a], axis=0) - np.mean(returns[b], axis=0)), -2, 2)
-        assert standings.difference(a, b) == pytest.approx(expected, abs=1e-4)
+        assert standings.difference(a, b) == estimate(np.mean(returns[a], 0) - np.mean(returns[b], 0))
 
 
-def test_entrants_repeat_in_order_over_the_sides_in_every_rotation(game):
-    sides = len(set(game.teams))
-    assert_plays(wc.tournament(game, entrants("ab"), games=41 * sides, seed=4), ["ababab"[:sides]])
+@pytest.mark.parametrize("game", [GAME, wc.TricksAndWits(players=3)])
+@pytest.mark.parametrize("names", ["ab", "abc"])
+def test_on_two_sides_a_few_entrants_all_meet_on_every_deal(game, names):
+    lineups = list(itertools.permutations(names, 2))
+    assert_plays(wc.tournament(game, entrants(names), games=2001 * len(lineups), seed=4), lineups)
 
 
-def test_a_given_lineup_is_rotated():
-    standings = wc.tournament(
-        wc.BrewAndFool(), entrants("ab"), games=164, lineup=["a", "b", "b", "b"], seed=4
-    )
-    assert_plays(standings, ["abbb"])
-
-
-@pytest.mark.parametrize(
-    ("game", "subsets"),
-    [
-        (wc.TricksAndWits(players=3), ["ab", "ac", "ad", "bc", "bd", "cd"]),
-        (wc.SchokoHexe(players=3), ["abc", "abd", "acd", "bcd"]),
-    ],
-)
-def test_with_more_entrants_than_sides_every_subset_plays(game, subsets):
-    assert_plays(wc.tournament(game, entrants("abcd"), games=41 * 12, seed=4), subsets)
+@pytest.mark.parametrize("lineup", ["abbb", "abab", "abcb"])
+def test_a_given_lineup_plays_its_distinct_rotations(lineup):
+    games = 2001 * len(rotations(lineup))
+    standings = wc.tournament(wc.BrewAndFool(), entrants(set(lineup)), games=games, lineup=[*lineup], seed=4)
+    assert_plays(standings, rotations(lineup))
 
 
 @pytest.mark.parametrize(("asked", "played"), [(1, 3), (3, 3), (4, 6), (100, 102)])
@@ -75,27 +71,133 @@ def test_games_are_rounded_up_to_whole_deals(asked, played):
     assert wc.tournament(wc.SchokoHexe(players=3), entrants("ab"), games=asked).games == played
 
 
-def test_every_rotation_meets_the_same_deal():
+def test_every_rotation_meets_the_same_deal_and_a_tie_proves_no_equality():
     standings = wc.tournament(wc.BrewAndFool(), {"one": first_legal, "same": first_legal}, games=20, seed=1)
-    assert standings.difference("one", "same") == (0, 0, 0)
+    mean, low, high = standings.difference("one", "same")
+    assert low < -0.1 < mean == 0 < 0.1 < high
 
 
-def test_threads_and_python_bots_give_the_same_standings():
-    game = wc.SchokoHexe()
-    standings = wc.tournament(game, entrants("ab"), games=200).to_dict()
-    again = {"games": 200, "seed": standings["seed"]}
+def test_without_duplicate_each_game_has_a_deal_of_its_own(tmp_path):
+    pair = {"one": first_legal, "same": first_legal}
+    standings = wc.tournament(GAME, pair, games=30, seed=1, duplicate=False, records=tmp_path / "games")
+    alone = GAME.playouts(30, seed=1, bots=first_legal)
+    assert list(wc.read_records(tmp_path / "games")) == [alone.replay(i).record() for i in range(30)]
+    assert standings.deals == standings.games == 30
+
+
+@pytest.mark.parametrize("until", [None, "decided"])
+def test_threads_and_python_bots_give_the_same_standings(until):
+    game = wc.SchokoHexe(players=3)
+    standings = wc.tournament(game, entrants("ab"), games=400, until=until).to_dict()
+    again = {"games": 400, "seed": standings["seed"], "until": until}
     assert wc.tournament(game, entrants("ab"), threads=1, **again).to_dict() == standings
     assert wc.tournament(game, {"a": InPython(BOTS["a"]), "b": "random"}, **again).to_dict() == standings
 
 
+def test_until_stops_at_the_first_deal_that_decides(tmp_path):
+    def duel(games, **more):
+        return wc.tournament(GAME, entrants("ab"), games=games, seed=3, **more)
+
+    decided = duel(2**64, until="decided", records=tmp_path / "games")
+    assert decided.difference("a", "b").low > 0
+    assert len(list(wc.read_records(tmp_path / "games"))) == decided.games == 2 * decided.deals < 1000
+    for games in range(2, decided.games, 2):
+        undecided = duel(games, until="decided")
+        assert undecided.games == games
+        assert undecided.difference("a", "b").low <= 0
+    # The same games, with the wider intervals that early stopping needs.
+    fixed = duel(decided.games)
+    assert decided["a"][:3] == pytest.approx(fixed["a"][:3])
+    assert decided["a"].mean_return_ci[0] < fixed["a"].mean_return_ci[0]
+    assert decided.win_rate_ci["b"][1] > fixed.win_rate_ci["b"][1]
+
+
+class Flaky:
+    """Fails at its first move in every third game or so, and counts that."""
+
+    def __init__(self, failure, failures):
+        self.failure, self.count = failure, failures.append
+
+    def reset(self, seed):
+        self.is_due = seed % 3 == 0
+
+    def __call__(self, view):
+        if self.is_due:
+            self.is_due = False
+            self.count(1)
+            return self.failure()
+        return "stop" if "stop" in view.legal_names() else first_legal(view)
+
+
 @pytest.mark.parametrize(
-    ("game", "lineup"), [(wc.SchokoHexe(), None), (wc.SchokoHexe(players=4), ["one", "two", "two", "two"])]
+    ("failure", "cause"),
+    [
+        (lambda: 1 / 0, "ZeroDivisionError"),
+        (lambda: "fly", "'fly'"),
+        (lambda: None, "None"),
+        (exit, "SystemExit"),
+    ],
 )
-def test_the_interval_of_two_equal_bots_covers_0_about_95_times_in_100(game, lineup):
-    twins = {"one": "random", "two": "random"}
-    runs = [wc.tournament(game, twins, games=240, lineup=lineup, seed=seed, threads=1) for seed in range(500)]
-    intervals = [standings.difference("one", "two")[1:] for standings in runs]
-    assert 0.92 < np.mean([low < 0 < high for low, high in intervals]) < 0.98
+def test_on_error_random_counts_each_fault_and_goes_on(failure, cause):
+    failures = []
+    pair = {"flaky": Flaky(failure, failures), "sound": first_legal}
+    standings = wc.tournament(GAME, pair, games=60, seed=1, on_error="random")
+    assert standings.faults == {"flaky": len(failures), "sound": 0}
+    assert len(failures) > 5
+    assert cause in standings.first_faults["flaky"]
+    assert str(standings).splitlines()[-1].startswith(f"flaky had {len(failures)} faults. The first: ")
+
+
+def test_faults_after_the_deciding_deal_do_not_count():
+    pair = {"flaky": Flaky(lambda: None, []), "rival": "heuristic"}
+    how = {"seed": 1, "on_error": "random"}
+    decided = wc.tournament(GAME, pair, games=10**6, until="decided", **how)
+    assert decided.faults == wc.tournament(GAME, pair, games=decided.games, **how).faults
+    with ThreadPoolExecutor(3) as pool:
+        again = wc.tournament(GAME, pair, games=10**6, until="decided", executor=pool, **how)
+    assert again.to_dict() == decided.to_dict()
+
+
+@pytest.mark.parametrize(("error", "did"), [(KeyboardInterrupt, "was thinking"), (SystemExit, "failed")])
+def test_the_entrant_that_stops_a_run_is_named(error, did):
+    def stuck(view):
+        raise error
+
+    with pytest.raises(error) as caught:
+        wc.tournament(GAME, {"fine": first_legal, "stuck": stuck}, games=2, seed=1)
+    assert caught.value.__notes__[-1].startswith(f"The entrant 'stuck' {did}. The entrants by seat were [")
+
+
+def unseeded(view):
+    return random.choice(view.legal_actions())
+
+
+def test_records_are_the_very_games_that_count(tmp_path):
+    path = tmp_path / "games.jsonl.gz"
+    standings = wc.tournament(GAME, {"wild": unseeded, "base": "random"}, games=200, records=path)
+    wins = Counter(
+        ("wild", "base")[(number + seat) % 2]
+        for number, record in enumerate(wc.read_records(path))
+        for seat in record.replay().winners()
+    )
+    assert wins == {name: round(standing.win_rate * 200) for name, standing in standings.items()}
+
+
+def test_records_replace_nothing_else_and_a_failed_run_replaces_nothing(tmp_path):
+    path = tmp_path / "games"
+    path.write_text("[deck]\n")
+    with pytest.raises(wc.RecordError, match="not a file of records"):
+        wc.tournament(GAME, entrants("ab"), games=2, records=path)
+    wc.write_records(tmp_path / "old", [wc.play(GAME, "random").record()])
+    before = (tmp_path / "old").read_bytes()
+    with pytest.raises(StopIteration):
+        wc.tournament(
+            GAME, {"a": "random", "b": lambda view: next(iter(()))}, games=2, records=tmp_path / "old"
+        )
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {
+        "games": b"[deck]\n",
+        "old": before,
+    }
 
 
 @pytest.mark.parametrize(
@@ -109,6 +211,11 @@ def test_the_interval_of_two_equal_bots_covers_0_about_95_times_in_100(game, lin
         ({"lineup": ["a", "b", "a"]}, wc.OptionError, "2 sides"),
         ({"lineup": ["a", "bb"]}, wc.OptionError, "did you mean 'b'"),
         ({"lineup": ["a", "a"]}, wc.OptionError, "leaves out"),
+        ({"duplicate": "no"}, TypeError, "True or False"),
+        ({"on_error": "skip"}, wc.OptionError, "'raise' or 'random'"),
+        ({"until": True}, TypeError, "None or 'decided'"),
+        ({"until": "decided", "entrants": entrants("abc")}, wc.OptionError, "two entrants, not 3"),
+        ({"records": 1}, TypeError, "path"),
     ],
 )
 def test_a_bad_tournament_is_refused(arguments, error, message):
@@ -117,8 +224,31 @@ def test_a_bad_tournament_is_refused(arguments, error, message):
 
 
 def test_standings_print_best_first_pickle_and_become_json():
-    standings = wc.tournament(wc.SchokoHexe(), entrants("ba"), games=400, seed=1)
+    standings = wc.tournament(GAME, entrants("ba"), games=400, seed=1)
     assert list(standings) == [line.split()[0] for line in str(standings).splitlines()[2:]] == ["a", "b"]
-    assert pickle.loads(pickle.dumps(standings)).to_dict() == json.loads(json.dumps(standings.to_dict()))
+    stored = pickle.loads(pickle.dumps(standings))
+    assert stored.to_dict() == json.loads(json.dumps(standings.to_dict()))
+    assert stored.difference("a", "b") == standings.difference("a", "b")
+    assert standings.difference("a", "a") == (0, 0, 0)
     with pytest.raises(wc.OptionError, match="no entrant"):
         standings.difference("a", "z")
+
+
+def test_standings_open_from_format_1_and_not_from_a_later_one():
+    standings = wc.tournament(GAME, entrants("ab"), games=802, seed=4)
+    returns, wins = by_hand(GAME, ["ab", "ba"], 401)
+    scores = {name: np.rint(60 * np.sum(returns[name], axis=0)).astype(int) for name in "ab"}
+    sums = Counter({("product", a, b): int(scores[a] @ scores[b]) for a in "ab" for b in "ab"})
+    for name in "ab":
+        sums.update({("score", name): int(scores[name].sum()), ("wins", name): int(np.sum(wins[name]))})
+    old = wc.Standings.__new__(wc.Standings)
+    old.__setstate__(
+        {"game": GAME, "seed": 4, "deals": 401, "games": 802, "_sides": {"a": 2, "b": 2}, "_sums": sums}
+    )
+    assert old["a"][:3] == standings["a"][:3]
+    assert old["a"].mean_return_ci == pytest.approx(standings["a"].mean_return_ci)
+    assert old.difference("b", "a") == pytest.approx(standings.difference("b", "a"))
+    assert old.win_rate_ci["a"][0] < standings.win_rate_ci["a"][0]
+    assert old.faults == {"a": 0, "b": 0}
+    with pytest.raises(wc.RecordError, match="format 3 is newer"):
+        old.__setstate__({**standings.__getstate__(), "format": 3})

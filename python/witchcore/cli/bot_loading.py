@@ -1,24 +1,36 @@
-"""Bots by name: built in, `file.py:name` or `module:name`."""
+"""Bots by name: built in, `file.py:name`, `module:name` or `exec:COMMAND`."""
 
-import contextlib
-import functools
-import importlib
+import argparse
 import os
-import sys
-import traceback
-import types
-from collections.abc import Iterator, Sequence
+import re
+import shlex
+import shutil
+import warnings
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from witchcore import bots
-from witchcore._checks import nearest, shown, shown_path
-from witchcore._core import View
-from witchcore.cli.errors import BotError, UsageError
+from witchcore._checks import shown
+from witchcore.bots.process import Process, checked_timeout
+from witchcore.cli.errors import UsageError
+from witchcore.cli.isolation import Isolated
+from witchcore.cli.users_bots import UsersBot, is_ours
 from witchcore.errors import OptionError
-from witchcore.runs.seating import Player, as_player, own_copy
+from witchcore.runs.seating import Player
 
-HELP = "random, heuristic, mcts, mcts:ITERATIONS, perfect, file.py:name or module:name"
+HELP = "random, heuristic, mcts, mcts:ITERATIONS, perfect, file.py:name, module:name or exec:COMMAND"
+EXEC = "exec:"
+_TIMEOUT = 1.0
+
+
+def add_timeout(parser: argparse._ActionsContainer) -> None:
+    """Add `--timeout`, whose value `load_bot` takes."""
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=_seconds,
+        help=f"the time for a move of a bot in a process of its own (default: {_TIMEOUT:g})",
+    )
 
 
 def is_built_in(text: str) -> bool:
@@ -26,8 +38,13 @@ def is_built_in(text: str) -> bool:
     return ":" not in text or text.lower().startswith("mcts:")
 
 
-def load_bot(text: str) -> Player:
-    """Give the bot that `text` names, ready to be pickled for another process."""
+def load_bot(text: str, timeout: float | None = None, *, isolate: bool = False) -> Player:
+    """Give the bot that `text` names, ready to be pickled for another process.
+
+    With `isolate`, none of a user's code runs in this process.
+    """
+    if text.startswith(EXEC):
+        return Process(_command(text.removeprefix(EXEC)), timeout=timeout or _TIMEOUT)
     if text.endswith(".py"):
         raise UsageError(f"say which bot in the file to use, as in {shown(f'{text}:name')}")
     if is_built_in(text):
@@ -36,84 +53,52 @@ def load_bot(text: str) -> Player:
     if not name.isidentifier():
         raise OptionError(f"there is no bot {shown(text)}, only {HELP}")
     bot = UsersBot(origin, name, Path(origin).expanduser().read_bytes() if origin.endswith(".py") else None)
+    if isolate:
+        return Isolated(bot, timeout=timeout or _TIMEOUT)
     player = bot.player
-    # A built-in bot that the file merely sets up can stay inside Rust.
-    return player if type(player).__module__ == bots.__name__ else bot
+    # One that the file merely sets up holds none of its code, and can travel without it.
+    if is_ours(player) and isinstance(player, bots.BuiltIn | Process):
+        return player
+    if timeout is not None:
+        warnings.warn(f"--timeout does not limit {bot}, which runs in this process", stacklevel=1)
+    return bot
 
 
 def for_seats(given: Sequence[str], seats: int) -> list[str]:
     """Give a name for each of `seats` seats from `--bots`, which has one for all or one for each."""
-    names = [name.strip() for text in given for name in text.split(",") if name.strip()]
+    # A command keeps its commas, and so comes last in a list.
+    names = [
+        name.strip()
+        for text in given
+        for listed, *command in [re.split(rf"(?:^|,)\s*(?={EXEC})", text, maxsplit=1)]
+        for name in (*listed.split(","), *command)
+        if name.strip()
+    ]
     if len(names) not in (1, seats):
         each = f", or one for each of the {seats} seats that bots fill" if seats > 1 else ""
         raise UsageError(f"--bots takes one bot{each}, not {len(names)}")
     return names * seats if len(names) == 1 else names
 
 
-class UsersBot:
-    """A bot from a user's code. A file travels as its text, so a worker needs no copy of it."""
-
-    def __init__(self, origin: str, name: str, source: bytes | None) -> None:
-        self._origin, self._name, self._source = origin, name, source
-
-    @functools.cached_property
-    def player(self) -> Player:
-        """The bot itself. It loads at first use, since Dask reports a failure to unpickle poorly."""
-        with self._blamed("cannot be loaded"):
-            module = _module(self._origin, self._source)
-        if not hasattr(module, self._name):
-            hint = nearest(self._name, vars(module))
-            raise BotError(f"{shown_path(self._origin)} has no bot {shown(self._name)}{hint}")
-        with self._blamed("cannot be loaded"):
-            bot = getattr(module, self._name)
-            return own_copy(as_player(bot() if isinstance(bot, type) else bot))
-
-    def reset(self, seed: int) -> None:
-        """Pass on the start of a game, if the bot wants to know."""
-        if begin := getattr(self.player, "reset", None):
-            with self._blamed("failed"):
-                begin(seed)
-
-    def __call__(self, view: View[Any]) -> int:
-        """Give the id of the bot's move."""
-        player = self.player
-        try:
-            return view._admit(player(view))
-        except (Exception, SystemExit) as error:
-            raise self._error("failed", error) from error
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return UsersBot, (self._origin, self._name, self._source)
-
-    @contextlib.contextmanager
-    def _blamed(self, what: str) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            raise self._error(what, error) from error
-
-    def _error(self, what: str, error: BaseException) -> BotError:
-        """Put the cause into words, since a user's own exception may not unpickle in another process."""
-        ours = (str(Path(__file__).parents[1]) + os.sep, "<", contextlib.__file__, importlib.__file__)
-        frames = [
-            each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(ours)
-        ]
-        frames = [each for each in frames if each.filename == self._origin] or frames
-        where = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-        return BotError(f"the bot {self._origin}:{self._name} {what}: {type(error).__name__}: {error}{where}")
+def _command(text: str) -> list[str]:
+    """Split a command as a shell would, and refuse it now if there is no such program."""
+    try:
+        words = [os.path.expanduser(word) for word in shlex.split(text)]
+    except ValueError as error:
+        raise UsageError(f"the command {shown(text)} cannot be read: {str(error).lower()}") from None
+    if not words:
+        raise UsageError(f"{EXEC} needs a command, as in '{EXEC}node bot.js'")
+    if not shutil.which(words[0]):
+        hint = ""
+        if os.path.isfile(words[0]):
+            is_runnable = os.access(words[0], os.X_OK)
+            hint = f"; write ./{words[0]}" if is_runnable else "; make it executable, or name its interpreter"
+        raise UsageError(f"there is no program {shown(words[0])} to run{hint}")
+    return words
 
 
-@functools.cache
-def _module(origin: str, source: bytes | None) -> types.ModuleType:
-    # As when Python runs a script, what lies beside the bot can be imported.
-    folder = os.getcwd() if source is None else str(Path(origin).expanduser().resolve().parent)
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
-    if source is None:
-        return importlib.import_module(origin)
-    # A name of its own, so that a bot in `random.py` does not displace the real module.
-    module = types.ModuleType(f"_witchcore_bot_{abs(hash((origin, source)))}")
-    module.__file__ = origin
-    sys.modules[module.__name__] = module
-    exec(compile(source, origin, "exec"), vars(module))
-    return module
+def _seconds(text: str) -> float:
+    try:
+        return checked_timeout(float(text))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"must be a number of seconds above 0, not {shown(text)}") from None

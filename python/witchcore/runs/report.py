@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 from witchcore import _checks
@@ -27,20 +28,23 @@ _FORMAT = 1
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """The results of `simulate`. Tuples are by seat or by team, and every `_ci` is a 95% `(low, high)`."""
+    """The results of `simulate`. Tuples are by seat or by team, and every `_ci` is a 95% `(low, high)`.
+
+    Two reports of the same games are equal, even if one has the intervals of an earlier version's method.
+    """
 
     game: Game[Any]
     seed: int
     games: int
     #: A shared win counts for each winner.
     win_rate: tuple[float, ...]
-    win_rate_ci: tuple[Interval, ...]
+    win_rate_ci: tuple[Interval, ...] = field(compare=False)
     mean_return: tuple[float, ...]
-    mean_return_ci: tuple[Interval, ...]
+    mean_return_ci: tuple[Interval, ...] = field(compare=False)
     team_win_rate: tuple[float, ...]
-    team_win_rate_ci: tuple[Interval, ...]
+    team_win_rate_ci: tuple[Interval, ...] = field(compare=False)
     no_winner_rate: float
-    no_winner_rate_ci: Interval
+    no_winner_rate_ci: Interval = field(compare=False)
     truncated_rate: float
     mean_decisions: float
     #: The number of games for each number of decisions that occurred, ascending.
@@ -62,11 +66,10 @@ class Report:
             return intervals.rate(sum(n for winners, n in by_winners.items() if winners >> seat & 1), games)
 
         def mean_return(seat: int) -> Estimate:
-            values = [
-                (intervals.whole_returns(winners, game.players)[seat], n) for winners, n in by_winners.items()
-            ]
-            total, squares = (sum(value**power * n for value, n in values) for power in (1, 2))
-            return intervals.mean(total, squares, games, intervals.RETURN_UNIT)
+            by_return: Counter[int] = Counter()
+            for winners, n in by_winners.items():
+                by_return[intervals.whole_returns(winners, game.players)[seat]] += n
+            return intervals.mean_return(by_return)
 
         no_winner = intervals.rate(by_winners.get(0, 0), games)
         return cls(

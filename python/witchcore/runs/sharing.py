@@ -1,40 +1,94 @@
-"""Work in ranges of game numbers, here or on an executor. Only sums come back, so the result is the same."""
+"""Work in pieces, here or on an executor. They are collected in order, so the outcome is the same."""
 
 import concurrent.futures as futures
+import contextlib
+import contextvars
+import functools
 import sys
+import threading
 import time
 import warnings
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from witchcore import _arguments, _checks
+from witchcore._programs.program import INTERRUPTION
 from witchcore._progress import Bar
+from witchcore.bots import BuiltIn
+from witchcore.bots.process import Process
+from witchcore.game import Game
+from witchcore.runs._interim import Seating
+from witchcore.runs.seating import Player
 
-_Key = TypeVar("_Key", bound=Hashable)
-#: Plays a range of numbers on some threads, and counts what happened.
-Task = Callable[[range, int], Counter[_Key]]
-_Collect = Callable[[range, Counter[_Key]], None]
+_Result = TypeVar("_Result")
+#: Takes the next piece's result, and says whether that was enough.
+_Collect = Callable[[range, _Result], bool]
 
-# Long enough to hide what a task costs to start, and short enough for a lively bar and an even finish.
+# Long enough to hide what a piece costs to start, and short enough for a lively bar and an even finish.
 _LOCAL_SECONDS = 0.15
 _REMOTE_SECONDS = 0.5
+# Each task on an executor starts the programs of its `Process` bots anew.
+_REMOTE_PROGRAM_SECONDS = 10.0
+_QUIET_SECONDS = 2.0
 
 
-class _Ranges:
-    """Hands out `range(total)` in pieces that grow or shrink until one takes about `seconds`."""
+@dataclass(frozen=True)
+class Job(Generic[_Result]):
+    """Work on `range(total)`. `play` does a piece of it with the players seated, on some threads."""
 
-    def __init__(self, total: int, smallest: int, seconds: float) -> None:
-        self._total, self._smallest, self._seconds = total, smallest, seconds
-        self._size, self._next = smallest, 0
+    game: Game[Any]
+    players: Sequence[Player]
+    play: Callable[[Seating[Any], range, int], _Result]
+    total: int
+    forgiving: bool = False
+    #: Whether the work may well be stopped before its end, so that little should be played ahead.
+    may_stop: bool = False
+
+    def seating(self) -> Seating[Any]:
+        """Seat the players, for one thread or task."""
+        return Seating(self.game.new_state(0, chance="manual"), self.players, forgiving=self.forgiving)
+
+    def has_programs(self) -> bool:
+        """Tell whether any of the players runs in a process of its own."""
+        return any(isinstance(player, Process) for player in self.players)
+
+
+def share_out(
+    job: Job[_Result], collect: Callable[[_Result], object], threads: object, executor: object, progress: bool
+) -> None:
+    """Do `job`, and give `collect` the result of each piece in order, until it returns something true."""
+
+    # A callback and not a generator, which would turn a bot's StopIteration into a RuntimeError.
+    def advance(piece: range, result: _Result) -> bool:
+        bar(piece.stop / job.total)
+        return bool(collect(result))
+
+    with Bar("Playing", progress) as bar:
+        if executor is None:
+            _here(job, 0, _arguments.threads(threads), advance)
+        else:
+            # An executor brings its own parallelism, and only its workers know how many cores they have.
+            wanted = 1 if threads is None else _arguments.at_least("threads", threads, 1)
+            _elsewhere(job, wanted, advance, _Workers.of(executor))
+
+
+class _Pieces:
+    """Hands out a job from `start` on, in pieces that grow or shrink until one takes about `seconds`."""
+
+    def __init__(self, job: Job[Any], start: int, smallest: int, seconds: float) -> None:
+        self._job, self._smallest, self._seconds = job, smallest, seconds
+        self._size, self._next = smallest, start
 
     def __iter__(self) -> Iterator[range]:
         return self
 
     def __next__(self) -> range:
-        if self._next == self._total:
+        if self._next == self._job.total:
             raise StopIteration
-        start, self._next = self._next, min(self._total, self._next + self._size)
+        size = min(self._size, max(self._smallest, self._next // 4)) if self._job.may_stop else self._size
+        start, self._next = self._next, min(self._job.total, self._next + size)
         return range(start, self._next)
 
     def learn(self, piece: range, seconds: float) -> None:
@@ -42,85 +96,158 @@ class _Ranges:
         self._size = max(self._smallest, int(len(piece) * growth))
 
 
-def add_up(task: Task[_Key], total: int, threads: object, executor: object, progress: bool) -> Counter[_Key]:
-    """Run `task` over `range(total)`, and add up its counts."""
-    # An executor brings its own parallelism.
-    threads = _arguments.threads(1 if threads is None and executor is not None else threads)
-    sums: Counter[_Key] = Counter()
-    done = 0
+@dataclass(frozen=True)
+class _Workers:
+    """An executor, and roughly how many tasks it runs at once."""
 
-    # A callback and not a generator, which would turn a bot's StopIteration into a RuntimeError.
-    def collect(piece: range, counts: Counter[_Key]) -> None:
-        nonlocal done
-        sums.update(counts)
-        done += len(piece)
-        bar(done / total)
+    executor: futures.Executor
+    count: int
+    #: Tells whether there is none at present.
+    are_gone: Callable[[], bool] = bool
 
-    with Bar("Playing", progress) as bar:
-        if executor is None:
-            _here(task, _Ranges(total, 4 * threads, _LOCAL_SECONDS), threads, collect)
-        else:
-            _elsewhere(
-                task, _Ranges(total, threads, _REMOTE_SECONDS), threads, collect, *_as_executor(executor)
-            )
-    return sums
+    @classmethod
+    def of(cls, executor: Any) -> "_Workers":
+        cores = _arguments.threads(None)
+        if isinstance(executor, futures.Executor):
+            return cls(executor, getattr(executor, "_max_workers", cores))
+        # No Dask client can exist unless its library has been imported.
+        client_type: type[Any] | None = getattr(sys.modules.get("distributed"), "Client", None)
+        if client_type and isinstance(executor, client_type):
+            count = max(cores, sum(executor.nthreads().values()))
+            return cls(executor.get_executor(pure=False), count, functools.partial(_has_no_workers, executor))
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor or a Dask Client, not {_checks.shown(executor)}"
+        )
 
 
-def _timed(task: Task[_Key], piece: range, threads: int) -> tuple[Counter[_Key], float]:
+def _has_no_workers(client: Any) -> bool:
+    # A client that has lost its scheduler cancels its futures, which tells more than an error here would.
+    with contextlib.suppress(OSError, RuntimeError):
+        return client.status == "running" and not client.nthreads()
+    return False
+
+
+def _timed(job: Job[_Result], seating: Seating[Any], piece: range, threads: int) -> tuple[_Result, float]:
     began = time.perf_counter()
-    return task(piece, threads), time.perf_counter() - began
+    return job.play(seating, piece, threads), time.perf_counter() - began
 
 
-def _here(task: Task[_Key], ranges: _Ranges, threads: int, collect: _Collect[_Key]) -> None:
-    for piece in ranges:
-        counts, seconds = _timed(task, piece, threads)
-        ranges.learn(piece, seconds)
-        collect(piece, counts)
+def _task(job: Job[_Result], piece: range, threads: int) -> tuple[_Result, float]:
+    with job.seating() as seating:
+        return _timed(job, seating, piece, _arguments.threads(threads))
 
 
-def _elsewhere(
-    task: Task[_Key],
-    ranges: _Ranges,
-    threads: int,
-    collect: _Collect[_Key],
-    executor: futures.Executor,
-    workers: int,
-) -> None:
-    in_flight: dict[futures.Future[tuple[Counter[_Key], float]], range] = {}
-    unsent: list[range] = []
-    try:
-        while True:
-            while len(in_flight) < 2 * workers and (piece := next(ranges, None)):
-                unsent = [piece]
-                in_flight[executor.submit(_timed, task, piece, threads)] = piece
-                unsent = []
-            if not in_flight:
+def _here(job: Job[_Result], start: int, threads: int, collect: _Collect[_Result]) -> None:
+    # Bots in this interpreter were promised one thread, and would gain nothing from more.
+    if threads > 1 and job.has_programs() and all(isinstance(p, Process | BuiltIn) for p in job.players):
+        _at_several_tables(job, start, threads, collect)
+        return
+    pieces = _Pieces(job, start, 4 * threads, _LOCAL_SECONDS)
+    with job.seating() as seating:
+        for piece in pieces:
+            result, seconds = _timed(job, seating, piece, threads)
+            pieces.learn(piece, seconds)
+            if collect(piece, result):
                 return
-            for future in futures.wait(in_flight, return_when=futures.FIRST_COMPLETED).done:
-                counts, seconds = future.result()
-                piece = in_flight.pop(future)
-                ranges.learn(piece, seconds)
-                collect(piece, counts)
+
+
+def _at_several_tables(job: Job[_Result], start: int, tables: int, collect: _Collect[_Result]) -> None:
+    """Give each thread a seating of its own, so that as many programs think at once."""
+    own = threading.local()
+
+    def play(piece: range) -> tuple[_Result, float]:
+        if not hasattr(own, "seating"):
+            own.seating = seatings.enter_context(job.seating())
+        return _timed(job, own.seating, piece, 1)
+
+    with contextlib.ExitStack() as seatings, futures.ThreadPoolExecutor(tables) as threads:
+        _Queue(job, _Workers(threads, tables), play).run(_Pieces(job, start, 1, _LOCAL_SECONDS), collect)
+
+
+def _elsewhere(job: Job[_Result], threads: int, collect: _Collect[_Result], workers: _Workers) -> None:
+    seconds = _REMOTE_PROGRAM_SECONDS if job.has_programs() else _REMOTE_SECONDS
+    queue = _Queue(job, workers, functools.partial(_task, job, threads=threads))
+    try:
+        queue.run(_Pieces(job, 0, threads, seconds), collect)
     except futures.BrokenExecutor:
         # Dask replaces a lost worker, but a process pool that loses one takes no more work.
         warnings.warn("the executor lost a worker, so the rest is played here", RuntimeWarning, stacklevel=4)
-        for piece in [*unsent, *in_flight.values()]:
-            collect(piece, task(piece, threads))
-        _here(task, ranges, threads, collect)
-    finally:
-        for future in in_flight:
-            future.cancel()
+        _here(job, queue.collected, _arguments.threads(threads), collect)
 
 
-def _as_executor(executor: Any) -> tuple[futures.Executor, int]:
-    """Give an `Executor` and roughly how many tasks it runs at once."""
-    cores = _arguments.threads(None)
-    if isinstance(executor, futures.Executor):
-        return executor, getattr(executor, "_max_workers", cores)
-    # No Dask client can exist unless its library has been imported.
-    client_type: type[Any] | None = getattr(sys.modules.get("distributed"), "Client", None)
-    if client_type and isinstance(executor, client_type):
-        return executor.get_executor(pure=False), max(cores, sum(executor.nthreads().values()))
-    raise TypeError(
-        f"executor must be a concurrent.futures.Executor or a Dask Client, not {_checks.shown(executor)}"
-    )
+class _Queue(Generic[_Result]):
+    """The pieces that have been sent to the workers and not yet collected, oldest first."""
+
+    def __init__(
+        self, job: Job[_Result], workers: _Workers, play: Callable[[range], tuple[_Result, float]]
+    ) -> None:
+        self.collected = 0
+        self._workers, self._play, self._has_programs = workers, play, job.has_programs()
+        self._sent: deque[futures.Future[tuple[_Result, float]]] = deque()
+        self._pieces: dict[futures.Future[tuple[_Result, float]], range] = {}
+        self._unfinished: set[futures.Future[tuple[_Result, float]]] = set()
+        # Finished pieces wait for a slow one before them, and may hold records.
+        self._longest = workers.count * (2 if job.may_stop else 8)
+        self._interruption = threading.Event()
+        self._are_threads = isinstance(workers.executor, futures.ThreadPoolExecutor)
+
+    def run(self, pieces: _Pieces, collect: _Collect[_Result]) -> None:
+        try:
+            self._work_through(pieces, collect)
+        except KeyboardInterrupt as interrupt:
+            # The notes say which bots were thinking.
+            for error in self._call_off(wait=self._are_threads):
+                if isinstance(error, KeyboardInterrupt):
+                    for note in getattr(error, "__notes__", ()):
+                        interrupt.add_note(note)
+            raise
+        except BaseException:
+            self._call_off(wait=True)
+            raise
+        self._call_off(wait=True)
+
+    def _work_through(self, pieces: _Pieces, collect: _Collect[_Result]) -> None:
+        while True:
+            while self._has_room() and (piece := next(pieces, None)):
+                self._send(piece)
+            if not self._sent:
+                return
+            for future in self._next_finished():
+                self._unfinished.remove(future)
+                if not future.exception():
+                    pieces.learn(self._pieces[future], future.result()[1])
+            while self._sent and self._sent[0] not in self._unfinished:
+                future = self._sent.popleft()
+                piece = self._pieces.pop(future)
+                if collect(piece, future.result()[0]):
+                    return
+                self.collected = piece.stop
+
+    def _has_room(self) -> bool:
+        return len(self._unfinished) < 2 * self._workers.count and len(self._sent) < self._longest
+
+    def _send(self, piece: range) -> None:
+        if self._are_threads:
+            context = contextvars.Context()
+            context.run(INTERRUPTION.set, self._interruption)
+            future = self._workers.executor.submit(context.run, self._play, piece)
+        else:
+            future = self._workers.executor.submit(self._play, piece)
+        self._sent.append(future)
+        self._pieces[future] = piece
+        self._unfinished.add(future)
+
+    def _next_finished(self) -> set[futures.Future[tuple[_Result, float]]]:
+        has_warned = False
+        while not (done := futures.wait(self._unfinished, _QUIET_SECONDS, futures.FIRST_COMPLETED).done):
+            if not has_warned and (has_warned := self._workers.are_gone()):
+                warnings.warn("the cluster has no workers; waiting for one", RuntimeWarning, stacklevel=7)
+        return done
+
+    def _call_off(self, *, wait: bool) -> list[BaseException]:
+        """Drop the pieces that are left, and give their errors. Their programs must not outlive the run."""
+        running = [future for future in self._sent if not future.cancel()]
+        self._interruption.set()
+        if not (wait and self._has_programs):
+            return []
+        return [error for future in running if (error := future.exception())]

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 from witchcore import _checks
-from witchcore._frozen import plain
-from witchcore._text import columns, printable
+from witchcore._frozen import FrozenMap, plain
+from witchcore._text import printable
+from witchcore._versions import check_version
 from witchcore.errors import OptionError
 from witchcore.game import Game
 from witchcore.runs import intervals
-from witchcore.runs.intervals import RETURN_UNIT, Estimate, Interval
+from witchcore.runs.intervals import RETURN_UNIT, Estimate, Interval, Sample
+from witchcore.runs.rendering import Grid, rate_cells, return_cells
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,6 +24,10 @@ if TYPE_CHECKING:
 #: Sums over deals: `("wins", a)`, `("score", a)` and `("product", a, b)`. A score is an entrant's returns
 #: in one deal, in parts of `RETURN_UNIT`.
 Sums = Counter[tuple[str, ...]]
+#: An entrant's number of faults, and the first one's cause.
+Faults = Mapping[int, tuple[int, str]]
+
+_FORMAT = 2
 
 
 class Standing(NamedTuple):
@@ -32,24 +39,56 @@ class Standing(NamedTuple):
     mean_return_ci: Interval
 
 
+class Evidence(Protocol):
+    """Estimates for the entrants, by their index."""
+
+    @property
+    def sides(self) -> Sequence[int]:
+        """How many sides each has played."""
+
+    def mean_return(self, a: int, /) -> Estimate:
+        """Give the mean return of the sides that `a` played."""
+
+    def win_rate(self, a: int, /) -> Estimate:
+        """Give the share of its sides with which `a` won."""
+
+    def difference(self, a: int, b: int, /) -> Estimate:
+        """Give the mean return of `a` less that of `b`."""
+
+
 class Standings(Mapping[str, Standing]):
-    """The results of `tournament` by entrant, best first. Intervals are 95%, over deals."""
+    """The results of `tournament` by entrant, best first. Intervals are 95%."""
+
+    game: Game[Any]
+    seed: int
+    deals: int
+    games: int
+    #: By entrant: the interval of its win rate, and how many of its moves were made at random for it.
+    win_rate_ci: Mapping[str, Interval]
+    faults: Mapping[str, int]
+    #: The cause of the first fault of each entrant that had one.
+    first_faults: Mapping[str, str]
 
     def __init__(
         self, game: Game[Any], seed: int, deals: int, games: int, sides: dict[str, int], sums: Sums
     ) -> None:
-        self.game, self.seed, self.deals, self.games = game, seed, deals, games
-        self._sides, self._sums = sides, sums
-        self._standings = dict(
-            sorted(((name, self._standing(name)) for name in sides), key=lambda item: -item[1].mean_return)
-        )
+        """Make standings from sums over deals, in each of which every entrant played its `sides`."""
+        self.__setstate__(_stored(game, seed, deals, games, list(sides), _EqualDeals(deals, sides, sums), {}))
 
-    def _standing(self, name: str) -> Standing:
-        sums, sides = self._sums, self._sides[name]
-        mean, low, high = intervals.mean(
-            sums["score", name], sums["product", name, name], self.deals, sides * RETURN_UNIT
-        )
-        return Standing(sides * self.deals, sums["wins", name] / (sides * self.deals), mean, (low, high))
+    @classmethod
+    def _of(
+        cls,
+        game: Game[Any],
+        seed: int,
+        deals: int,
+        games: int,
+        names: Sequence[str],
+        evidence: Evidence,
+        faults: Faults,
+    ) -> Self:
+        standings = cls.__new__(cls)
+        standings.__setstate__(_stored(game, seed, deals, games, names, evidence, faults))
+        return standings
 
     def difference(self, a: str, b: str) -> Estimate:
         """Give the mean return of `a` less that of `b` as `(mean, low, high)`, paired by deal."""
@@ -58,21 +97,20 @@ class Standings(Mapping[str, Standing]):
                 raise TypeError(f"an entrant's name must be a string, not {_checks.shown(name)}")
             if name not in self:
                 raise OptionError(f"there is no entrant {_checks.shown(name)}{_checks.nearest(name, self)}")
-        # Each score is weighted by the other's number of sides, which keeps the sums whole.
-        sums, for_a, for_b = self._sums, self._sides[b], self._sides[a]
-        total = for_a * sums["score", a] - for_b * sums["score", b]
-        squares = for_a**2 * sums["product", a, a] + for_b**2 * sums["product", b, b]
-        squares -= 2 * for_a * for_b * sums["product", a, b]
-        return intervals.mean(total, squares, self.deals, for_a * for_b * RETURN_UNIT, bound=2.0)
+        differences = self._state["differences"]
+        if (b, a) in differences:
+            mean, low, high = differences[b, a]
+            return Estimate(0.0 - mean, 0.0 - high, 0.0 - low)
+        return Estimate(*differences.get((a, b), (0.0, 0.0, 0.0)))
 
     def to_dict(self) -> dict[str, Any]:
         """Give the standings as plain values, ready for JSON."""
-        run = {"seed": self.seed, "games": self.games, "deals": self.deals}
         return {
             "game": self.game.name,
             "options": dict(self.game.options),
-            **run,
+            **{name: getattr(self, name) for name in ("seed", "games", "deals")},
             "entrants": plain(self._standings),
+            **{name: plain(getattr(self, name)) for name in ("win_rate_ci", "faults", "first_faults")},
         }
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
@@ -91,17 +129,104 @@ class Standings(Mapping[str, Standing]):
         return len(self._standings)
 
     def __repr__(self) -> str:
-        rows = [["", "games", "win rate", "mean return", "95% interval"]]
-        for name, (games, win_rate, mean, (low, high)) in self.items():
-            rows.append(
-                [
-                    printable(name),
-                    f"{games:,}",
-                    f"{win_rate:.2%}",
-                    f"{mean:+.4f}",
-                    f"{low:+.4f} to {high:+.4f}",
-                ]
+        return "\n".join([f"{self.game!r}: {self._size()}", str(self._grid()), *self._fault_lines()])
+
+    def _repr_html_(self) -> str:
+        return self._grid().html(f"{self.game!r}: {self._size()}", "\n".join(self._fault_lines()))
+
+    def _size(self) -> str:
+        return f"{self.games:,} games on {self.deals:,} deal{'s' * (self.deals != 1)}, seed {self.seed}"
+
+    def _grid(self) -> Grid:
+        header = ["", "sides played", "win rate", "95% interval", "mean return", "95% interval"]
+        rows = [
+            [name, f"{sides:,}", *rate_cells(win_rate, self.win_rate_ci[name]), *return_cells(mean, interval)]
+            for name, (sides, win_rate, mean, interval) in self.items()
+        ]
+        return Grid(header, rows)
+
+    def _fault_lines(self) -> list[str]:
+        return [
+            printable(f"{name} had {count:,} fault{'s' * (count > 1)}. The first: {self.first_faults[name]}")
+            for name, count in self.faults.items()
+            if count
+        ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "format" not in state:
+            # Format 1 was the attributes of the time, which are the constructor's arguments.
+            Standings.__init__(
+                self, *(state[name] for name in ("game", "seed", "deals", "games", "_sides", "_sums"))
             )
-        return (
-            f"{self.game!r}: {self.games:,} games on {self.deals:,} deals, seed {self.seed}\n{columns(rows)}"
-        )
+            return
+        check_version("the standings' format", state["format"], _FORMAT)
+        self._state = state
+        self.game, self.seed, self.deals, self.games = (state[n] for n in ("game", "seed", "deals", "games"))
+        rows = dict(sorted(state["entrants"].items(), key=lambda item: -item[1]["mean_return"][0]))
+        self._standings = {
+            name: Standing(row["sides"], row["win_rate"][0], row["mean_return"][0], row["mean_return"][1:])
+            for name, row in rows.items()
+        }
+        self.win_rate_ci = FrozenMap({name: row["win_rate"][1:] for name, row in rows.items()})
+        self.faults = FrozenMap({name: row["faults"] for name, row in rows.items()})
+        self.first_faults = FrozenMap({name: row["cause"] for name, row in rows.items() if row["faults"]})
+
+
+def _stored(
+    game: Game[Any], seed: int, deals: int, games: int, names: Sequence[str], found: Evidence, faults: Faults
+) -> dict[str, Any]:
+    """Give the form that is pickled. It holds the findings, so they outlive a change of method.
+
+    Each estimate is a plain `(mean, low, high)`. A change to this form raises `_FORMAT`.
+    """
+    entrants = {
+        name: {
+            "sides": found.sides[a],
+            "win_rate": tuple(found.win_rate(a)),
+            "mean_return": tuple(found.mean_return(a)),
+            **dict(zip(("faults", "cause"), faults.get(a, (0, "")), strict=True)),
+        }
+        for a, name in enumerate(names)
+    }
+    pairs = itertools.combinations(range(len(names)), 2)
+    return {
+        "format": _FORMAT,
+        "game": game,
+        "seed": seed,
+        "deals": deals,
+        "games": games,
+        "entrants": entrants,
+        "differences": {(names[a], names[b]): tuple(found.difference(a, b)) for a, b in pairs},
+    }
+
+
+class _EqualDeals:
+    """The evidence in `Sums`, which say nothing of skewness, nor of how wins vary between deals."""
+
+    def __init__(self, deals: int, sides: Mapping[str, int], sums: Sums) -> None:
+        self._deals, self._sums = deals, sums
+        self._names, self._sides_in_a_deal = list(sides), list(sides.values())
+        self.sides = [each * deals for each in sides.values()]
+
+    def mean_return(self, a: int) -> Estimate:
+        return self._mean({self._names[a]: 1}, self._sides_in_a_deal[a], 1.0)
+
+    def win_rate(self, a: int) -> Estimate:
+        share = self._sums["wins", self._names[a]] / self.sides[a]
+        # Wins vary most if each deal is won or lost whole.
+        sample = Sample(share, self._deals, share * (1 - share) / self._deals, 0.0, self._deals)
+        return intervals.mean(sample, (0.0, 1.0))
+
+    def difference(self, a: int, b: int) -> Estimate:
+        n, m = self._sides_in_a_deal[a], self._sides_in_a_deal[b]
+        return self._mean({self._names[a]: m, self._names[b]: -n}, n * m, 2.0)
+
+    def _mean(self, weights: Mapping[str, int], divisor: int, limit: float) -> Estimate:
+        deals, sums, scale = self._deals, self._sums, self._deals * divisor * RETURN_UNIT
+        total = sum(weights[a] * sums["score", a] for a in weights)
+        squares = sum(weights[a] * weights[b] * sums["product", a, b] for a in weights for b in weights)
+        sample = Sample(total / scale, deals, (deals * squares - total**2) / (deals * scale**2), 0.0, deals)
+        return intervals.mean(sample, (-limit, limit))

@@ -1,30 +1,26 @@
 """`tournament`: bots against each other, on the same deals from every side."""
 
-import functools
-import itertools
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, SupportsIndex
-
-import numpy as np
+from typing import Any, Literal, NamedTuple, SupportsIndex
 
 from witchcore import _arguments, _checks
+from witchcore._files import Source
 from witchcore.bots import Bot, BuiltIn
 from witchcore.errors import OptionError
 from witchcore.game import Game
-from witchcore.runs.intervals import RETURN_UNIT
-from witchcore.runs.playouts import play_rows
-from witchcore.runs.seating import Player, Seating, as_player
-from witchcore.runs.sharing import add_up
-from witchcore.runs.standings import Standings, Sums
+from witchcore.runs import recording
+from witchcore.runs._interim import Seating
+from witchcore.runs.schedule import Lineup, Schedule, plan
+from witchcore.runs.scoring import Estimates, Moments, Scores
+from witchcore.runs.seating import Player, as_player
+from witchcore.runs.sequential import Duel
+from witchcore.runs.sharing import Job, share_out
+from witchcore.runs.standings import Faults, Standings
 
-#: The index of the entrant on each side.
-Lineup = tuple[int, ...]
-
-_MAX_LINEUPS = 10_000
-# Bounds the arrays that one pass over the lineups needs.
-_DEALS_AT_ONCE = 1 << 15
+_MAX_PAIRS = 10_000
+# Bounds the arrays of one pass, and keeps its sums within 63 bits.
+_GAMES_AT_ONCE = 1 << 16
 
 
 def tournament(
@@ -37,26 +33,123 @@ def tournament(
     threads: SupportsIndex | None = None,
     executor: Any = None,
     progress: bool = False,
+    duplicate: bool = True,
+    on_error: Literal["raise", "random"] = "raise",
+    until: Literal["decided"] | None = None,
+    records: Source | None = None,
 ) -> Standings:
     """Play about `games` games between the named bots, and give their standings.
 
-    A side is a team, or else a seat. Each deal is played in every rotation of `lineup` over the sides: by
-    default, the entrants repeated in order. With more entrants than sides, every subset of them plays.
+    A side is a team, or else a seat. Entrants meet in every order alike, unless `lineup` names one for each
+    side. Each deal is played in every rotation over the sides, or only once with `duplicate=False`.
+
+    With `on_error="random"`, a bot's failure costs it a random move and is counted in `faults`. With
+    `until="decided"`, two entrants stop as soon as one is clearly better. `records` is a file for the games.
     """
     _arguments.require_game(game)
-    players = _players(entrants)
+    players, names, sides = _players(entrants), list(entrants), len(set(game.teams))
     wanted, seed = _checks.integer("games", games, 1, 2**64), _checks.seed(seed)
-    names, sides = list(entrants), len(set(game.teams))
-    lineups = [
-        order[turn:] + order[:turn] for order in _lineups(names, sides, lineup) for turn in range(sides)
-    ]
-    deals = -(-wanted // len(lineups))
-    task = functools.partial(_play_deals, game, names, players, lineups, seed)
-    sums = add_up(task, deals, threads, executor, progress)
-    sides_played = Counter(itertools.chain(*lineups))
-    return Standings(
-        game, seed, deals, deals * len(lineups), {names[i]: sides_played[i] for i in range(len(names))}, sums
-    )
+    if not _checks.is_bool(duplicate):
+        raise TypeError(f"duplicate must be True or False, not {_checks.shown(duplicate)}")
+    forgiving = _is_second("on_error", on_error, "raise", "random")
+    sequential = _is_second("until", until, None, "decided")
+    if sequential and len(names) != 2:
+        raise OptionError(f"until='decided' compares two entrants, not {len(names)}")
+    order = None if lineup is None else _lineup(names, sides, lineup)
+    schedule = plan(len(names), sides, wanted, seed, lineup=order, duplicate=duplicate, alike=sequential)
+
+    at_once = max(1, _GAMES_AT_ONCE // max(schedule.games_in(1), len(names)))
+    if sequential and forgiving and not all(isinstance(player, BuiltIn) for player in players):
+        # Faults are known by pass, and those after the deciding block must not count.
+        at_once = 1
+    passes = _Passes(game.teams, names, schedule, seed, at_once, sequential, records is not None)
+    job = Job(game, players, passes.play, schedule.blocks_for(wanted), forgiving, may_stop=sequential)
+    with recording.writer(records) as write:
+        tally = _Tally(schedule, write)
+        share_out(job, tally.add, threads, executor, progress)
+
+    blocks = tally.duel.blocks if sequential else job.total
+    played, deals = schedule.games_in(blocks), schedule.deals_in(blocks)
+    evidence = tally.duel if tally.moments is None else Estimates(tally.moments, played, deals, sides)
+    return Standings._of(game, seed, deals, played, names, evidence, tally.faults)
+
+
+class _Pass(NamedTuple):
+    """The results of some blocks: each block's own for a sequential test, and otherwise only their sums."""
+
+    results: Scores | Moments
+    faults: Faults
+    records: list[bytes]
+
+
+class _Passes(NamedTuple):
+    """How a piece of the tournament is played, `at_once` blocks at a time. This travels to the workers."""
+
+    teams: Sequence[int]
+    names: Sequence[str]
+    schedule: Schedule
+    seed: int
+    at_once: int
+    sequential: bool
+    recorded: bool
+
+    def play(self, seating: Seating[Any], blocks: range, threads: int) -> list[_Pass]:
+        firsts = range(0, len(blocks), self.at_once)
+        return [self._pass(seating, blocks[first : first + self.at_once], threads) for first in firsts]
+
+    def _pass(self, seating: Seating[Any], blocks: range, threads: int) -> _Pass:
+        fixtures = self.schedule.fixtures(blocks)
+        by_seat = fixtures.lineups.take(self.teams, axis=1)
+        before = {entrant: count for entrant, (count, _) in seating.faults.items()}
+        try:
+            rows = seating.play(self.seed, fixtures.numbers, threads, by_seat, keep=self.recorded)
+        except BaseException as error:
+            if (entrant := getattr(error, "_witchcore_player", None)) is not None:
+                did = "was thinking" if isinstance(error, KeyboardInterrupt) else "failed"
+                note = f"The entrant {self.names[entrant]!r} {did}."
+                if (row := getattr(error, "_witchcore_row", None)) is not None:
+                    note += f" The entrants by seat were {[self.names[each] for each in by_seat[row]]}."
+                error.add_note(note)
+            raise
+        scores = Scores.of(rows, fixtures, self.teams, len(self.names))
+        return _Pass(
+            scores if self.sequential else Moments.of(scores),
+            {each: (count - before.get(each, 0), cause) for each, (count, cause) in seating.faults.items()},
+            recording.lines(rows) if self.recorded else [],
+        )
+
+
+class _Tally:
+    """What has been counted so far."""
+
+    def __init__(self, schedule: Schedule, write: recording.Writer) -> None:
+        self.moments: Moments | None = None
+        self.duel = Duel(schedule.games_in(1))
+        self.faults: dict[int, tuple[int, str]] = {}
+        self._schedule, self._write = schedule, write
+
+    def add(self, passes: Sequence[_Pass]) -> bool:
+        """Count the next passes, and tell whether the tournament is decided."""
+        for results, faults, records in passes:
+            if isinstance(results, Moments):
+                self.moments = results.plus(self.moments)
+            else:
+                del records[self._schedule.games_in(self.duel.add(results)) :]
+            self._write(records)
+            for entrant, (count, cause) in faults.items():
+                so_far, first_cause = self.faults.get(entrant, (0, cause))
+                self.faults[entrant] = so_far + count, first_cause
+            if self.duel.decided:
+                return True
+        return False
+
+
+def _is_second(name: str, value: object, first: str | None, second: str) -> bool:
+    """Tell which of its two values an argument has."""
+    error = OptionError if isinstance(value, str) else TypeError
+    if not isinstance(value, str | None) or value not in (first, second):
+        raise error(f"{name} must be {first!r} or {second!r}, not {_checks.shown(value)}")
+    return value == second
 
 
 def _players(entrants: Mapping[str, Bot]) -> list[Player]:
@@ -64,6 +157,8 @@ def _players(entrants: Mapping[str, Bot]) -> list[Player]:
         raise TypeError(f"entrants must map names to bots, not {_checks.shown(entrants)}")
     if len(entrants) < 2:
         raise OptionError(f"a tournament needs at least two entrants, not {len(entrants)}")
+    if math.comb(len(entrants), 2) > _MAX_PAIRS:
+        raise OptionError(f"{len(entrants)} entrants make more than {_MAX_PAIRS:,} lineups of two to compare")
     players: list[Player] = []
     for player in map(as_player, entrants.values()):
         # Twins would share their luck in each seat, and so tie exactly instead of showing the noise.
@@ -75,13 +170,7 @@ def _players(entrants: Mapping[str, Bot]) -> list[Player]:
     return players
 
 
-def _lineups(names: list[str], sides: int, lineup: Sequence[str] | None) -> list[Lineup]:
-    if lineup is None:
-        if len(names) <= sides:
-            return [tuple(side % len(names) for side in range(sides))]
-        if math.comb(len(names), sides) > _MAX_LINEUPS:
-            raise OptionError(f"{len(names)} entrants make more than {_MAX_LINEUPS:,} lineups of {sides}")
-        return list(itertools.combinations(range(len(names)), sides))
+def _lineup(names: list[str], sides: int, lineup: object) -> Lineup:
     if (
         isinstance(lineup, str)
         or not isinstance(lineup, Sequence)
@@ -97,39 +186,4 @@ def _lineups(names: list[str], sides: int, lineup: Sequence[str] | None) -> list
             )
     if absent := [name for name in names if name not in lineup]:
         raise OptionError(f"lineup leaves out the entrant {_checks.shown(absent[0])}")
-    return [tuple(map(names.index, lineup))]
-
-
-def _play_deals(
-    game: Game[Any],
-    names: list[str],
-    players: list[Player],
-    lineups: list[Lineup],
-    seed: int,
-    deals: range,
-    threads: int,
-) -> Sums:
-    opening, sums = game.new_state(0, chance="manual"), Sums()
-    for first in range(deals.start, deals.stop, _DEALS_AT_ONCE):
-        numbers = range(first, min(deals.stop, first + _DEALS_AT_ONCE))
-        scores = np.zeros((len(players), len(numbers)), np.int64)
-        for lineup in lineups:
-            seated = [lineup[team] for team in game.teams]
-            try:
-                rows = play_rows(Seating(opening, [players[i] for i in seated]), seed, numbers, threads)
-            except Exception as error:
-                error.add_note(f"The entrants by seat were {[names[i] for i in seated]}.")
-                raise
-            returns = np.rint(rows.returns.T * RETURN_UNIT).astype(np.int64)
-            for seat, entrant in enumerate(seated):
-                scores[entrant] += returns[seat]
-            for team, entrant in enumerate(lineup):
-                sums["wins", names[entrant]] += int(np.count_nonzero(rows.winners[:, game.teams.index(team)]))
-        for name, total, products in zip(
-            names, scores.sum(axis=1).tolist(), (scores @ scores.T).tolist(), strict=True
-        ):
-            sums["score", name] += total
-            sums.update(
-                {("product", name, other): value for other, value in zip(names, products, strict=True)}
-            )
-    return sums
+    return tuple(map(names.index, lineup))

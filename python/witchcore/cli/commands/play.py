@@ -47,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"one for all other seats or one for each: {bot_loading.HELP} (default: heuristic)",
     )
     parser.add_argument("--hints", metavar="BOT", default="mcts", help="who answers 'hint' (default: mcts)")
+    bot_loading.add_timeout(parser)
     flags.add_seed(parser)
     parser.add_argument(
         "--save", metavar="FILE", type=os.path.expanduser, help="save the game here after every move"
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         kind = (lambda _: None) if goes_on else saves.kind
         outputs.check_output(path, kind, inputs=filter(None, [args.cards]))
 
-    match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen)
+    match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen, args.timeout)
     try:
         try:
             with contextlib.suppress(EOFError):
@@ -129,6 +130,7 @@ def _say_how_to_go_on(match: Match, screen: Screen) -> None:
     command = ["witchcore", "play", "--resume", match.path]
     if not all(map(bot_loading.is_built_in, match.seats)):
         command += ["--bots", *(name for name in match.seats if name != HUMAN)]
+        command += ["--timeout", f"{match.timeout:g}"] if match.timeout else []
     # After SIGHUP, the terminal is gone.
     with contextlib.suppress(OSError):
         screen.write(f"\nSaved. To go on: {shlex.join(command)}\n")

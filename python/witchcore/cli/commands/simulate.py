@@ -3,19 +3,16 @@
 import argparse
 import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from witchcore import _checks, plots
 from witchcore._narration import seat_name
-from witchcore._progress import Bar
 from witchcore.catalog import guide_for
 from witchcore.cli import bot_loading, cluster, files, flags
 from witchcore.cli.screen import Screen
-from witchcore.records import Record, write_records
 from witchcore.runs.rendering import setting
 from witchcore.runs.report import Report
-from witchcore.runs.seating import Player, Seating
 from witchcore.runs.simulation import simulate
 
 SUMMARY = "play many games and report on their balance"
@@ -39,21 +36,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flags.add_run(parser, games=10_000)
     files.add_input(parser, "--compare", "play again with this card file, and show the change")
     flags.add_records(parser)
+    bot_loading.add_timeout(parser)
 
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Simulate, and print the report."""
     game, seed = flags.game(args), _checks.seed(args.seed)
-    games = [game] if args.compare is None else [game, game.replace(cards=args.compare)]
+    changed = [] if args.compare is None else [game.replace(cards=args.compare)]
     names = bot_loading.for_seats(args.bots, game.players)
-    players = list(map(bot_loading.load_bot, names))
+    players = [bot_loading.load_bot(name, args.timeout) for name in names]
     flags.check_plot(args.plot)
 
     with cluster.executor(args.scheduler) as executor:
         how = {"seed": seed, "threads": args.threads, "executor": executor, "progress": True}
         began = time.perf_counter()
-        reports = [simulate(each, args.games, bots=players, **how) for each in games]
-        speed = args.games * len(games) / (time.perf_counter() - began)
+        reports = [simulate(game, args.games, bots=players, records=args.records, **how)]
+        reports += [simulate(each, args.games, bots=players, **how) for each in changed]
+        speed = args.games * len(reports) / (time.perf_counter() - began)
 
     if args.json:
         screen.json(_as_dict(reports, names, speed))
@@ -68,9 +67,6 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         )
     elif args.plot:
         reports[0].plot(args.plot)
-    if args.records:
-        with Bar("Recording", True) as bar:
-            write_records(args.records, _records(reports[0], players, bar))
 
 
 def _as_dict(reports: Sequence[Report], bots: Sequence[str], speed: float) -> dict[str, Any]:
@@ -120,11 +116,3 @@ def _lengths(report: Report) -> str:
     capped = f"; {report.truncated_rate:.2%} hit the length cap" if report.truncated_rate else ""
     spread = f"median {median:,}, from {min(lengths):,} to {max(lengths):,}"
     return f"Decisions in a game: mean {report.mean_decisions:,.1f}, {spread}{capped}"
-
-
-def _records(report: Report, players: Sequence[Player], bar: Bar) -> Iterator[Record]:
-    """Play the games of `report` again, which keeps none of them in memory."""
-    seating = Seating(report.game.new_state(0, chance="manual"), players)
-    for number in range(report.games):
-        yield seating.play(report.seed, number).record()
-        bar(number / report.games)

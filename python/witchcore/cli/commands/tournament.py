@@ -2,13 +2,12 @@
 
 import argparse
 import itertools
-from collections.abc import Sequence
 
 from witchcore._checks import shown
 from witchcore.cli import bot_loading, cluster, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.runs.report import setting
+from witchcore.runs.rendering import setting
 from witchcore.runs.seating import Player
 from witchcore.runs.standings import Standings
 from witchcore.runs.tournament import tournament
@@ -17,6 +16,7 @@ SUMMARY = "play bots against each other, on the same deals from every side"
 EXAMPLES = (
     "tournament schoko_hexe random heuristic mcts:200",
     "tournament witchs_brew mine=bot.py:greedy base=heuristic --lineup mine base base base",
+    "tournament brew_and_fool bot.py:greedy heuristic --until decided --games 1e5",
 )
 
 
@@ -28,15 +28,37 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--lineup", metavar="NAME", nargs="+", help="the entrant on each side, before rotation"
     )
     flags.add_run(parser, games=1000)
+    parser.add_argument(
+        "--until", choices=["decided"], help="stop two entrants as soon as one is clearly better"
+    )
+    flags.add_records(parser)
+    untrusted = parser.add_argument_group("bots that may misbehave")
+    untrusted.add_argument(
+        "--on-error",
+        choices=["raise", "random"],
+        default="raise",
+        help="whether a bot's failure stops the run (the default), or costs it a random move",
+    )
+    untrusted.add_argument(
+        "--isolate", action="store_true", help="run each user's Python bot in a process of its own"
+    )
+    bot_loading.add_timeout(untrusted)
+    untrusted.add_argument(
+        "--duplicate",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="play each deal from every side (the default), or give each game a deal of its own",
+    )
 
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Hold the tournament, and print the standings."""
-    game, entrants = flags.game(args), _entrants(args.bots)
+    game, entrants = flags.game(args), _entrants(args)
     flags.check_plot(args.plot)
     with cluster.executor(args.scheduler) as executor:
         how = {"seed": args.seed, "threads": args.threads, "executor": executor, "progress": True}
-        standings = tournament(game, entrants, games=args.games, lineup=args.lineup, **how)
+        how |= {name: getattr(args, name) for name in ("lineup", "duplicate", "on_error", "until", "records")}
+        standings = tournament(game, entrants, games=args.games, **how)
     if args.json:
         leads = [
             {"a": a, "b": b, **standings.difference(a, b)._asdict()} for a, b in itertools.pairwise(standings)
@@ -48,28 +70,26 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         standings.plot(args.plot)
 
 
-def _entrants(texts: Sequence[str]) -> dict[str, Player]:
+def _entrants(args: argparse.Namespace) -> dict[str, Player]:
     entrants: dict[str, Player] = {}
-    for text in texts:
-        name, named, bot = text.partition("=")
+    for text in args.bots:
+        name, named, bot = (text, "", "") if text.startswith(bot_loading.EXEC) else text.partition("=")
         if named and (not name or name in entrants):
             raise UsageError(f"each entrant needs a name of its own, and {shown(text)} has none")
         copies = (f"{text}#{number}" for number in itertools.count(2))
         while name in entrants:
             name = next(copies)
-        entrants[name] = bot_loading.load_bot(bot if named else text)
+        entrants[name] = bot_loading.load_bot(bot if named else text, args.timeout, isolate=args.isolate)
     return entrants
 
 
 def _show(screen: Screen, standings: Standings) -> None:
     screen.say(f"{standings.game.title}: {setting(standings.game)}", "bold")
-    screen.plain(f"{standings.games:,} games on {standings.deals:,} deals, seed {standings.seed}")
-    rows = [
-        [name, f"{games:,}", f"{win_rate:.2%}", f"{mean:+.4f}", f"{low:+.4f} to {high:+.4f}"]
-        for name, (games, win_rate, mean, (low, high)) in standings.items()
-    ]
-    screen.table(["", "sides played", "win rate", "mean return", "95% interval"], rows)
+    screen.plain(standings._size())
+    screen.table(*standings._grid())
     for better, worse in itertools.pairwise(standings):
         mean, low, high = standings.difference(better, worse)
         verdict = "beats" if low > 0 else "is not clearly ahead of"
         screen.plain(f"{better} {verdict} {worse}: {mean:+.4f} ({low:+.4f} to {high:+.4f})")
+    for line in standings._fault_lines():
+        screen.plain(line)

@@ -20,9 +20,15 @@ class Match:
     """A game in progress. `seats` has `saves.HUMAN` or a bot's name for each seat."""
 
     def __init__(
-        self, state: State[Any], seats: Sequence[str], adviser: str, path: str | None, screen: Screen
+        self,
+        state: State[Any],
+        seats: Sequence[str],
+        adviser: str,
+        path: str | None,
+        screen: Screen,
+        timeout: float | None,
     ) -> None:
-        self.seats, self.path = seats, path
+        self.seats, self.path, self.timeout = seats, path, timeout
         #: Whether a person has made a move.
         self.has_begun = False
         self._state, self._screen = state, screen
@@ -50,6 +56,9 @@ class Match:
             else:
                 self._ask_person(self._people[seat])
             self.save()
+        for seat, bot in self._bots.items():
+            if finish := getattr(bot, "_finish", None):
+                finish(state.view(seat))
         self._conclude()
 
     def save(self) -> None:
@@ -58,7 +67,7 @@ class Match:
             saves.write(self.path, self._state, self.seats)
 
     def _seated(self, name: str, seat: int) -> Player:
-        bot = seating.own_copy(load_bot(name))
+        bot = seating.own_copy(load_bot(name, self.timeout))
         # A bot that cannot play this game says so now, and not in the middle of it.
         seating.native(bot, self._state.game)
         seating.reset(bot, self._state.seed, seat)

@@ -1,0 +1,28 @@
+"""`records=`: the games of a run, spelled where they are played and written in order."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from witchcore._files import Source
+from witchcore.records import outputs
+from witchcore.records.files import writing
+from witchcore.runs.playouts import Playouts
+
+Writer = Callable[[Sequence[bytes]], None]
+
+
+def lines(rows: Playouts[Any]) -> list[bytes]:
+    """Give the line of each game. A `Record` from a worker would be played once more as it is unpickled."""
+    return [f"{rows.replay(row).record().to_json()}\n".encode() for row in range(len(rows))]
+
+
+@contextlib.contextmanager
+def writer(target: Source | None) -> Iterator[Writer]:
+    """Give a function that writes lines to `target`, if there is one. A run that fails replaces no file."""
+    if target is None:
+        yield lambda _: None
+        return
+    outputs.check_output(target, outputs.records)
+    with writing(target) as write:
+        yield lambda lines: write(b"".join(lines))

@@ -1,0 +1,137 @@
+"""Verdicts are true: seating is fair, and intervals cover. `make verdicts` measures this at length."""
+
+import itertools
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import witchcore as wc
+from api.common import ONE_OF_EACH, name_of
+from witchcore.runs import intervals
+from witchcore.runs.schedule import plan
+
+DESIGNS = list(itertools.product(range(2, 9), range(2, 7)))
+
+
+def fixtures(entrants, sides, games, seed=1):
+    schedule = plan(entrants, sides, games, seed, lineup=None, duplicate=True, alike=False)
+    blocks = schedule.blocks_for(games)
+    whole = schedule.fixtures(range(blocks))
+    assert (len(whole.numbers), len(set(whole.numbers))) == (
+        schedule.games_in(blocks),
+        schedule.deals_in(blocks),
+    )
+    pieces = [schedule.fixtures(piece) for piece in (range(blocks // 3), range(blocks // 3, blocks)) if piece]
+    assert np.array_equal(np.concatenate([piece.lineups for piece in pieces]), whole.lineups)
+    assert np.array_equal(np.concatenate([piece.numbers for piece in pieces]), whole.numbers)
+    return whole
+
+
+@pytest.mark.parametrize(("entrants", "sides"), DESIGNS)
+def test_everyone_sits_on_every_side_and_after_everyone_alike(entrants, sides):
+    lineups = fixtures(entrants, sides, 20_000).lineups.astype(int)
+    on_sides = [np.bincount(column, minlength=entrants) for column in lineups.T]
+    after = [
+        np.bincount((lineups * entrants + np.roll(lineups, places, axis=1)).ravel())[: entrants**2 - 1]
+        for places in range(1, sides)
+    ]
+    # Leave out those who sit after themselves.
+    after = [np.delete(counts, range(0, len(counts), entrants + 1)) for counts in after]
+    assert np.ptp(on_sides) <= 0.005 * np.mean(on_sides)
+    assert np.ptp(after) <= 0.05 * np.mean(after)
+
+
+@pytest.mark.parametrize(("entrants", "sides"), [*DESIGNS, (30, 5), (141, 2), (141, 6)])
+def test_no_game_comes_twice_and_everyone_plays(entrants, sides):
+    for games in (1, 100, 1000):
+        numbers, lineups, _ = fixtures(entrants, sides, games)
+        assert max(Counter(zip(numbers.tolist(), map(bytes, lineups), strict=True)).values()) == 1
+        assert set(lineups.ravel()) == set(range(entrants))
+        assert games <= len(numbers) <= max(1.04 * games + sides, entrants + 2 * sides)
+
+
+@pytest.mark.parametrize("game", ONE_OF_EACH, ids=name_of)
+def test_many_entrants_play_about_the_games_asked_for_on_many_deals(game):
+    sides = len(set(game.teams))
+    standings = wc.tournament(game, dict.fromkeys("abcdefgh", "random"), games=100, seed=1)
+    assert (standings.games, standings.deals) == (100, 100 // sides)
+    assert np.ptp([standing.games for standing in standings.values()]) <= sides
+    assert all(high - low < 1.5 for *_, (low, high) in standings.values())
+
+
+def differ(standings):
+    _, low, high = standings.difference("one", "two")
+    return not low <= 0 <= high
+
+
+@pytest.mark.parametrize("game", [*ONE_OF_EACH, wc.SchokoHexe(players=5)], ids=name_of)
+def test_twins_seldom_differ_in_any_field_and_order_of_naming(game):
+    rng, verdicts = random.Random(1), []
+    for entrants, games, _ in itertools.product(range(2, 9), (2, 12, 60, 300), range(4)):
+        field = [
+            ("one", "heuristic"),
+            ("two", "heuristic"),
+            *((f"{i}", "random") for i in range(entrants - 2)),
+        ]
+        rng.shuffle(field)
+        verdicts.append(differ(wc.tournament(game, dict(field), games=games, seed=rng.getrandbits(64))))
+    assert np.mean(verdicts) <= 0.08
+
+
+@pytest.mark.parametrize("names", [["one", "two", "odd"], ["odd", "two", "one"]])
+def test_no_twin_gains_from_the_weak_bot_before_it(names):
+    field = {name: "random" if name == "odd" else "heuristic" for name in names}
+    mean, low, high = wc.tournament(wc.WitchsBrew(), field, games=8000, seed=1).difference("one", "two")
+    assert abs(mean) < high - low < 0.05
+
+
+@pytest.mark.parametrize(
+    ("players", "how", "least"),
+    [
+        (2, {"games": 4}, 0),
+        (2, {"games": 240}, 0.02),
+        (4, {"games": 240, "lineup": ["one", "two", "two", "two"]}, 0.02),
+        (4, {"games": 240, "duplicate": False}, 0.02),
+        (2, {"games": 400, "until": "decided"}, 0),
+    ],
+)
+def test_the_interval_of_twins_covers_0_and_is_no_wider_than_that_needs(players, how, least):
+    game, twins = wc.SchokoHexe(players=players), {"one": "random", "two": "random"}
+    seeds = range(300 if least else 100)
+    assert least <= np.mean([differ(wc.tournament(game, twins, seed=seed, **how)) for seed in seeds]) <= 0.08
+
+
+def test_the_intervals_of_entrants_who_play_some_deals_cover():
+    game = wc.SchokoHexe(players=3)
+    field = {"best": "heuristic", **dict.fromkeys("abcde", "random")}
+    truth = wc.tournament(game, field, games=100_000, seed=1000)
+    covered = []
+    for seed in range(200):
+        run = wc.tournament(game, field, games=240, seed=seed)
+        found = [run["best"].mean_return_ci, run.win_rate_ci["best"], run.difference("best", "a")[1:]]
+        true = [truth["best"].mean_return, truth["best"].win_rate, truth.difference("best", "a").mean]
+        covered.append([low <= value <= high for (low, high), value in zip(found, true, strict=True)])
+    assert all(0.92 <= share < 0.995 for share in np.mean(covered, axis=0))
+
+
+@pytest.mark.parametrize("games", [1, 2, 3, 4, 6, 10, 30, 100, 300])
+def test_a_reports_intervals_cover_however_rare_a_win_is(games):
+    """Coverage is computed exactly, for a seat that wins 1 with some probability and otherwise loses 1."""
+    wins, chances = np.arange(games + 1), np.linspace(0.001, 0.999, 400)[:, None]
+    ways = np.array([float(math.comb(games, count)) for count in wins])
+    odds = ways * chances**wins * (1 - chances) ** (games - wins)
+    rates = [intervals.rate(count, games) for count in range(games + 1)]
+    returns = [intervals.mean_return({60: count, -60: games - count}) for count in range(games + 1)]
+    for estimates, truth in ((rates, chances), (returns, 2 * chances - 1)):
+        _, low, high = np.transpose(estimates)
+        coverage = (odds * ((low <= truth) & (truth <= high))).sum(axis=1)
+        assert coverage.min() > 0.915
+        assert coverage.mean() > 0.948
+
+
+def test_a_small_report_claims_no_certainty():
+    for seed in range(20):
+        assert all(high - low > 1 for low, high in wc.simulate(wc.SchokoHexe(), 3, seed=seed).mean_return_ci)
