@@ -9,6 +9,10 @@ import pytest
 from distributed import Client, LocalCluster
 
 import witchcore as wc
+from api.common import first_legal
+from support.programs import Scripts
+from witchcore import _arguments
+from witchcore.bots.process import Process
 from witchcore.cli.bot_loading import load_bot
 
 GAME = wc.load("schoko_hexe", players=3)
@@ -103,6 +107,25 @@ def test_python_bots_give_the_local_result(executor, bot, work):
     assert work(bot("Moody"), executor=executor) == work(bot("Moody"))
 
 
+def test_records_and_early_stopping_give_the_local_games_in_order(executor, bot, tmp_path):
+    def recorded(name, **how):
+        results = (
+            simulation(bot("Moody"), records=tmp_path / f"{name}.simulated", **how),
+            tournament(bot("Moody"), records=tmp_path / f"{name}.contested", until="decided", **how),
+        )
+        return results, [path.read_text() for path in sorted(tmp_path.glob(f"{name}.*"))]
+
+    assert recorded("there", executor=executor) == recorded("here")
+
+
+def test_a_process_bot_gives_the_local_result_and_leaves_no_process(executor, tmp_path):
+    scripts = Scripts(tmp_path)
+    program, how = Process(scripts.command("answer()"), timeout=30), {"seed": 1, "executor": executor}
+    there = wc.simulate(GAME, 12, bots=[program, "random", "random"], **how)
+    assert there == wc.simulate(GAME, 12, bots=[first_legal, "random", "random"], seed=1)
+    assert not scripts.survivors()
+
+
 def test_a_file_bot_needs_no_file_on_the_worker(executor, bot, tmp_path):
     moody = bot("Moody")
     (tmp_path / "bots.py").unlink()
@@ -150,6 +173,17 @@ def test_work_in_flight_is_bounded():
         wc.simulate(GAME, 1_000_000, executor=pool)
     assert len(pool.sent) > 4
     assert max(pool.unfinished) == 4
+
+
+def test_tasks_get_the_threads_asked_for_and_not_the_clients(threads, monkeypatch):
+    asked, cores = [], _arguments.threads
+    monkeypatch.setattr(_arguments, "threads", lambda value: asked.append((value, here())) or cores(value))
+    wc.simulate(GAME, 10, threads=1000, executor=threads)
+    assert [where for value, where in asked if value == 1000] == [False]
+
+
+def here():
+    return threading.current_thread() is threading.main_thread()
 
 
 def test_what_is_no_executor():

@@ -1,5 +1,6 @@
 import json
 import pickle
+import random
 from collections import Counter
 
 import numpy as np
@@ -33,6 +34,17 @@ def test_threads_and_python_bots_give_the_same_report():
     assert report == wc.simulate(game, 150, seed=2, threads=1)
     assert report == wc.simulate(game, 150, seed=2, bots=InPython(wc.bots.Random()))
     assert report != wc.simulate(game, 150, seed=3)
+
+
+@pytest.mark.parametrize("bots", ["heuristic", lambda view: random.choice(view.legal_actions())])
+def test_records_are_the_very_games_of_the_report(bots, tmp_path):
+    report = wc.simulate(wc.SchokoHexe(), 200, seed=1, bots=bots, records=tmp_path / "games")
+    games = [record.replay() for record in wc.read_records(tmp_path / "games")]
+    assert report.win_rate[0] == sum(0 in game.winners() for game in games) / 200
+    assert report.length_histogram == Counter(
+        sum(seat >= 0 for seat, _ in game.view(0).events()) for game in games
+    )
+    assert games[-1].history()[0] == wc.play(report.game, "random", seed=1, start=199).history()[0]
 
 
 def test_a_seed_from_the_system_is_recorded():

@@ -1,6 +1,10 @@
 """`--scheduler`, against loopback ports that these tests hold."""
 
+import contextlib
 import socket
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -56,3 +60,34 @@ def test_a_scheduler_without_workers(run):
 @pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1"])
 def test_what_is_no_address(run, address):
     assert "tcp://HOST:PORT" in run("simulate schoko_hexe --scheduler", address).refusal
+
+
+ENDLESS = "simulate schoko_hexe --games 1e15 --scheduler"
+
+
+@contextlib.contextmanager
+def playing_on(dask):
+    """Give the command in a process of its own, once it has sent work to the cluster."""
+    words = [sys.executable, "-m", "witchcore", *ENDLESS.split(), dask.scheduler_address]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as command:
+        try:
+            while not dask.scheduler.total_occupancy:
+                assert command.poll() is None
+                time.sleep(0.05)
+            yield command
+        finally:
+            command.kill()
+
+
+def test_a_lost_scheduler_is_one_line():
+    with local_cluster(1) as dask, playing_on(dask) as command:
+        dask.sync(dask.scheduler.close)
+        assert command.stderr.readlines() == ["witchcore: the connection to the Dask scheduler was lost\n"]
+        assert command.wait() == 2
+
+
+def test_without_its_last_worker_the_command_says_that_it_waits():
+    with local_cluster(1) as dask, playing_on(dask) as command:
+        dask.scale(0)
+        assert "has no workers; waiting for one" in command.stderr.readline()
+        assert command.poll() is None

@@ -23,8 +23,9 @@ def executor(address: str | None) -> Iterator[Any]:
         import distributed
     except ImportError:
         raise UsageError('--scheduler needs Dask: run pip install ".[dask]" in the source folder') from None
-    # Dask logs tracebacks for failures that it also raises.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # Dask logs tracebacks for failures that it also raises. Its client's logger has a level of its own.
+    for logger in ("distributed", "distributed.client", "tornado"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     scheduler = f"the Dask scheduler at {shown(address)}"
     with _connect(distributed, address, scheduler) as client:
         _check_workers(client, scheduler)

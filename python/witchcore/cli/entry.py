@@ -36,6 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.showwarning = _show_warning
             _run(list(sys.argv[1:] if arguments is None else arguments))
     except KeyboardInterrupt as stop:
+        # The notes say which bot was thinking.
+        if notes := getattr(stop, "__notes__", ()):
+            _complain(printable(f"stopped. {' '.join(notes)}"))
         return _SIGNALLED + (stop.number if isinstance(stop, process.Stopped) else signal.SIGINT)
     except (WitchcoreError, OSError) as error:
         if isinstance(error, BrokenPipeError) or isinstance(error.__cause__, BrokenPipeError):

@@ -102,8 +102,7 @@ class _Workers:
 
     executor: futures.Executor
     count: int
-    #: Tells whether there is none at present.
-    are_gone: Callable[[], bool] = bool
+    client: Any = None
 
     @classmethod
     def of(cls, executor: Any) -> "_Workers":
@@ -114,17 +113,20 @@ class _Workers:
         client_type: type[Any] | None = getattr(sys.modules.get("distributed"), "Client", None)
         if client_type and isinstance(executor, client_type):
             count = max(cores, sum(executor.nthreads().values()))
-            return cls(executor.get_executor(pure=False), count, functools.partial(_has_no_workers, executor))
+            return cls(executor.get_executor(pure=False), count, executor)
         raise TypeError(
             f"executor must be a concurrent.futures.Executor or a Dask Client, not {_checks.shown(executor)}"
         )
 
+    def are_gone(self) -> bool:
+        """Tell whether a Dask cluster is still there, but has no worker."""
+        with contextlib.suppress(OSError, RuntimeError):
+            return self.client is not None and not self.are_cut_off() and not self.client.nthreads()
+        return False
 
-def _has_no_workers(client: Any) -> bool:
-    # A client that has lost its scheduler cancels its futures, which tells more than an error here would.
-    with contextlib.suppress(OSError, RuntimeError):
-        return client.status == "running" and not client.nthreads()
-    return False
+    def are_cut_off(self) -> bool:
+        """Tell whether a Dask client has lost its scheduler."""
+        return self.client is not None and self.client.status != "running"
 
 
 def _timed(job: Job[_Result], seating: Seating[Any], piece: range, threads: int) -> tuple[_Result, float]:
@@ -173,6 +175,10 @@ def _elsewhere(job: Job[_Result], threads: int, collect: _Collect[_Result], work
         # Dask replaces a lost worker, but a process pool that loses one takes no more work.
         warnings.warn("the executor lost a worker, so the rest is played here", RuntimeWarning, stacklevel=4)
         _here(job, queue.collected, _arguments.threads(threads), collect)
+    except Exception as error:
+        if workers.are_cut_off():
+            raise ConnectionError("the connection to the Dask scheduler was lost") from error
+        raise
 
 
 class _Queue(Generic[_Result]):
