@@ -13,6 +13,7 @@ COMMANDS = {
     "hint": "ask a bot what it would do",
     "table": "draw the table and the choices again",
     "log": "list all that has happened",
+    "undo": "go back to your last choice",
     "quit": "save and leave",
 }
 

@@ -8,8 +8,8 @@ from witchcore._narration import result, seat_name
 from witchcore.catalog import guide_for
 from witchcore.cli import positions
 from witchcore.cli.bot_loading import load_bot
-from witchcore.cli.playing import saves
-from witchcore.cli.playing.person import Person, read_line
+from witchcore.cli.playing import saves, undoing
+from witchcore.cli.playing.person import Person, UndoRequested, read_line
 from witchcore.cli.screen import Screen
 from witchcore.runs import seating
 from witchcore.runs.rendering import setting
@@ -41,6 +41,8 @@ class Match:
             else:
                 self._bots[seat] = self._seated(name, seat)
         self._at_keyboard: Person | None = None
+        #: What each person has yet to be told of an `undo`.
+        self._notices: dict[int, str] = {}
 
     def play(self) -> None:
         """Play to the end. If the people leave first, raise `EOFError`."""
@@ -83,7 +85,9 @@ class Match:
             (seat_name(self._guide, seat), person if seat in self._people else f"{name} bot")
             for seat, name in enumerate(self.seats)
         )
-        screen.plain("Answer with a number or a name. You can also type help, hint, table, log or quit.")
+        screen.plain(
+            "Answer with a number or a name. You can also type help, hint, table, log, undo or quit."
+        )
 
     def _ask_bot(self, seat: int) -> None:
         try:
@@ -94,29 +98,63 @@ class Match:
 
     def _ask_person(self, person: Person) -> None:
         state, is_new = self._state, person is not self._at_keyboard
-        if is_new:
-            self._hand_over(person)
-        person.update(has_just_sat_down=is_new)
-        for move in person.choose():
+        if is_new and not self._hand_over(person):
+            return
+        notice = self._notices.pop(person.seat, "")
+        person.update(has_just_sat_down=is_new or bool(notice))
+        if notice:
+            self._screen.say(notice, "yellow")
+        try:
+            moves = person.choose()
+        except UndoRequested:
+            self._undo(person)
+            return
+        for move in moves:
             if state.current_player != person.seat or move not in state.legal_names():
                 self._screen.say(f"{move!r} is no longer a choice, so your answer stops before it.", "yellow")
                 break
             state.apply(move)
             self.has_begun = True
 
-    def _hand_over(self, person: Person) -> None:
-        leaving, self._at_keyboard = self._at_keyboard, person
-        has_secrets = self._guide.has_secrets and len(self._people) > 1
-        if leaving:
-            if self._has_private_news(leaving, person):
-                leaving.catch_up()
-                read_line(self._screen, "Press Enter to hide your cards. ")
-            self._screen.clear()
-        if has_secrets:
-            name = seat_name(self._guide, person.seat)
-            self._screen.say(f"Pass the keyboard to {name}.", "bold")
-            if read_line(self._screen, "Press Enter when nobody else is looking. ").lower() == "quit":
-                raise EOFError
+    def _undo(self, person: Person) -> None:
+        choosers = undoing.take_back(self._state, person.seat)
+        if not choosers:
+            self._screen.say("You have made no choice that could be taken back.", "yellow")
+            return
+        undoing.rewind(self._bots, self._state)
+        for seat, each in self._people.items():
+            each.rewind()
+            if seat in choosers:
+                self._notices[seat] = f"Seat {person.seat} has gone back to before your last choice."
+        self._notices[person.seat] = "The game is back at your last choice."
+
+    def _hand_over(self, person: Person) -> bool:
+        """Bring `person` to the keyboard, unless the one who is leaving it types `undo`."""
+        leaving = self._at_keyboard
+        try:
+            if leaving:
+                if self._has_private_news(leaving, person):
+                    leaving.catch_up()
+                    self._wait("Press Enter to hide your cards. ")
+                self._screen.clear()
+            self._at_keyboard = None
+            if self._guide.has_secrets and len(self._people) > 1:
+                self._screen.say(f"Pass the keyboard to {seat_name(self._guide, person.seat)}.", "bold")
+                self._wait("Press Enter when nobody else is looking. ")
+        except UndoRequested:
+            # Taking it for Enter would show the next person's cards to the one who typed it.
+            if leaving:
+                self._undo(leaving)
+            return False
+        self._at_keyboard = person
+        return True
+
+    def _wait(self, prompt: str) -> None:
+        answer = read_line(self._screen, prompt).lower()
+        if answer == "quit":
+            raise EOFError
+        if answer == "undo":
+            raise UndoRequested
 
     def _has_private_news(self, person: Person, other: Person) -> bool:
         mine, theirs = (self._state.view(each.seat).events()[person.news.told :] for each in (person, other))

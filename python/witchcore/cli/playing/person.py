@@ -16,6 +16,10 @@ _MAX_FIRST_NEWS = 12
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
 
 
+class UndoRequested(Exception):
+    """A person has typed `undo`."""
+
+
 def read_line(screen: Screen, prompt: str) -> str:
     """Ask for a line. The end of input raises `EOFError`."""
     screen.write(prompt)
@@ -57,6 +61,12 @@ class Person:
                 self._screen.say(heading, "dim")
             self._screen.pairs(lines, "cyan")
 
+    def rewind(self) -> None:
+        """Forget the news of steps that have been taken back."""
+        told = min(self.news.told, len(self._state.history()))
+        self.news = News(self._state, self.seat)
+        next(self.news.instalments([told]))
+
     def draw_table(self) -> None:
         """Draw the table as the seat sees it."""
         view = self._state.view(self.seat)
@@ -66,7 +76,7 @@ class Person:
         )
 
     def choose(self) -> list[str]:
-        """Ask until the answer is one or more moves. Leaving raises `EOFError`."""
+        """Ask until the answer is one or more moves, or else raise `UndoRequested` or `EOFError`."""
         view = self._state.view(self.seat)
         assert view.decision is not None
         self._offer(view)
@@ -102,6 +112,8 @@ class Person:
     def _obey(self, command: str, view: View[Any]) -> None:
         if command == "quit":
             raise EOFError
+        if command == "undo":
+            raise UndoRequested
         if command == "hint":
             name = view.game.actions[view._admit(self._adviser(view))]
             place = self._guide.menu(view).index(name) + 1
