@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 import witchcore as wc
+from witchcore import pictures
 
 
 def rows(result):
@@ -15,3 +16,14 @@ def test_a_report_is_a_table():
         [f"seat {seat}", f"{rate:.2%}"] for seat, rate in enumerate(report.win_rate)
     ]
     assert "cards=&lt;custom&gt;" in report._repr_html_()
+
+
+def test_standings_are_a_table_in_which_a_name_stays_text():
+    standings = wc.tournament(wc.SchokoHexe(), {"<b>&": "random", "other": "heuristic"}, games=20, seed=1)
+    assert [row[0] for row in rows(standings)[1:]] == list(standings)
+
+
+def test_a_state_and_a_view_are_pictures():
+    state = wc.TricksAndWits().new_state(1)
+    for position in (state, state.view(1)):
+        assert position._repr_svg_() == position.svg() == pictures.svg(position)

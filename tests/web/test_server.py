@@ -11,7 +11,7 @@ from starlette.testclient import TestClient
 import witchcore as wc
 from witchcore.web.app import MAX_BODY_BYTES, application
 from witchcore.web.lobby import MAX_OPEN_GAMES, Lobby
-from witchcore.web.sitting import Opponent
+from witchcore.web.opponents import Opponent
 
 ADDRESS = "http://127.0.0.1:8000"
 

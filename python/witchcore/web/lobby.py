@@ -13,8 +13,9 @@ from witchcore.catalog import guide_for, load
 from witchcore.errors import OptionError
 from witchcore.game import Game
 from witchcore.pictures import scene
+from witchcore.web.opponents import Opponent
 from witchcore.web.refusals import Refusal
-from witchcore.web.sitting import Opponent, Sitting
+from witchcore.web.sitting import Sitting
 
 MAX_OPEN_GAMES = 32
 #: The built-in opponents. The first that can play a game is its default.
@@ -91,8 +92,9 @@ class Lobby:
     def close(self, key: str) -> None:
         """Forget an open game."""
         with self._lock:
-            self.find(key)
+            sitting = self.find(key)
             del self._sittings[key]
+        sitting.close()
 
     def _make_room(self) -> None:
         """Drop the oldest finished game if need be. One in progress is never dropped."""
@@ -100,7 +102,7 @@ class Lobby:
             return
         for key, sitting in self._sittings.items():
             if sitting.is_over:
-                del self._sittings[key]
+                self._sittings.pop(key).close()
                 return
         message = f"{MAX_OPEN_GAMES} games are in progress. Finish or discard one first."
         raise Refusal(message, HTTPStatus.TOO_MANY_REQUESTS)

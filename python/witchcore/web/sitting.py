@@ -1,11 +1,10 @@
 """One game between a person and bots. All that it gives out before the end is made from the person's view."""
 
-import logging
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 
 from witchcore import _narration
 from witchcore._checks import shown
@@ -13,18 +12,11 @@ from witchcore._core import State, View
 from witchcore.catalog import guide_for
 from witchcore.pictures import analyses, layout, scene
 from witchcore.records import Record
-from witchcore.runs import seating
 from witchcore.runs.rendering import setting
+from witchcore.web.opponents import Opponent, Opponents
 from witchcore.web.refusals import Refusal
 
 _ADVISER = "mcts"
-
-
-class Opponent(NamedTuple):
-    """A bot, and the name that the page shows for it."""
-
-    name: str
-    player: seating.Player
 
 
 class Sitting:
@@ -34,25 +26,17 @@ class Sitting:
         self.seat = seat
         #: Rises with every change. A request names the version that it answers, so a stale one is known.
         self._version = 0
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._guide = guide_for(state.game)
         self._names = [opponents[each].name if each != seat else "you" for each in range(state.game.players)]
-        self._bots: dict[int, seating.Player] = {}
-        for each, opponent in opponents.items():
-            with self._blaming(each):
-                self._bots[each] = seating.own_copy(opponent.player)
-                seating.reset(self._bots[each], state.seed, each)
+        self._bots = Opponents(state, opponents)
+        #: Whether the game has ended. It can be read while a bot thinks.
+        self.is_over = False
         self._state = state
         self._play_on()
         #: The number of steps before each of the person's choices, the pending one included.
         self._stops = [len(state.history())]
         self._retell()
-
-    @property
-    def is_over(self) -> bool:
-        """Whether the game has ended."""
-        with self._lock:
-            return self._state.is_terminal
 
     @property
     def caption(self) -> str:
@@ -122,6 +106,11 @@ class Sitting:
                 raise Refusal(message, HTTPStatus.CONFLICT)
             return self._state.record()
 
+    def close(self) -> None:
+        """Let go of the bots."""
+        with self._lock:
+            self._bots.close()
+
     @contextmanager
     def _at(self, version: int) -> Iterator[None]:
         with self._lock:
@@ -132,28 +121,20 @@ class Sitting:
     def _play_on(self) -> None:
         state = self._state
         while not state.is_terminal:
-            mover, names = state.current_player, state.legal_names()
-            if mover != self.seat:
-                with self._blaming(mover):
-                    state.apply(self._bots[mover](state.view()))
-            elif len(names) == 1:
+            if state.current_player != self.seat:
+                self._bots.move()
+            elif len(names := state.legal_names()) == 1:
                 state.apply(names[0])
             else:
                 return
-
-    @contextmanager
-    def _blaming(self, seat: int) -> Iterator[None]:
-        """Keep a bot's error on the terminal, since it may name the cards in the bot's hand."""
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            failure = f"The bot in seat {seat} failed"
-            logging.getLogger(__name__).error("%s: %s: %s", failure, type(error).__name__, error)
-            raise Refusal(f"{failure}. The terminal says why.", HTTPStatus.INTERNAL_SERVER_ERROR) from error
+        self._bots.finish()
+        self.is_over = True
 
     def _rewind(self) -> None:
         while len(self._state.history()) > self._stops[-1]:
             self._state.undo()
+        self._bots.forget()
+        self.is_over = False
 
     def _retell(self) -> None:
         self._news = _narration.News(self._state, self.seat)

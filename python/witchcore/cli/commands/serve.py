@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--bots", metavar="BOT", nargs="+", default=[], help=f"opponents to offer first: {bot_loading.HELP}"
     )
+    bot_loading.add_timeout(parser)
     parser.add_argument(
         "--port", metavar="N", type=flags.whole_number, default=0, help="default: any free one"
     )
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Serve until interrupted."""
     try:
-        from witchcore.web import lobby, server, sitting
+        from witchcore.web import lobby, opponents, server
     except ModuleNotFoundError as error:
         remedy = 'in a checkout of witchcore, run: pip install ".[web]"'
         raise UsageError(f"serve needs the module {error.name}; {remedy}") from None
@@ -36,7 +37,9 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     if args.game is None and (flags.given_options(args) or args.cards is not None):
         raise UsageError("name the GAME that these options are for; 'witchcore games' lists the games")
     game = None if args.game is None else flags.game(args)
-    guests = [sitting.Opponent(printable(name), bot_loading.load_bot(name)) for name in args.bots]
+    guests = [
+        opponents.Opponent(printable(name), bot_loading.load_bot(name, args.timeout)) for name in args.bots
+    ]
     try:
         server.serve(lobby.Lobby(game, guests), port, lambda address: screen.write(f"{address}\n"))
     except OSError as error:

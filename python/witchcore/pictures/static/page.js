@@ -18,12 +18,12 @@ function logEntry(lines) {
   return make("li", {}, ...lines.map(line));
 }
 
-// Marks an entry as the newest, and scrolls the log, but not the page, to show it.
-function markLatest(entry) {
+// Fills the log, and scrolls it to its last entry, which stands out.
+function fillLog(entries) {
   const log = byId("log");
-  log.querySelector(".latest")?.classList.remove("latest");
-  entry.classList.add("latest");
-  log.scrollTop = entry.offsetTop + entry.offsetHeight - log.clientHeight;
+  entries.at(-1).className = "latest";
+  log.replaceChildren(...entries);
+  log.scrollTop = log.scrollHeight;
 }
 
 // A bot's rows as a table. The row of the move `marked` stands out, with the word `mark`.

@@ -1,5 +1,7 @@
 // Steps through the game that replay.py wrote into the page.
 
+const LOG_ENTRIES = 100;
+
 const data = JSON.parse(byId("data").textContent);
 const last = data.frames.length - 1;
 const hasAnalysis = data.frames.some((frame) => frame.rows);
@@ -16,6 +18,13 @@ function picture(frame) {
   return layout.map((piece) => (typeof piece === "string" ? piece : panel(piece))).join("");
 }
 
+// Only the latest entries, since laying out a long game's whole log would slow the page's opening.
+function showLog() {
+  const first = Math.max(0, at + 1 - LOG_ENTRIES);
+  const entry = (lines, offset) => Object.assign(logEntry(lines), { onclick: () => go(first + offset) });
+  fillLog(data.news[eyes].slice(first, at + 1).map(entry));
+}
+
 function go(wanted) {
   at = Math.max(0, Math.min(last, wanted));
   const frame = data.frames[at];
@@ -30,7 +39,7 @@ function go(wanted) {
       ? analysisTable(frame.rows, frame.move, "played")
       : make("p", { className: "faint" }, "The bot's opinion appears at each decision of the seat that is shown."),
   );
-  markLatest(byId("log").children[at]);
+  showLog();
   moveCursor(at);
 }
 
@@ -51,8 +60,6 @@ function showAnalysis() {
 function look(index) {
   eyes = index;
   byId("eyes").value = index;
-  const entries = data.news[eyes].map((lines, place) => Object.assign(logEntry(lines), { onclick: () => go(place) }));
-  byId("log").replaceChildren(...entries);
   if (hasAnalysis) showAnalysis();
   go(at);
 }

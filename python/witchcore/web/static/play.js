@@ -33,8 +33,7 @@ function show(game) {
   byId("ending").hidden = !game.is_over;
   byId("seed").textContent = game.is_over ? `The seed was ${game.seed}.` : "";
   for (const file of ["record", "replay"]) byId(file).href = `api/${gamePath()}/${file}`;
-  byId("log").replaceChildren(...game.log.map(logEntry));
-  markLatest(byId("log").lastChild);
+  fillLog(game.log.map(logEntry));
   byId("controls").scrollTop = 0;
   byId("question").focus({ preventScroll: true });
 }
