@@ -22,6 +22,7 @@ from witchcore.runs.report import Report
 from witchcore.runs.simulation import simulate
 from witchcore.runs.standings import Standing, Standings
 from witchcore.runs.tournament import tournament
+from witchcore.runs.trajectories import Trajectories
 from witchcore.solution import Solution, solve
 from witchcore.tables import BrewAndFoolTable, SchokoHexeTable, Table, TricksAndWitsTable, WitchsBrewTable
 from witchcore.vec_env import Batch, VecEnv
@@ -55,6 +56,7 @@ __all__ = [
     "Standings",
     "State",
     "Table",
+    "Trajectories",
     "TricksAndWits",
     "TricksAndWitsTable",
     "VecEnv",

@@ -55,11 +55,13 @@ def index(name: str, value: object, count: int) -> int:
     return number % count
 
 
-def require_memory(what: str, size: int) -> None:
+def require_memory(what: str, size: int, advice: str = "") -> None:
     """Refuse what cannot fit. The system may promise more memory than it has, and kill the process later."""
     try:
         available = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     except (AttributeError, ValueError):
         available = 2**47
     if size > available:
-        raise MemoryError(f"{what} would take {size / 2**30:,.0f} GB, which is more than this machine has")
+        raise MemoryError(
+            f"{what} would take {size / 2**30:,.0f} GB, which is more than this machine has{advice}"
+        )

@@ -3,6 +3,9 @@
 import sys
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from witchcore._checks import as_int, integer, seed, shown
 from witchcore._core import connect, restore_state, restore_view
 from witchcore._describe import as_dict, drawn
@@ -10,18 +13,20 @@ from witchcore._frozen import Decision, FrozenMap
 from witchcore.errors import IllegalActionError, OptionError, RecordError
 from witchcore.pictures import svg
 from witchcore.records import Record
-from witchcore.runs.playouts import play_out
+from witchcore.runs.playouts import Playouts, play_out
 
 __all__ = [
     "Decision",
     "FrozenMap",
     "IllegalActionError",
     "OptionError",
+    "Playouts",
     "Record",
     "RecordError",
     "as_dict",
     "as_int",
     "drawn",
+    "empty_questions",
     "integer",
     "new_object",
     "play_out",
@@ -36,6 +41,11 @@ __all__ = [
 
 # A frozen dataclass's own `__init__` and `__setattr__` would be too slow, or refuse.
 new_object, set_attribute = object.__new__, object.__setattr__
+
+
+def empty_questions(rows: int, size: int, actions: int) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """Give arrays for observations and masks. Safe Rust could only make them by filling them first."""
+    return np.empty((rows, size), np.uint8), np.empty((rows, actions), np.bool_)
 
 
 def record_class(table_class: type, name: str) -> Any:

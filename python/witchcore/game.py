@@ -20,7 +20,7 @@ from witchcore._typing import TableT
 from witchcore._versions import check_version
 from witchcore.bots import Bots
 from witchcore.errors import OptionError, RecordError
-from witchcore.runs.playouts import Playouts, play_out
+from witchcore.runs.playouts import Playouts
 
 
 class Field(NamedTuple):
@@ -28,6 +28,17 @@ class Field(NamedTuple):
 
     slice: slice
     shape: tuple[int, ...]
+
+
+class _Observation(np.record):  # type: ignore[misc]
+    """A record whose fields come first, since `round` is also a method of every numpy scalar."""
+
+    def __getattribute__(self, name: str) -> Any:
+        return (
+            self[name]
+            if name != "dtype" and name in (self.dtype.names or ())
+            else super().__getattribute__(name)
+        )
 
 
 class Game(Generic[TableT]):
@@ -95,7 +106,7 @@ class Game(Generic[TableT]):
             observation_size=engine.observation_size,
             observation_layout=FrozenMap(layout),
             _observation_dtype=np.dtype(
-                (np.record, [(name, np.uint8, shape) for name, (_, shape) in layout.items()])
+                (_Observation, [(name, np.uint8, shape) for name, (_, shape) in layout.items()])
             ),
             _setup=setup,
             _engine=engine,
@@ -135,7 +146,7 @@ class Game(Generic[TableT]):
     ) -> Playouts[TableT]:
         """Play games `start` to `start + n - 1` of the run that has `seed`: by default, at random."""
         opening = self.new_state(0, chance="manual")
-        return play_out(opening, n, seed=seed, start=start, bots=bots, threads=threads)
+        return opening.playouts(n, seed=seed, start=start, bots=bots, threads=threads)
 
     def unpack(self, observations: ArrayLike) -> Any:
         """Give one observation, or an array of them, as numpy records that share its memory.

@@ -1,24 +1,27 @@
 """`VecEnv`: many games stepped in one call, for learning."""
 
+import contextlib
 import functools
 from collections.abc import Callable
-from typing import Any, Generic, NamedTuple, SupportsIndex
+from typing import Any, Generic, NamedTuple, NoReturn, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from witchcore import _arguments, _checks
-from witchcore._core import State
+from witchcore._core import State, View
 from witchcore._core import VecEnv as NativeVecEnv
 from witchcore._typing import TableT
-from witchcore.bots import Bots
+from witchcore.bots import Bots, Process
 from witchcore.errors import IllegalActionError, OptionError
 from witchcore.game import Game
-from witchcore.runs import seating
-from witchcore.runs.seating import Player
+from witchcore.runs import players
+from witchcore.runs.players import Player
 
 # A lane's game, memories, history and rows stay below this in games of ordinary length.
 _LANE_BYTES = 4096
+# Any other attribute is a subclass's or a user's, and is pickled as it is.
+_OWN = {"game", "n", "seat", "_threads", "_opponents", "_lanes", "_has_guests", "_may_fail_midway", "_seated"}
 
 
 class Batch(NamedTuple):
@@ -62,15 +65,15 @@ class VecEnv(Generic[TableT]):
             raise OptionError("seat needs opponents for the other seats")
         self._threads = None if threads is None else _arguments.at_least("threads", threads, 1)
         self._opponents = (
-            [] if opponents is None else seating.as_players(opponents, game.players - 1, "opponents")
+            [] if opponents is None else players.as_players(opponents, game.players - 1, "opponents")
         )
-        natives = [seating.native(player, game) for player in self._opponents]
+        natives = [players.engine_bot(player, game) for player in self._opponents]
         _arguments.require_memory(f"{_checks.shown(self.n)} lanes", min(self.n, 2**64) * _LANE_BYTES)
         self._lanes = NativeVecEnv(
-            game, self.n, _checks.seed(seed), natives, self.seat, _arguments.threads(threads)
+            game, self.n, _checks.seed(seed), natives, self.seat, _arguments.threads(threads), _blame
         )
-        self._has_python_bots = None in natives
-        self._may_fail_midway = any(bot is None or bot[0] == "mcts" for bot in natives)
+        self._has_guests = any(bot.is_guest for bot in natives)
+        self._may_fail_midway = any(bot.may_fail for bot in natives)
         # For each lane and Python opponent: its own copy, and the seed of the game that it is in.
         self._seated: dict[tuple[int, int], tuple[Player, int]] = {}
 
@@ -127,6 +130,12 @@ class VecEnv(Generic[TableT]):
         """Give a copy of the last game that the caller finished, or gave up, in lane `i`."""
         return self._lanes.state(_arguments.index("lane", i, self.n), True)
 
+    def close(self) -> None:
+        """End the programs of `Process` opponents. They start again if the games go on."""
+        for player, _ in self._seated.values():
+            if isinstance(player, Process):
+                player.close()
+
     def __len__(self) -> int:
         return self.n
 
@@ -140,7 +149,9 @@ class VecEnv(Generic[TableT]):
             "seat": self.seat,
             "threads": self._threads,
         }
-        return restore_vec_env, (self.game, self.n, options, dict(self._seated), self._lanes.encode())
+        stored = (self.game, self.n, options, dict(self._seated), self._lanes.encode())
+        added = {name: value for name, value in vars(self).items() if name not in _OWN}
+        return restore_vec_env, stored if type(self) is VecEnv else (*stored, type(self)), added or None
 
     def _new_batch(self) -> Batch:
         game, n = self.game, self.n
@@ -197,33 +208,37 @@ class VecEnv(Generic[TableT]):
         before = self._lanes.copy(), self._seated
         try:
             advance(self._new_batch())
-            if self._has_python_bots:
-                for lane in range(self.n):
-                    self._move_python_bots(lane)
+            if self._has_guests:
+                self._lanes.move_guests(self._python_move, players.queues(self._opponents))
             self._lanes.write(batch)
         except BaseException:
             self._lanes, self._seated = before
             raise
         return batch
 
-    def _move_python_bots(self, lane: int) -> None:
-        while waiting := self._lanes.waiting(lane):
-            opponent, game_seed, view = waiting
-            player, last_seed = self._seated.get((lane, opponent)) or (
-                seating.own_copy(self._opponents[opponent]),
-                None,
-            )
-            try:
-                if game_seed != last_seed:
-                    seating.reset(player, game_seed, view.seat)
-                    self._seated[lane, opponent] = player, game_seed
-                action = view._admit(player(view))
-            except Exception as error:
-                error.add_note(
-                    f"From the bot in seat {view.seat} of lane {lane}, in the game with seed {game_seed}."
-                )
-                raise
-            self._lanes.answer(lane, action)
+    def _python_move(self, lane: int, opponent: int, game_seed: int, view: View[TableT]) -> object:
+        player, last_seed = self._seated.get((lane, opponent)) or (
+            players.own_copy(self._opponents[opponent]),
+            None,
+        )
+        if game_seed != last_seed:
+            if isinstance(player, Process) and last_seed is not None:
+                self._tell_the_end(player, lane, last_seed)
+            players.reset(player, game_seed, view.seat)
+            self._seated[lane, opponent] = player, game_seed
+        return player(view)
+
+    def _tell_the_end(self, player: Process, lane: int, game_seed: int) -> None:
+        """Let a program hear how its last game ended, unless that game was given up or skipped."""
+        with contextlib.suppress(OptionError):
+            state = self.final_state(lane)
+            if state.seed == game_seed and state.is_terminal and player._place:
+                player._finish(state.view(player._place[1]))
+
+
+def _blame(error: BaseException, _opponent: int, seat: int, lane: int, game_seed: int) -> NoReturn:
+    players.add_note(error, f"From the bot in seat {seat} of lane {lane}, in the game with seed {game_seed}.")
+    raise error
 
 
 def restore_vec_env(
@@ -232,9 +247,12 @@ def restore_vec_env(
     options: dict[str, Any],
     seated: dict[tuple[int, int], tuple[Player, int]],
     data: bytes,
+    kind: type[VecEnv[Any]] = VecEnv,
 ) -> VecEnv[TableT]:
     """Make a `VecEnv` from its pickle. Pickles name this function, so it keeps its name and arguments."""
-    env = VecEnv(game, n, **options)
+    # A subclass's own `__init__` may take anything.
+    env: VecEnv[TableT] = object.__new__(kind)
+    VecEnv.__init__(env, game, n, **options)
     env._lanes.decode(data)
     env._seated = seated
     return env

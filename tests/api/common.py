@@ -5,6 +5,7 @@ import sys
 import textwrap
 
 import witchcore as wc
+from witchcore import _core
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 ONE_OF_EACH = [wc.load(name) for name in wc.games()]
@@ -31,13 +32,17 @@ def first_legal(view):
 
 
 class InPython:
-    """A built-in bot in disguise, so that its games are played by the Python loop."""
+    """A built-in bot in disguise, so that the engine calls it through Python.
 
-    def __init__(self, bot):
-        self.bot = bot
+    A user's bot gets a private seed. Given the run's `seed`, this finds the one that a built-in bot gets.
+    """
+
+    def __init__(self, bot, seed=0, games=500):
+        seats = [(_core.game_seed(seed, number), seat) for number in range(games) for seat in range(6)]
+        self.bot, self.built_in_seed = bot, {_core.private_seed(*at): _core.bot_seed(*at) for at in seats}.get
 
     def reset(self, seed):
-        self.bot.reset(seed)
+        self.bot.reset(self.built_in_seed(seed, seed))
 
     def __call__(self, view):
         return self.bot(view)

@@ -9,6 +9,7 @@ import witchcore as wc
 from api.common import rows, schoko_hexe
 from support import walk
 from witchcore import _core
+from witchcore.runs.seating import Plan
 
 METHODS = list(itertools.product(_core.instruction_sets(), (False, True)))
 DECKS = [
@@ -29,7 +30,7 @@ def assert_all_methods_agree(state, n, start=3):
         assert np.float32(expected.replay(i).returns()).tolist() == expected.returns[i].tolist()
     tallies = []
     for method in METHODS:
-        runner = _core.Runner(state, [("random", 0, 0)] * players, *method)
+        runner = _core.Runner(state, [_core.Bot.random(0)] * players, *method)
         # Filled with nonsense, so that a row that is left out shows.
         arrays = (
             np.full((n, players), 9, np.float32),
@@ -37,9 +38,9 @@ def assert_all_methods_agree(state, n, start=3):
             np.full(n, -1, np.int32),
             np.ones(n, bool),
         )
-        runner.fill(11, start, 1, arrays)
+        runner.fill(Plan(11, start, n), arrays)
         assert list(zip(*(array.tolist() for array in arrays), strict=True)) == rows(expected), method
-        tallies.append(runner.tally(11, start, 1, n))
+        tallies.append(runner.tally(Plan(11, start, n)))
     assert all(tally == tallies[0] for tally in tallies)
     assert {length: count for length, count in enumerate(tallies[0][1]) if count} == dict(
         zip(*np.unique(expected.decisions, return_counts=True), strict=True)
@@ -75,4 +76,4 @@ def test_the_largest_deck_of_brew_and_fool():
 
 def test_an_instruction_set_that_the_machine_lacks_is_refused():
     with pytest.raises(wc.OptionError):
-        _core.Runner(wc.SchokoHexe().new_state(0), [("random", 0, 0)] * 2, "abacus")
+        _core.Runner(wc.SchokoHexe().new_state(0), [_core.Bot.random(0)] * 2, "abacus")

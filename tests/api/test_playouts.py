@@ -93,7 +93,7 @@ def test_replay_and_play_give_the_game_of_each_row(game, bots):
 
 
 def test_none_random_and_random_in_python_play_the_same_games(game):
-    wrapped = InPython(wc.bots.Random())
+    wrapped = InPython(wc.bots.Random(), 5, 5)
     mixed = [wrapped, *["random"] * (game.players - 1)]
     for source in (game, mid_game(game)):
         expected = source.playouts(3, seed=5, start=2)
@@ -107,7 +107,7 @@ def test_none_random_and_random_in_python_play_the_same_games(game):
 def test_a_built_in_bot_plays_alike_inside_rust_and_from_python(game, bot):
     others = ["heuristic"] * (game.players - 1)
     for source in (game, mid_game(game), mid_game(game).view(1).sample(1)):
-        inside, outside = (source.playouts(1, seed=5, bots=[*others, b]) for b in (bot, InPython(bot)))
+        inside, outside = (source.playouts(1, seed=5, bots=[*others, b]) for b in (bot, InPython(bot, 5, 1)))
         assert rows(inside) == rows(outside)
         assert inside.replay(0).history() == outside.replay(0).history()
 

@@ -32,7 +32,7 @@ def test_threads_and_python_bots_give_the_same_report():
     game = wc.SchokoHexe(players=4)
     report = wc.simulate(game, 150, seed=2)
     assert report == wc.simulate(game, 150, seed=2, threads=1)
-    assert report == wc.simulate(game, 150, seed=2, bots=InPython(wc.bots.Random()))
+    assert report == wc.simulate(game, 150, seed=2, bots=InPython(wc.bots.Random(), 2))
     assert report != wc.simulate(game, 150, seed=3)
 
 

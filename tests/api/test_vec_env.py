@@ -66,7 +66,8 @@ class Twin:
                     seat: copy.deepcopy(bot) for seat, bot in zip(others, self.opponents, strict=True)
                 }
             for seat, bot in self.bots.items():
-                bot.reset(_core.bot_seed(self.state.seed, seat))
+                seed_of = _core.bot_seed if isinstance(bot, wc.bots.BuiltIn) else _core.private_seed
+                bot.reset(seed_of(self.state.seed, seat))
             self.move_opponents()
             if not self.state.is_terminal:
                 return

@@ -3,12 +3,14 @@
 import dataclasses
 import hashlib
 import inspect
+import itertools
 import json
 from pathlib import Path
 
 import support
 import witchcore as wc
 from witchcore.adapters import gymnasium, openspiel, pettingzoo
+from witchcore.bots import native
 from witchcore.cli.entry import _parser
 
 PINNED = Path(__file__).with_name("surface.txt")
@@ -24,9 +26,10 @@ def members(name, cls):
     if issubclass(cls, tuple) or dataclasses.is_dataclass(cls):
         fields = cls._fields if issubclass(cls, tuple) else [field.name for field in dataclasses.fields(cls)]
         yield f"{name} has {', '.join(field for field in fields if not field.startswith('_'))}"
-    for member in sorted(
-        member for member in vars(cls) if member == "__init__" or not member.startswith("_")
-    ):
+    # What a class inherits from a private base is listed with the class.
+    private = itertools.takewhile(lambda base: base.__module__ == native.__name__, cls.__mro__[1:])
+    own = {member for each in (cls, *private) for member in vars(each)}
+    for member in sorted(member for member in own if member == "__init__" or not member.startswith("_")):
         if not hasattr(cls, member):  # A table's field, which only its instances have.
             continue
         value = getattr(cls, member)

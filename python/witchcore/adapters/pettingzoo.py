@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from witchcore import _checks
 from witchcore._core import State
+from witchcore._extras import needs_extra
 from witchcore.adapters import _registry, _rendering
 from witchcore.adapters._arguments import as_game
-from witchcore.adapters._extras import needs_extra
 from witchcore.catalog import games
 from witchcore.game import Game
 from witchcore.vec_env import VecEnv
 
-with needs_extra("pettingzoo"):
+with needs_extra("pettingzoo", __name__):
     import pettingzoo
     from gymnasium import spaces
     from pettingzoo import AECEnv

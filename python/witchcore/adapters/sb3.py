@@ -10,14 +10,14 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from witchcore._extras import needs_extra
 from witchcore.adapters import _rendering
 from witchcore.adapters._arguments import as_game
-from witchcore.adapters._extras import needs_extra
 from witchcore.bots import Bots
 from witchcore.errors import OptionError
 from witchcore.game import Game
 
-with needs_extra("sb3"):
+with needs_extra("sb3", __name__):
     from stable_baselines3.common.vec_env import VecEnv
 
     from witchcore.adapters import _spaces, gymnasium  # noqa: F401

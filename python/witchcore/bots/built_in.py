@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Self, SupportsIndex
 
 from witchcore import _checks
+from witchcore._core import Bot as EngineBot
 from witchcore._core import View, bot_seed
-from witchcore.errors import RecordError
+from witchcore._versions import check_version
+from witchcore.bots.native import Native
 from witchcore.solution import solve
 
 #: A bot, or a built-in one's name.
@@ -18,7 +20,7 @@ MAX_ITERATIONS = 10**7
 _FORMAT = 2
 
 
-class BuiltIn:
+class BuiltIn(Native):
     """A bot that runs inside Rust. Its move depends only on its seeds and the view.
 
     In a run, each game gives it a seed through `reset`, to which its own `seed`, if any, is added.
@@ -30,26 +32,13 @@ class BuiltIn:
     def __init__(self, seed: SupportsIndex | None = None) -> None:
         self.seed = None if seed is None else _checks.seed(seed)
         self._salt = 0 if self.seed is None else bot_seed(self.seed, 0)
-        self._game_seed: int | None = None
-        # Only for a bot that has no seed and is called outside any run.
-        self._entropy = _checks.seed(None)
+        super().__init__()
 
-    def reset(self, seed: SupportsIndex) -> None:
-        """Take the seed of a new game."""
-        self._game_seed = _checks.seed(seed)
+    def _salt_in_a_run(self) -> int:
+        return self._salt
 
-    def __call__(self, view: View[Any]) -> int:
-        """Give the id of this bot's move for the seat of `view`, which must be the one to move."""
-        if not isinstance(view, View):
-            raise TypeError(f"a bot takes a View, not {_checks.shown(view)}")
-        policy, iterations, salt = self._native(view.game)
-        if self.seed is None and self._game_seed is None:
-            salt = self._entropy
-        return view._choose((policy, iterations, salt), self._game_seed)
-
-    def _native(self, game: Any) -> tuple[str, int, int]:
-        """Get ready for `game`, and give what the extension needs to run this bot."""
-        return self._policy, self.iterations, self._salt
+    def _salt_when_called(self) -> int:
+        return self._entropy if self.seed is None and self._game_seed is None else self._salt
 
     def _reseeded(self, seed: int) -> Self:
         twin = copy.copy(self)
@@ -66,8 +55,7 @@ class BuiltIn:
         if isinstance(state, dict):  # Format 1 was the attributes themselves.
             old = {name: value for name, value in state.items() if name != "_salt"}
             state = _FORMAT, old.pop("seed"), old.pop("_game_seed"), old.pop("_entropy"), old
-        if state[0] != _FORMAT:
-            raise RecordError(f"the bot has format version {state[0]}, and this witchcore reads {_FORMAT}")
+        check_version("the bot's format", state[0], _FORMAT)
         BuiltIn.__init__(self, state[1])
         self._game_seed, self._entropy, settings = state[2:]
         vars(self).update(settings)
@@ -83,11 +71,17 @@ class Random(BuiltIn):
 
     _policy = "random"
 
+    def _native(self, game: Any, salt: int) -> EngineBot:
+        return EngineBot.random(salt)
+
 
 class Heuristic(BuiltIn):
     """Plays by a few rules of thumb for each game, as a sensible person would."""
 
     _policy = "heuristic"
+
+    def _native(self, game: Any, salt: int) -> EngineBot:
+        return EngineBot.heuristic(salt)
 
 
 class Mcts(BuiltIn):
@@ -99,6 +93,9 @@ class Mcts(BuiltIn):
         self.iterations = _checks.integer("iterations", iterations, 1, MAX_ITERATIONS)
         super().__init__(seed)
 
+    def _native(self, game: Any, salt: int) -> EngineBot:
+        return EngineBot.mcts(self.iterations, salt)
+
 
 class Perfect(BuiltIn):
     """Plays two-player Schoko-Hexe exactly. Its first move in a process solves the deck."""
@@ -108,6 +105,6 @@ class Perfect(BuiltIn):
     def __init__(self) -> None:
         super().__init__()
 
-    def _native(self, game: Any) -> tuple[str, int, int]:
+    def _native(self, game: Any, salt: int) -> EngineBot:
         solve(game)
-        return super()._native(game)
+        return EngineBot.perfect()

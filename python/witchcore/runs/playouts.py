@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, SupportsIndex
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from witchcore import _arguments, _checks
-from witchcore._core import State, restore_state
+from witchcore._core import Runner, State, View, game_seed, restore_state
 from witchcore._typing import TableT
+from witchcore._versions import check_version
 from witchcore.bots import Bots
-from witchcore.runs.intervals import RETURN_UNIT, whole_returns
-from witchcore.runs.seating import Player, Seating, as_players
+from witchcore.errors import RecordError
+from witchcore.runs.players import as_players
+from witchcore.runs.seating import Kept, Plan, Rows, Seating
+from witchcore.runs.trajectories import Trajectories
 
 if TYPE_CHECKING:
     from witchcore.game import Game
+
+_FORMAT = 2
+# Below this many games, the moves that are kept cannot fill a machine.
+_MANY = 100_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,17 +38,39 @@ class Playouts(Generic[TableT]):
     truncated: NDArray[np.bool_]
     seed: int
     start: int
-    _opening: State[TableT]
-    #: Built-in bots play a game again when it is asked for. With a Python bot, each game's steps are kept.
-    _players: Sequence[Player]
-    _kept: Sequence[bytes]
+    # The extension fills these in for small runs, and relies on the defaults.
+    _opening: State[TableT] | View[TableT]
+    #: Bots that run inside the engine play a game again when it is asked for. Other bots' moves are kept.
+    _players: Bots | None = None
+    _kept: Kept | None = None
+    _first: int | None = None
+    _numbers: NDArray[np.uint64] | None = None
+    _lineups: NDArray[np.uint16] | None = None
 
     def replay(self, i: SupportsIndex) -> State[TableT]:
         """Give the game of row `i` as a finished `State` with its whole history."""
         row = _arguments.index("game", i, len(self))
-        if self._kept:
-            return restore_state(self._opening.game, self._kept[row])
-        return Seating(self._opening, self._players).play(self.seed, self.start + row)
+        plan = self._plan().only(row)
+        if self._kept is None:
+            again = play_rows(self._seating(), plan, keep=True)
+            if again.decisions[0] != self.decisions[row] or (again.winners[0] != self.winners[row]).any():
+                raise RecordError(
+                    f"game {row} of this run came out differently when its bots played it again"
+                )
+            return again.replay(0)
+        moves, first = self._kept[0], int(self._kept[1][row])
+        own_moves = moves[first : first + int(self.decisions[row])].tobytes()
+        return Runner(self._opening, []).replay(game_seed(self.seed, plan.start), own_moves)
+
+    def trajectories(self, *, threads: SupportsIndex | None = None) -> Trajectories:
+        """Give every decision of these games as arrays. What does not fit in memory is a `MemoryError`."""
+        plan = self._plan()._replace(threads=_arguments.threads(threads))
+        steps = Trajectories._empty(self._opening.game, len(self), int(self.decisions.sum(dtype=np.int64)))
+        if self._kept is None:
+            self._seating().runner.trace(plan, self.decisions, self.winners, None, steps)
+        else:
+            Runner(self._opening, []).trace(plan, self.decisions, self.winners, self._kept, steps)
+        return steps
 
     def __len__(self) -> int:
         return len(self.decisions)
@@ -50,52 +78,86 @@ class Playouts(Generic[TableT]):
     def __repr__(self) -> str:
         return f"<Playouts: {len(self):,} games of {self._opening.game!r} with seed {self.seed}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"format": _FORMAT, **{name.lstrip("_"): getattr(self, name) for name in _STORED}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = state if "format" in state else _from_format_1(state)
+        check_version("the playouts' format", state["format"], _FORMAT)
+        vars(self).update({name: state[name.lstrip("_")] for name in _STORED})
+
+    def _plan(self) -> Plan:
+        return Plan(self.seed, self.start, len(self), numbers=self._numbers, lineups=self._lineups)
+
+    def _seating(self) -> Seating[TableT]:
+        # A tournament's rows come with any number of players, and their lineups.
+        players: Any = self._players
+        players = as_players(players, self._opening.game.players) if self._lineups is None else players
+        return Seating(self._opening, players, first=self._first)
+
+
+_STORED = (
+    *("returns", "winners", "decisions", "truncated", "seed", "start"),
+    *("_opening", "_players", "_kept", "_first", "_numbers", "_lineups"),
+)
+
+
+def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 was the attributes themselves, and kept each game as a pickled state."""
+    state = {name.lstrip("_"): old.get(name) for name in _STORED} | {"format": _FORMAT, "kept": None}
+    if old["_kept"]:
+        game, earlier = old["_opening"].game, len(old["_opening"].history())
+        ids = {name: id_ for id_, name in enumerate(game.actions)}
+        steps = (step for data in old["_kept"] for step in restore_state(game, data).history()[earlier:])
+        moves = np.fromiter((ids[step] for step in steps if step in ids), np.uint8)
+        ends = np.cumsum(old["decisions"])
+        state |= {"players": None, "kept": (moves, (ends - old["decisions"]).astype(np.uint64))}
+    return state
+
 
 def play_out(
-    opening: State[TableT],
+    opening: State[TableT] | View[TableT],
     n: SupportsIndex,
-    *,
-    seed: SupportsIndex | None = None,
-    start: SupportsIndex = 0,
-    bots: Bots | None = None,
-    threads: SupportsIndex | None = None,
+    first: int | None,
+    seed: SupportsIndex | None,
+    start: SupportsIndex,
+    bots: Bots | None,
+    threads: SupportsIndex | None,
 ) -> Playouts[TableT]:
-    """Check the arguments of `Game.playouts` or `State.playouts`, and play."""
-    numbers, seed, threads = (
-        _arguments.game_numbers(start, n),
-        _checks.seed(seed),
-        _arguments.threads(threads),
-    )
-    players = as_players(bots, opening.game.players)
-    return play_rows(Seating(opening, players), seed, numbers, threads)
+    """Check the arguments of the `playouts` of a game, a state or a view, and play."""
+    numbers = _arguments.game_numbers(start, n)
+    plan = Plan(_checks.seed(seed), numbers.start, numbers.stop - numbers.start, _arguments.threads(threads))
+    with Seating(opening, as_players(bots, opening.game.players), first=first) as seating:
+        return play_rows(seating, plan, keep=seating.has_guests)
 
 
-def play_rows(seating: Seating[TableT], seed: int, numbers: range, threads: int) -> Playouts[TableT]:
-    """Play the games with these numbers."""
-    games, seats = numbers.stop - numbers.start, seating.opening.game.players
-    _arguments.require_memory(f"{games:,} playouts", games * 5 * (seats + 1))
-    arrays = returns, winners, decisions, truncated = (
+def play_rows(seating: Seating[TableT], plan: Plan, *, keep: bool) -> Playouts[TableT]:
+    """Play the games of `plan`. With `keep`, their moves are kept and the players are not."""
+    games, seats = plan.games, seating.opening.game.players
+    row_bytes = 5 * (seats + 1)
+    if keep and games > _MANY:
+        # Each game adds a byte for each decision, and the place of its first.
+        row_bytes += 8 + int(seating.opening.playouts(32, seed=0).decisions.mean())
+    _arguments.require_memory(f"{games:,} playouts", games * row_bytes)
+    rows: Rows = (
         np.empty((games, seats), np.float32),
         np.zeros((games, seats), np.bool_),
         np.empty(games, np.int32),
         np.zeros(games, np.bool_),
     )
-    kept = []
-    if seating.runner and games:
-        seating.runner.fill(seed, numbers.start, threads, arrays)
-    elif games:
-        outcomes = []
-        for number in numbers:
-            state = seating.play(seed, number)
-            outcomes.append(state._outcome())
-            kept.append(state._encode())
-        winner_sets, lengths, truncated[:] = np.array(outcomes).T
-        returns[:] = np.divide([whole_returns(each, seats) for each in range(1 << seats)], RETURN_UNIT)[
-            winner_sets
-        ]
-        winners[:] = winner_sets[:, None] >> np.arange(seats) & 1
-        decisions[:] = lengths - seating.opening._outcome()[1]
-    return Playouts(*arrays, seed, numbers.start, seating.opening, [] if kept else seating.players, kept)
+    kept = seating.fill(plan, rows, keep) if games else None
+    players = None if keep else seating.players
+    return Playouts(
+        *rows,
+        plan.seed,
+        plan.start,
+        seating.opening,
+        players,
+        kept,
+        seating.first,
+        plan.numbers,
+        plan.lineups,
+    )
 
 
 def play(
@@ -104,4 +166,5 @@ def play(
     """Play game `start` of the run that has `seed`, and give its finished `State`."""
     _arguments.require_game(game)
     number, seed = _arguments.game_numbers(start, 1).start, _checks.seed(seed)
-    return Seating(game.new_state(0, chance="manual"), as_players(bots, game.players)).play(seed, number)
+    with Seating(game.new_state(0, chance="manual"), as_players(bots, game.players)) as seating:
+        return play_rows(seating, Plan(seed, number, 1), keep=True).replay(0)

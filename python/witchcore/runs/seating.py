@@ -1,93 +1,148 @@
-"""Bots in their seats, and the games that they play."""
+"""Players at a position, and the one way in which the engine is asked to play their games."""
 
 from __future__ import annotations
 
-import copy
-import itertools
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
+import functools
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple, Self
 
-from witchcore import _checks
-from witchcore._core import Runner, State, View, bot_seed, game_seed
+import numpy as np
+from numpy.typing import NDArray
+
+from witchcore._core import Runner, State, View
 from witchcore._typing import TableT
-from witchcore.bots import BuiltIn, named
-from witchcore.errors import OptionError
+from witchcore.bots import BuiltIn, Process
+from witchcore.errors import WitchcoreError
+from witchcore.runs import players as prepare
+from witchcore.runs.players import Player as Player
+from witchcore.runs.players import as_player as as_player
+from witchcore.runs.players import engine_bot
+from witchcore.runs.players import own_copy as own_copy
+from witchcore.runs.players import reset as reset
 
-if TYPE_CHECKING:
-    from witchcore.game import Game
+native = engine_bot
 
-Player = Callable[[View[Any]], SupportsIndex | str]
+#: Returns, winners, decisions and truncations, with a row for each game.
+Rows = tuple[NDArray[np.float32], NDArray[np.bool_], NDArray[np.int32], NDArray[np.bool_]]
+#: The ids of all decisions, and for each game the place of its first.
+Kept = tuple[NDArray[np.uint8], NDArray[np.uint64]]
+
+# Enough games in flight to share out evenly, when built-in bots' moves are being kept.
+_GAMES_FOR_A_THREAD = 16
 
 
-def as_player(bot: object) -> Player:
-    """Give the callable that `bot` is or names."""
-    if isinstance(bot, str):
-        return named(bot)
-    if isinstance(bot, type):
-        raise TypeError(f"a bot must be an instance, not a class: did you mean {bot.__name__}()?")
-    if not callable(bot):
-        raise TypeError(
-            f"a bot must be a function of a View or a built-in bot's name, not {_checks.shown(bot)}"
+class Plan(NamedTuple):
+    """Which games of the run that has `seed` to play: `games` from `start` on, or these `numbers`."""
+
+    seed: int
+    start: int
+    games: int
+    threads: int = 1
+    numbers: NDArray[np.uint64] | None = None
+    #: A player's index for each game and seat. Without them, each seat has the player of its own index.
+    lineups: NDArray[np.uint16] | None = None
+
+    def number(self, row: int) -> int:
+        """Give the number of a row's game."""
+        return self.start + row if self.numbers is None else int(self.numbers[row])
+
+    def only(self, row: int) -> Plan:
+        """Give the plan of one row."""
+        return Plan(
+            self.seed, self.number(row), 1, lineups=None if self.lineups is None else self.lineups[[row]]
         )
-    return bot
 
 
-def as_players(bots: object, seats: int, argument: str = "bots") -> list[Player]:
-    """Give one player for each of `seats` seats, from one bot for all or one for each."""
-    if isinstance(bots, str | bytes) or not isinstance(bots, Sequence):
-        return [as_player("random" if bots is None else bots)] * seats
-    # Not `len`, which overflows for a huge range.
-    given = list(itertools.islice(bots, seats + 1))
-    if len(given) != seats:
-        count = len(given) if len(given) < seats else "more"
-        raise OptionError(f"{argument} must be one bot or a list of {seats}, not a list of {count}")
-    return [as_player(bot) for bot in given]
+class Tally(NamedTuple):
+    """The number of games for each set of winners (a bit for each seat), each length and each ending."""
 
-
-def own_copy(player: Player) -> Player:
-    """Give a player for one seat. One that is reset before each game has a memory, and must not share it."""
-    return copy.deepcopy(player) if hasattr(player, "reset") else player
-
-
-def native(player: Player, game: Game[Any]) -> tuple[str, int, int] | None:
-    """Give what the extension needs to run a built-in bot, unless a subclass has changed how it plays."""
-    if not isinstance(player, BuiltIn):
-        return None
-    unchanged = (type(player).__call__, type(player).reset) == (BuiltIn.__call__, BuiltIn.reset)
-    return player._native(game) if unchanged else None
-
-
-def reset(player: Player, seed: int, seat: int) -> None:
-    """Tell a player that a new game begins, if it wants to know."""
-    if begin := getattr(player, "reset", None):
-        begin(bot_seed(seed, seat))
+    by_winners: list[int]
+    by_length: list[int]
+    by_ending: list[int]
+    truncated: int
 
 
 class Seating(Generic[TableT]):
-    """A position with a player in each seat. `runner` plays it inside Rust, if all are built in."""
+    """Players at a state, or at samples of a view, for one run. Close it to end their processes.
 
-    def __init__(self, opening: State[TableT], players: Sequence[Player]) -> None:
-        self.opening = opening
-        natives = [bot for player in players if (bot := native(player, opening.game))]
-        self.runner = Runner(opening, natives) if len(natives) == len(players) else None
-        self.players = list(players) if self.runner else [own_copy(player) for player in players]
-        self._with_reset = [seat for seat, player in enumerate(players) if hasattr(player, "reset")]
+    With `forgiving`, a bot's failure costs it a random move, and is counted in `faults`.
+    """
 
-    def play(self, seed: int, number: int) -> State[TableT]:
-        """Play game `number` of the run that has `seed`."""
-        own_seed = game_seed(seed, number)
-        if self.runner:
-            return self.runner.finished(own_seed)
-        state, players = self.opening.clone(own_seed, chance="auto"), self.players
-        seat: int | None = None
-        try:
-            for seat in self._with_reset:
-                reset(players[seat], own_seed, seat)
-            seat = None
-            state._play_out(players)
-        except Exception as error:
-            seat = state.current_player if seat is None else seat
-            again = f"play(game, bots, seed={seed}, start={number})"
-            error.add_note(f"From the bot in seat {seat}, with seed {seed}, in game {number}: {again}")
-            raise
-        return state
+    def __init__(
+        self,
+        opening: State[TableT] | View[TableT],
+        players: Sequence[Player],
+        forgiving: bool = False,
+        first: int | None = None,
+    ) -> None:
+        self.opening, self.players, self.first, self._forgiving = opening, players, first, forgiving
+        ready = {id(player): player for player in players}
+        bots = {key: prepare.engine_bot(player, opening.game) for key, player in ready.items()}
+        self.runner = Runner(opening, [bots[id(player)] for player in players], first=first)
+        #: Whether any bot moves from outside the engine. Its games cannot be played again.
+        self.has_guests = any(bot.is_guest for bot in bots.values())
+        #: For each player's index, how often it failed and why it did first.
+        self.faults: dict[int, tuple[int, str]] = {}
+        self._first_faults: dict[int, int] = {}
+        self._copies: dict[tuple[int, int], Player] = {}
+
+    def fill(self, plan: Plan, rows: Rows, keep: bool = False) -> Kept | None:
+        """Play a game for each of the rows, and give their moves if asked to `keep` them."""
+        return self.runner.fill(
+            plan, rows, functools.partial(self._blame, plan), self._pooling(plan, keep), keep
+        )
+
+    def tally(self, plan: Plan) -> Tally:
+        """Play the games in constant memory."""
+        return Tally(
+            *self.runner.tally(plan, functools.partial(self._blame, plan), self._pooling(plan, False))
+        )
+
+    def close(self) -> None:
+        """End the processes that the players have started."""
+        for player in self._copies.values():
+            if isinstance(player, Process):
+                player.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _pooling(self, plan: Plan, keep: bool) -> tuple[int, list[int], Any] | None:
+        """Say how to play in a pool, which can ask guests, keep moves and go on after a fault."""
+        may_forgive = self._forgiving and not all(isinstance(player, BuiltIn) for player in self.players)
+        if not (self.has_guests or keep or may_forgive):
+            return None
+        size = prepare.games_at_once(self.players) if self.has_guests else _GAMES_FOR_A_THREAD * plan.threads
+        return size, prepare.queues(self.players), self._seat
+
+    def _seat(self, index: int, seat: int) -> tuple[Player, Any, Any]:
+        """Give a Python bot for one seat, with its `reset` and what hears the end of a game."""
+        if (index, seat) not in self._copies:
+            self._copies[index, seat] = prepare.own_copy(self.players[index])
+        player = self._copies[index, seat]
+        return player, getattr(player, "reset", None), player._finish if isinstance(player, Process) else None
+
+    def _blame(self, plan: Plan, error: BaseException, index: int, seat: int, row: int, _seed: int) -> None:
+        """Count a bot's failure, or raise it with a note on how to repeat it."""
+        number = plan.number(row)
+        if not (self._forgiving and isinstance(error, Exception | SystemExit)):
+            note = f"From the bot in seat {seat}, with seed {plan.seed}, in game {number}"
+            prepare.add_note(error, f"{note}: {self._call_for(plan.seed, number)}")
+            vars(error).update(_witchcore_player=index, _witchcore_row=row)
+            raise error
+        count, cause = self.faults.get(index, (0, ""))
+        # Batched games end in any order, and the first fault is that of the earliest game.
+        if not count or number < self._first_faults[index]:
+            cause = f"{type(error).__name__}: " * (not isinstance(error, WitchcoreError)) + str(error)
+            self._first_faults[index] = number
+        self.faults[index] = count + 1, cause
+
+    def _call_for(self, seed: int, number: int) -> str:
+        if isinstance(self.opening, View):
+            return f"view.playouts(1, first={self.first}, bots=bots, seed={seed}, start={number})"
+        if self.opening.history():
+            return f"state.playouts(1, bots=bots, seed={seed}, start={number})"
+        return f"play(game, bots, seed={seed}, start={number})"

@@ -19,8 +19,8 @@ from witchcore._progress import Bar
 from witchcore.bots import BuiltIn
 from witchcore.bots.process import Process
 from witchcore.game import Game
-from witchcore.runs._interim import Seating
-from witchcore.runs.seating import Player
+from witchcore.runs.players import Player, games_at_once
+from witchcore.runs.seating import Seating
 
 _Result = TypeVar("_Result")
 #: Takes the next piece's result, and says whether that was enough.
@@ -32,6 +32,7 @@ _REMOTE_SECONDS = 0.5
 # Each task on an executor starts the programs of its `Process` bots anew.
 _REMOTE_PROGRAM_SECONDS = 10.0
 _QUIET_SECONDS = 2.0
+_BATCHES_IN_A_PIECE = 8
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,9 @@ class _Pieces:
     """Hands out a job from `start` on, in pieces that grow or shrink until one takes about `seconds`."""
 
     def __init__(self, job: Job[Any], start: int, smallest: int, seconds: float) -> None:
+        if (at_once := games_at_once(job.players)) > 1:
+            # Batches run low at the end of each piece, so a piece must fill them many times.
+            smallest = max(smallest, at_once * (1 if job.may_stop else _BATCHES_IN_A_PIECE))
         self._job, self._smallest, self._seconds = job, smallest, seconds
         self._size, self._next = smallest, start
 

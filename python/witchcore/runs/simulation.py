@@ -12,9 +12,10 @@ from witchcore._files import Source
 from witchcore.bots import Bots
 from witchcore.game import Game
 from witchcore.runs import recording
-from witchcore.runs._interim import Seating
+from witchcore.runs.players import as_players
+from witchcore.runs.playouts import play_rows
 from witchcore.runs.report import Report
-from witchcore.runs.seating import as_players
+from witchcore.runs.seating import Plan, Seating
 from witchcore.runs.sharing import Job, share_out
 
 
@@ -55,26 +56,30 @@ def simulate(
 
 
 class _Counts(NamedTuple):
-    """The number of games for each set of winners (a bit for each seat) and for each length."""
+    """The number of games for each set of winners (a bit for each seat), each length and each ending."""
 
     by_winners: dict[int, int]
     by_length: dict[int, int]
+    by_ending: dict[int, int]
     truncated: int
     records: list[bytes]
 
 
 def _count(seed: int, recorded: bool, seating: Seating[Any], numbers: range, threads: int) -> _Counts:
-    if seating.runner and not recorded:
+    plan = Plan(seed, numbers.start, len(numbers), threads)
+    if not recorded:
         # Counting inside Rust needs no rows.
-        by_winners, by_length, truncated = seating.runner.tally(seed, numbers.start, threads, len(numbers))
-        return _Counts(_occurring(by_winners), _occurring(by_length), truncated, [])
-    rows = seating.play(seed, numbers, threads, keep=recorded)
+        by_winners, by_length, by_ending, truncated = seating.tally(plan)
+        return _Counts(_occurring(by_winners), _occurring(by_length), _occurring(by_ending), truncated, [])
+    rows = play_rows(seating, plan, keep=True)
     winners = np.packbits(rows.winners, axis=1, bitorder="little")[:, 0]
+    endings = seating.opening.game.endings
     return _Counts(
-        _occurring(np.bincount(winners).tolist()),
-        _occurring(np.bincount(rows.decisions).tolist()),
+        Counter(winners.tolist()),
+        Counter(rows.decisions.tolist()),
+        Counter(endings.index(rows.replay(row).ending or "") for row in range(len(rows))),
         int(rows.truncated.sum()),
-        recording.lines(rows) if recorded else [],
+        recording.lines(rows),
     )
 
 

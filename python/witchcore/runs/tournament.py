@@ -10,10 +10,11 @@ from witchcore.bots import Bot, BuiltIn
 from witchcore.errors import OptionError
 from witchcore.game import Game
 from witchcore.runs import recording
-from witchcore.runs._interim import Seating
+from witchcore.runs.players import Player, as_player
+from witchcore.runs.playouts import play_rows
 from witchcore.runs.schedule import Lineup, Schedule, plan
 from witchcore.runs.scoring import Estimates, Moments, Scores
-from witchcore.runs.seating import Player, as_player
+from witchcore.runs.seating import Plan, Seating
 from witchcore.runs.sequential import Duel
 from witchcore.runs.sharing import Job, share_out
 from witchcore.runs.standings import Faults, Standings
@@ -101,8 +102,9 @@ class _Passes(NamedTuple):
         fixtures = self.schedule.fixtures(blocks)
         by_seat = fixtures.lineups.take(self.teams, axis=1)
         before = {entrant: count for entrant, (count, _) in seating.faults.items()}
+        games = Plan(self.seed, 0, len(by_seat), threads, fixtures.numbers, by_seat)
         try:
-            rows = seating.play(self.seed, fixtures.numbers, threads, by_seat, keep=self.recorded)
+            rows = play_rows(seating, games, keep=self.recorded)
         except BaseException as error:
             if (entrant := getattr(error, "_witchcore_player", None)) is not None:
                 did = "was thinking" if isinstance(error, KeyboardInterrupt) else "failed"

@@ -12,7 +12,7 @@ use witchcore::game::{
     AnyOf, Ask, Driver, Ending, GameInfo, InfoState, ObservationWriter, PerfectInformation, Rules, Seat,
     Seating, Strategy, UpTo, World, WorldOf, names, pack, require, singleton, words,
 };
-use witchcore::run::{Method, Run};
+use witchcore::run::{Method, Run, Schedule};
 use witchcore::step::ChanceMode;
 use witchcore::util::bits::{IdSet, bit, bit_if};
 use witchcore::util::rng::Word;
@@ -134,19 +134,22 @@ impl Strategy for Pig {
 /// The share of `games` games that `first` wins against `second`, and their mean number of decisions.
 pub fn contest(first: Policy, second: Policy, games: u64) -> witchcore::Result<(f64, f64)> {
     let mut opening = witchcore::erase(Pig)?.new_state(0, ChanceMode::Manual);
-    let runner = opening.runner(&[first, second].map(|policy| Bot { policy, salt: 0 }), Method::default());
+    let runner = opening.runner(&[first, second].map(Bot::from), Method::default());
     let tally =
-        Run { runner: &*runner, players: 2, seed: 1, start: 0, threads: 2 }.tally(games, &|| false)?;
+        Run { runner: &*runner, schedule: Schedule::new(2, 1, 0), threads: 2 }.tally(games, &|| false)?;
     let decisions: u64 = (0..).zip(&tally.by_length).map(|(length, games)| length * games).sum();
-    Ok((tally.by_winners[0b01] as f64 / games as f64, decisions as f64 / games as f64))
+    Ok((tally.by_winners()[0b01] as f64 / games as f64, decisions as f64 / games as f64))
 }
 
 pub fn main() -> witchcore::Result<()> {
-    for (first, games) in
-        [(Policy::Random, 100_000), (Policy::Heuristic, 100_000), (Policy::Mcts { iterations: 20 }, 20)]
-    {
+    let bots = [
+        ("random", Policy::Random, 100_000),
+        ("heuristic", Policy::Heuristic, 100_000),
+        ("mcts", Policy::Mcts { iterations: 20 }, 20),
+    ];
+    for (name, first, games) in bots {
         let (wins, length) = contest(first, Policy::Random, games)?;
-        println!("{first:?} wins {:.1}% against Random, in {length:.1} decisions", 100.0 * wins);
+        println!("{name} wins {:.1}% against random, in {length:.1} decisions", 100.0 * wins);
     }
     Ok(())
 }

@@ -69,6 +69,22 @@ impl<G: Game> Engine<G> {
         bytes
     }
 
+    /// Writes an observation and its mask at the start of `observations` and `masks`, and may clear a few
+    /// entries after each.
+    #[inline(never)]
+    pub fn write_decision(
+        &self,
+        info_state: InfoState<G>,
+        pending: &PendingStep,
+        observations: &mut [u8],
+        masks: &mut [bool],
+    ) {
+        dispatch!(Level::new(), simd => {
+            self.observe(simd, self.rules.seating(), info_state, pending, observations);
+            pending.legal.write_mask(simd, self.game_info.actions.len(), masks);
+        });
+    }
+
     /// Writes an observation at the start of `rows`, and may set a few bytes after it to 0.
     #[inline(always)]
     pub fn observe(

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use witchcore::AnyEngine;
 use witchcore::bots::{Bot, Policy};
 use witchcore::game::Playout;
-use witchcore::run::Method;
+use witchcore::play::AnyState;
+use witchcore::run::{Method, Schedule};
 use witchcore::step::ChanceMode;
 use witchcore::util::cpu::instruction_sets;
 use witchcore::util::rng::game_seed;
@@ -64,7 +65,18 @@ fn engines() -> impl Iterator<Item = Arc<dyn AnyEngine>> {
 }
 
 fn everyone(engine: &dyn AnyEngine, policy: Policy) -> Vec<Bot> {
-    vec![Bot { policy, salt: 0 }; engine.game_info().teams.len()]
+    vec![Bot::from(policy); engine.game_info().teams.len()]
+}
+
+/// The game that has `seed`, one step at a time.
+fn stepped(engine: &Arc<dyn AnyEngine>, bots: &[Bot], seed: u64) -> Box<dyn AnyState> {
+    let mut state = engine.clone().new_state(seed, ChanceMode::Auto);
+    while let Some(seat) = state.pending().seat() {
+        let bot = &bots[usize::from(seat)];
+        let action = state.choose(bot, bot.seed(seed, seat), &|| false).unwrap();
+        state.apply(action);
+    }
+    state
 }
 
 #[test]
@@ -80,21 +92,14 @@ fn invariants_hold_at_every_step() {
 fn every_method_gives_the_games_that_single_steps_give() {
     for engine in engines() {
         let (bots, mut opening) =
-            (everyone(&*engine, Policy::Random), engine.new_state(0, ChanceMode::Manual));
-        let stepped = (0..75).map(|number| {
-            let end = opening.finished(&bots, game_seed(7, number), &|| false).unwrap();
-            Playout {
-                ending: end.pending().ending,
-                reason: end.pending().reason.unwrap(),
-                decisions: end.decisions(),
-            }
-        });
-        let stepped: Vec<_> = stepped.collect();
+            (everyone(&*engine, Policy::Random), engine.clone().new_state(0, ChanceMode::Manual));
+        let stepped: Vec<_> =
+            (0..75).map(|number| stepped(&engine, &bots, game_seed(7, number)).playout(0)).collect();
         for ((name, _), lanes) in instruction_sets().into_iter().flat_map(|set| [(set, true), (set, false)]) {
             let mut playouts = vec![Playout::default(); stepped.len()];
             opening
                 .runner(&bots, Method::new(Some(name), lanes).unwrap())
-                .play(7, 0, &mut playouts, &|| false)
+                .play(&Schedule::new(bots.len() as u8, 7, 0), 0, &mut playouts, &|| false)
                 .unwrap();
             assert_eq!(playouts, stepped, "{name}, lanes: {lanes}");
         }
@@ -105,7 +110,7 @@ fn every_method_gives_the_games_that_single_steps_give() {
 fn views_of_searched_games_survive_encoding_and_sampling() {
     for engine in engines() {
         let bots = everyone(&*engine, Policy::Mcts { iterations: 8 });
-        let mut end = engine.clone().new_state(0, ChanceMode::Manual).finished(&bots, 1, &|| false).unwrap();
+        let mut end = stepped(&engine, &bots, 1);
         let mut replay = engine.clone().new_state(0, ChanceMode::Manual);
         for (seed, step) in (0..).zip(end.history()) {
             replay.apply(step.id);

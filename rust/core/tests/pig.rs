@@ -40,7 +40,7 @@ fn states_and_views_show_the_game_and_can_be_stored() {
 
 #[test]
 fn a_batch_plays_games_to_their_end() {
-    let opponents = vec![Some(Bot { policy: Policy::Heuristic, salt: 0 })];
+    let opponents = vec![Bot::from(Policy::Heuristic)];
     let setup = VecEnvSetup { envs: 1, seed: 1, opponents, seat: Some(0), threads: 1 };
     let mut env = witchcore::erase(pig::Pig).unwrap().new_vec_env(setup).unwrap();
     let (mut rewards, mut terminated) = ([0.0], [false]);

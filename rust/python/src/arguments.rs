@@ -3,7 +3,6 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
-use witchcore::bots::{Bot, Policy};
 use witchcore::step::ChanceMode;
 
 use crate::bridge::bridge;
@@ -22,7 +21,13 @@ pub fn plain_int(value: &Bound<'_, PyAny>) -> Option<u64> {
 
 /// A seed, from the system if there is none.
 pub fn seed(py: Python<'_>, value: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
-    value.and_then(plain_int).map_or_else(|| bridge().seed.bind(py).call1((value,))?.extract(), Ok)
+    let plain = value.map_or_else(|| getrandom::u64().ok(), plain_int);
+    plain.map_or_else(|| bridge().seed.bind(py).call1((value,))?.extract(), Ok)
+}
+
+/// An argument whose default is not `None`, so that an explicit `None` is refused like any other wrong value.
+pub fn given<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    Ok(Some(value.clone()))
 }
 
 pub fn seat(value: &Bound<'_, PyAny>, players: usize) -> PyResult<u8> {
@@ -53,24 +58,5 @@ impl FromPyObject<'_, '_> for Chance {
             Ok("manual") => Ok(Self(ChanceMode::Manual)),
             _ => Err(option_error(refusal())),
         }
-    }
-}
-
-/// A built-in bot, given as `(name, iterations, salt)`.
-pub struct Native(pub Bot);
-
-impl FromPyObject<'_, '_> for Native {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let (name, iterations, salt): (Bound<'_, PyString>, u32, u64) = value.extract()?;
-        let policy = match name.to_str()? {
-            "random" => Policy::Random,
-            "heuristic" => Policy::Heuristic,
-            "mcts" => Policy::Mcts { iterations },
-            "perfect" => Policy::Perfect,
-            other => return Err(option_error(format!("there is no built-in bot {other:?}"))),
-        };
-        Ok(Self(Bot { policy, salt }))
     }
 }

@@ -16,12 +16,15 @@ pub struct Bridge {
     pub svg: Py<PyAny>,
     pub as_dict: Py<PyAny>,
     pub play_out: Py<PyAny>,
+    pub empty_questions: Py<PyAny>,
     pub record_class: Py<PyAny>,
     pub restore_state: Py<PyAny>,
     pub restore_view: Py<PyAny>,
     /// `object.__new__` and `object.__setattr__`, which get round a frozen dataclass's own.
     pub new_object: Py<PyAny>,
     pub set_attribute: Py<PyAny>,
+    #[pyo3(attribute("Playouts"))]
+    pub playouts: Py<PyType>,
     #[pyo3(attribute("Record"))]
     pub record: Py<PyType>,
     #[pyo3(attribute("Decision"))]

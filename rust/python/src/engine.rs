@@ -68,6 +68,11 @@ impl GameHandle {
 pub type Reduced<'py> = (Bound<'py, PyAny>, (Py<PyAny>, Bound<'py, PyBytes>));
 
 impl Engine {
+    /// The bytes of an observation, and the number of actions.
+    pub fn widths(&self) -> (usize, usize) {
+        (self.core.layout().size, self.core.game_info().actions.len())
+    }
+
     pub fn players(&self) -> usize {
         self.core.game_info().teams.len()
     }

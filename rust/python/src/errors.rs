@@ -32,9 +32,9 @@ pub fn record_error(message: impl Into<String>) -> PyErr {
 pub fn to_python(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        Error::IllegalAction(_) => illegal_action_error(message),
+        Error::IllegalAction(_) | Error::Fault(_) => illegal_action_error(message),
         Error::Option(_) => option_error(message),
-        Error::Damaged(_) => record_error(message),
+        Error::Damaged(_) | Error::Diverged(_) => record_error(message),
         Error::OutOfMemory(_) => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
@@ -45,6 +45,14 @@ pub fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(Stop) -> witchcore::Result<T> + Send,
 ) -> PyResult<T> {
+    detached(py, work)?.map_err(to_python)
+}
+
+/// [`interruptible`], for a caller that words the core's errors itself.
+pub fn detached<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(Stop) -> witchcore::Result<T> + Send,
+) -> PyResult<witchcore::Result<T>> {
     let (result, raised) = py.detach(|| {
         let (last_look, raised) = (Cell::new(Instant::now()), Cell::new(None));
         let result = work(&|| {
@@ -58,5 +66,5 @@ pub fn interruptible<T: Send>(
         });
         (result, raised.take())
     });
-    raised.map_or_else(|| result.map_err(to_python), Err)
+    raised.map_or(Ok(result), Err)
 }

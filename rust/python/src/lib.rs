@@ -1,10 +1,16 @@
 //! The extension module `witchcore._core`. It converts, checks and releases the GIL, and holds no rule.
 
 mod arguments;
+mod bots;
 mod bridge;
+mod checkout;
+mod compiled;
 mod engine;
 mod errors;
+mod guests;
+mod host;
 mod pending;
+mod playouts;
 mod runner;
 mod state;
 mod tables;
@@ -19,6 +25,8 @@ mod _core {
     use pyo3::prelude::*;
     use witchcore::util::{cpu, rng};
 
+    #[pymodule_export]
+    use super::bots::Bot;
     #[pymodule_export]
     use super::bridge::connect;
     #[pymodule_export]
@@ -43,10 +51,16 @@ mod _core {
         rng::game_seed(seed, number)
     }
 
-    /// The seed that a seat's bot gets in the game that has `seed`.
+    /// The seed that a seat's built-in bot gets in the game that has `seed`.
     #[pyfunction]
     fn bot_seed(seed: u64, seat: u8) -> u64 {
         rng::bot_seed(seed, seat)
+    }
+
+    /// The seed that a user's bot gets instead.
+    #[pyfunction]
+    fn private_seed(seed: u64, seat: u8) -> u64 {
+        rng::private_seed(seed, seat)
     }
 
     /// The instruction sets that this machine has, best first.

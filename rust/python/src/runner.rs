@@ -1,41 +1,119 @@
-//! Runs of games between built-in bots.
+//! Runs of games. Bots that all run inside the engine play on threads, and any other mix plays in a pool.
 
-use numpy::{PyReadwriteArray1, PyReadwriteArray2};
+use numpy::{
+    Element, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArrayDyn, PyUntypedArrayMethods,
+};
 use pyo3::prelude::*;
-use witchcore::bots::Bot;
-use witchcore::play::AnyState;
-use witchcore::run::{AnyRunner, Columns, Method, Run};
+use witchcore::bots;
+use witchcore::game::Playout;
+use witchcore::play::{Opening, Pool, Rerun, Seated, Trajectories};
+use witchcore::run::{AnyRunner, Columns, Method, Numbers, Run, Schedule, Tally};
+use witchcore::util::threads::Stop;
+use witchcore::{Error, Result};
 
-use crate::arguments::Native;
+use crate::bots::Bot;
 use crate::engine::GameHandle;
-use crate::errors::{interruptible, option_error, to_python};
+use crate::errors::{detached, option_error, to_python};
+use crate::guests::Blame;
+use crate::host::PythonHost;
 use crate::state::State;
+use crate::view::View;
 
-type Arrays<'py> = (
-    PyReadwriteArray2<'py, f32>,
-    PyReadwriteArray2<'py, bool>,
-    PyReadwriteArray1<'py, i32>,
-    PyReadwriteArray1<'py, bool>,
-);
+type Array<'py, T> = PyReadwriteArrayDyn<'py, T>;
+/// Returns, winners, decisions and truncations.
+type Rows<'py> = (Array<'py, f32>, Array<'py, bool>, Array<'py, i32>, Array<'py, bool>);
+/// All moves, and where each game's begin.
+type Kept<'py> = (Bound<'py, PyArray1<u8>>, Bound<'py, PyArray1<u64>>);
+/// The numbers of games by their set of winners, their length and their ending, and of those truncated.
+type Counts = ([u64; 64], Vec<u64>, [u64; 4], u64);
 
-/// Plays games from one position, with one built-in bot for each seat.
+/// The attributes of a Python `Plan`.
+#[derive(FromPyObject)]
+struct Plan<'py> {
+    seed: u64,
+    start: u64,
+    games: u64,
+    numbers: Option<PyReadonlyArray1<'py, u64>>,
+    lineups: Option<PyReadonlyArray2<'py, u16>>,
+    threads: usize,
+}
+
+/// How to play in a pool: its size, each bot's queue, and the function that seats a Python bot.
+type Pooling<'py> = (usize, Vec<usize>, Bound<'py, PyAny>);
+
+/// The attributes of a Python `Trajectories`.
+#[derive(FromPyObject)]
+struct Steps<'py> {
+    observations: Array<'py, u8>,
+    masks: Array<'py, bool>,
+    actions: Array<'py, i32>,
+    seats: Array<'py, i32>,
+    games: Array<'py, i64>,
+    returns: Array<'py, f32>,
+    endings: Array<'py, i32>,
+    final_observations: Array<'py, u8>,
+}
+
+/// Plays games from one state, or from samples of one view.
 #[pyclass(frozen, module = "witchcore._core")]
 pub struct Runner {
     game: GameHandle,
-    start: Box<dyn AnyState>,
-    bots: Vec<Bot>,
+    opening: Opening,
+    bots: Vec<Py<Bot>>,
+    core_bots: Vec<bots::Bot>,
     runner: Box<dyn AnyRunner>,
 }
 
 impl Runner {
-    fn run(&self, seed: u64, start: u64, threads: usize) -> Run<'_> {
-        Run {
-            runner: self.runner.as_ref(),
-            players: self.bots.len() as u8,
-            seed,
-            start,
-            threads: threads.max(1),
+    fn schedule<'a>(&self, plan: &'a Plan) -> PyResult<Schedule<'a>> {
+        let (players, games) = (self.game.engine().players(), plan.games as usize);
+        let lineups = plan.lineups.as_ref().map(|lineups| lineups.as_slice()).transpose()?;
+        let numbers = plan.numbers.as_ref().map(|numbers| numbers.as_slice()).transpose()?;
+        let is_seated = match lineups {
+            Some(lineups) => {
+                lineups.len() == games * players
+                    && lineups.iter().all(|&bot| usize::from(bot) < self.bots.len())
+            }
+            None => self.bots.len() == players,
+        };
+        if !(is_seated || self.bots.is_empty()) || numbers.is_some_and(|numbers| numbers.len() != games) {
+            return Err(option_error("there must be a number for each game, and a bot for each seat"));
         }
+        let numbers = numbers.map_or(Numbers::From(plan.start), Numbers::Listed);
+        Ok(Schedule { seed: plan.seed, players: players as u8, numbers, lineups })
+    }
+
+    /// Runs `work` without the GIL.
+    fn detached<T: Send>(
+        &self,
+        blame: &Blame,
+        py: Python<'_>,
+        work: impl FnOnce(Stop) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        detached(py, work)?.map_err(|error| match error {
+            Error::Fault(fault) => blame.for_fault(py, &self.bots, *fault),
+            other => to_python(other),
+        })
+    }
+
+    fn pooled(
+        &self,
+        plan: &Plan,
+        (size, queues, seat_player): Pooling,
+        blame: Blame,
+        sink: impl FnMut(&Seated, Playout) -> Result<()>,
+    ) -> PyResult<()> {
+        let pool = Pool {
+            opening: &self.opening,
+            bots: &self.core_bots,
+            queues: &queues,
+            schedule: self.schedule(plan)?,
+            size: size.max(1),
+            threads: plan.threads,
+            widths: self.game.engine().widths(),
+        };
+        let mut host = PythonHost::new(&self.game, &self.bots, &seat_player, blame, sink);
+        pool.play(plan.games as usize, &mut host).map_err(|raised| raised.0)
     }
 }
 
@@ -43,59 +121,138 @@ impl Runner {
 impl Runner {
     /// `instruction_set` and `lanes` choose how random games are computed, for tests and benchmarks.
     #[new]
-    #[pyo3(signature = (start, bots, instruction_set=None, lanes=true))]
+    #[pyo3(signature = (opening, bots, instruction_set=None, lanes=true, *, first=None))]
     fn new(
-        py: Python<'_>,
-        start: &State,
-        bots: Vec<Native>,
+        opening: &Bound<'_, PyAny>,
+        bots: Vec<Py<Bot>>,
         instruction_set: Option<&str>,
         lanes: bool,
+        first: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        if bots.len() != start.game.engine().players() {
-            return Err(option_error("there must be one bot for each seat"));
-        }
-        let (bots, method): (Vec<_>, _) = (
-            bots.into_iter().map(|bot| bot.0).collect(),
-            Method::new(instruction_set, lanes).map_err(to_python)?,
-        );
-        let (game, mut start) = (start.game.clone_ref(py), start.with(|state| state.duplicate()));
-        Ok(Self { game, runner: start.runner(&bots, method), start, bots })
-    }
-
-    /// Plays one game for each row of the arrays of returns, winners, decisions and truncations.
-    fn fill(
-        &self,
-        py: Python<'_>,
-        seed: u64,
-        start: u64,
-        threads: usize,
-        mut arrays: Arrays<'_>,
-    ) -> PyResult<()> {
-        let columns = Columns {
-            returns: arrays.0.as_slice_mut()?,
-            winners: arrays.1.as_slice_mut()?,
-            decisions: arrays.2.as_slice_mut()?,
-            truncated: arrays.3.as_slice_mut()?,
+        let (game, mut start) = match opening.cast::<State>() {
+            Ok(state) => (&state.get().game, state.get().opening()),
+            Err(_) => {
+                let view = opening.cast::<View>()?.get();
+                (&view.game, view.opening(first)?)
+            }
         };
-        interruptible(py, |stop| self.run(seed, start, threads).fill(columns, stop))
+        let core_bots: Vec<_> = bots.iter().map(|bot| bot.get().core.clone()).collect();
+        let runner = start.runner(&core_bots, Method::new(instruction_set, lanes).map_err(to_python)?);
+        Ok(Self { game: game.clone_ref(opening.py()), opening: start, bots, core_bots, runner })
     }
 
-    /// Counts `games` games by their set of winners, by their length, and if truncated.
+    /// Plays one game for each row of the arrays. In a pool, it can keep every move.
+    #[pyo3(signature = (plan, rows, blame=None, pooling=None, keep=false))]
+    fn fill<'py>(
+        &self,
+        py: Python<'py>,
+        plan: Plan,
+        mut rows: Rows,
+        blame: Option<&Bound<'_, PyAny>>,
+        pooling: Option<Pooling>,
+        keep: bool,
+    ) -> PyResult<Option<Kept<'py>>> {
+        let mut columns = Columns {
+            returns: rows.0.as_slice_mut()?,
+            winners: rows.1.as_slice_mut()?,
+            decisions: rows.2.as_slice_mut()?,
+            truncated: rows.3.as_slice_mut()?,
+        };
+        let schedule = self.schedule(&plan)?;
+        let Some(pooling) = pooling else {
+            let run = Run { runner: &*self.runner, schedule, threads: plan.threads };
+            return self.detached(&Blame(blame), py, |stop| run.fill(columns, stop)).map(|()| None);
+        };
+        let (mut moves, mut starts) = (Vec::new(), vec![0; if keep { plan.games as usize } else { 0 }]);
+        self.pooled(&plan, pooling, Blame(blame), |game, playout| {
+            columns.write(game.row, schedule.players, playout);
+            if keep {
+                starts[game.row] = moves.len() as u64;
+                moves
+                    .try_reserve(playout.decisions as usize)
+                    .map_err(|_| Error::OutOfMemory("the moves of the games"))?;
+                game.state.last_moves(playout.decisions as usize, &mut moves);
+            }
+            Ok(())
+        })?;
+        moves.shrink_to_fit();
+        Ok(keep.then(|| (PyArray1::from_vec(py, moves), PyArray1::from_vec(py, starts))))
+    }
+
+    /// Plays the games in constant memory, and counts them.
+    #[pyo3(signature = (plan, blame=None, pooling=None))]
     fn tally(
         &self,
         py: Python<'_>,
-        seed: u64,
-        start: u64,
-        threads: usize,
-        games: u64,
-    ) -> PyResult<([u64; 64], Vec<u64>, u64)> {
-        let tally = interruptible(py, |stop| self.run(seed, start, threads).tally(games, stop))?;
-        Ok((tally.by_winners, tally.by_length, tally.truncated))
+        plan: Plan,
+        blame: Option<&Bound<'_, PyAny>>,
+        pooling: Option<Pooling>,
+    ) -> PyResult<Counts> {
+        let mut tally = Tally::default();
+        if let Some(pooling) = pooling {
+            self.pooled(&plan, pooling, Blame(blame), |_, playout| {
+                tally.count(&[playout]);
+                Ok(())
+            })?;
+        } else {
+            let (run, games) = (
+                Run { runner: &*self.runner, schedule: self.schedule(&plan)?, threads: plan.threads },
+                plan.games,
+            );
+            tally = self.detached(&Blame(blame), py, |stop| run.tally(games, stop))?;
+        }
+        Ok((tally.by_winners(), tally.by_length.clone(), tally.by_reason(), tally.truncated))
     }
 
-    /// The game that has `seed`, with its history.
-    fn finished(&self, py: Python<'_>, seed: u64) -> PyResult<State> {
-        let state = interruptible(py, |stop| self.start.duplicate().finished(&self.bots, seed, stop))?;
-        Ok(State::new(self.game.clone_ref(py), state))
+    /// The game that has `seed`, after these decisions.
+    fn replay(&self, py: Python<'_>, seed: u64, moves: &[u8]) -> PyResult<State> {
+        Ok(State::new(self.game.clone_ref(py), self.opening.replay(seed, moves).map_err(to_python)?))
     }
+
+    /// Plays the games again, by their bots or by the moves that were kept, and writes every decision.
+    fn trace(
+        &self,
+        py: Python<'_>,
+        plan: Plan,
+        decisions: PyReadonlyArray1<i32>,
+        winners: PyReadonlyArray2<bool>,
+        kept: Option<(PyReadonlyArray1<u8>, PyReadonlyArray1<u64>)>,
+        mut steps: Steps,
+    ) -> PyResult<()> {
+        // A copy, because the arrays below are cut by it while other threads could change the user's.
+        let decisions = decisions.as_slice()?.to_vec();
+        if decisions.iter().any(|&count| count < 0)
+            || decisions.iter().map(|&count| count as usize).sum::<usize>() != steps.actions.len()
+        {
+            return Err(option_error("the run's decisions have been changed"));
+        }
+        let rerun = Rerun {
+            opening: &self.opening,
+            schedule: self.schedule(&plan)?,
+            bots: &self.core_bots,
+            kept: kept
+                .as_ref()
+                .map(|(moves, starts)| PyResult::Ok((moves.as_slice()?, starts.as_slice()?)))
+                .transpose()?,
+            decisions: &decisions,
+            winners: winners.as_slice()?,
+            widths: self.game.engine().widths(),
+        };
+        let trajectories = Trajectories {
+            observations: all(&mut steps.observations)?,
+            masks: all(&mut steps.masks)?,
+            actions: all(&mut steps.actions)?,
+            seats: all(&mut steps.seats)?,
+            games: all(&mut steps.games)?,
+            returns: all(&mut steps.returns)?,
+            endings: all(&mut steps.endings)?,
+            final_observations: all(&mut steps.final_observations)?,
+        };
+        let threads = plan.threads;
+        detached(py, |stop| rerun.fill(trajectories, threads, stop))?.map_err(to_python)
+    }
+}
+
+fn all<'a, T: Element>(array: &'a mut Array<T>) -> PyResult<&'a mut [T]> {
+    Ok(array.as_slice_mut()?)
 }

@@ -4,15 +4,16 @@ use std::sync::{Mutex, PoisonError};
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
-use witchcore::play::AnyState;
+use pyo3::types::{PyList, PyTuple};
+use witchcore::play::{AnyState, Opening};
 use witchcore::step::PendingStep;
 
-use crate::arguments::{self, Chance};
+use crate::arguments::{self, Chance, given};
 use crate::bridge::bridge;
 use crate::engine::{GameHandle, Reduced};
 use crate::errors::{option_error, record_error, to_python};
 use crate::pending;
+use crate::playouts::{Argument, Call};
 use crate::tables::TableSource;
 use crate::view::View;
 
@@ -32,6 +33,10 @@ impl State {
     #[inline]
     pub fn with<T>(&self, act: impl FnOnce(&mut dyn AnyState) -> T) -> T {
         act(self.state.lock().unwrap_or_else(PoisonError::into_inner).as_mut())
+    }
+
+    pub fn opening(&self) -> Opening {
+        Opening::State(self.with(|state| state.duplicate()))
     }
 
     #[inline]
@@ -156,7 +161,11 @@ impl State {
     ) -> PyResult<Self> {
         let seed = seed.map(|seed| arguments::seed(py, Some(seed))).transpose()?;
         let mut copy = self.with(|state| state.duplicate());
-        copy.resume(seed.unwrap_or(copy.seed()), chance.map_or(copy.mode(), |chance| chance.0));
+        match (seed, chance.map_or(copy.mode(), |chance| chance.0)) {
+            (Some(seed), mode) => copy.redraw(seed, mode),
+            (None, mode) if mode != copy.mode() => copy.resume(copy.seed(), mode),
+            (None, _) => {}
+        }
         Ok(Self::new(self.game.clone_ref(py), copy))
     }
 
@@ -193,42 +202,23 @@ impl State {
     }
 
     /// Play `n` games from this position, as `Game.playouts` does, with future chance drawn anew.
-    #[pyo3(signature = (n, **options), text_signature = "($self, n, *, seed=None, start=0, bots=None, threads=None)")]
-    fn playouts(
+    #[pyo3(
+        signature = (n, *, seed=None, start=None, bots=None, threads=None),
+        text_signature = "($self, n, *, seed=None, start=0, bots=None, threads=None)"
+    )]
+    fn playouts<'py>(
         &self,
-        py: Python<'_>,
-        n: &Bound<'_, PyAny>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<Py<PyAny>> {
-        bridge().play_out.call(py, (self.__copy__(py)?, n), options)
-    }
-
-    /// Lets each seat's bot move until the game ends. If one fails, its seat is still to move.
-    fn _play_out(&self, py: Python<'_>, bots: Vec<Bound<'_, PyAny>>) -> PyResult<()> {
-        // Playing on a copy saves taking the lock twice for each move.
-        let mut state = self.with(|state| state.duplicate());
-        let mut play = || {
-            while let Some(seat) = state.pending().seat() {
-                let view = View::new(self.game.clone_ref(py), state.view(seat));
-                let action = bots[usize::from(seat)].call1((view,))?;
-                state.apply(self.game.engine().admit(state.pending(), &action)?);
-            }
-            Ok(())
-        };
-        let result = play();
-        *self.state.lock().unwrap_or_else(PoisonError::into_inner) = state;
-        result
-    }
-
-    /// The set of winners with a bit for each seat, the decisions since the deal, and whether it was truncated.
-    fn _outcome(&self) -> (u8, u32, bool) {
-        self.with(|state| {
-            (state.pending().ending.winners, state.decisions(), state.pending().ending.truncated)
+        n: &Bound<'py, PyAny>,
+        seed: Argument<'_, 'py>,
+        #[pyo3(from_py_with = given)] start: Option<Bound<'py, PyAny>>,
+        bots: Argument<'_, 'py>,
+        threads: Argument<'_, 'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let opening = Bound::new(n.py(), self.__copy__(n.py())?)?;
+        let call = Call { n, first: None, seed, start: start.as_ref(), bots, threads };
+        call.play(&opening, self.game.engine().players(), |bots, method| {
+            opening.get().with(|state| state.runner(bots, method))
         })
-    }
-
-    fn _encode(&self) -> Vec<u8> {
-        self.with(|state| state.encode())
     }
 
     fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {
@@ -241,7 +231,7 @@ impl State {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        self.game.reduce(py, &bridge().restore_state, &self._encode())
+        self.game.reduce(py, &bridge().restore_state, &self.with(|state| state.encode()))
     }
 
     /// The table as an SVG document.

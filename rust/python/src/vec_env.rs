@@ -1,18 +1,19 @@
 //! The native half of a `VecEnv`.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyString};
+use witchcore::Error;
 use witchcore::batch::{AnyVecEnv, Batch, Orders, VecEnvSetup};
+use witchcore::bots::{Guest, Request};
 use witchcore::util::threads::Stop;
 
-use crate::arguments::Native;
+use crate::bots::Bot;
+use crate::checkout::Checkout;
 use crate::engine::GameHandle;
-use crate::errors::{interruptible, option_error, to_python};
+use crate::errors::{detached, option_error, to_python};
+use crate::guests::{Blame, Questions};
 use crate::state::State;
 use crate::view::View;
 
@@ -21,8 +22,10 @@ use crate::view::View;
 pub struct VecEnv {
     game: GameHandle,
     lanes: usize,
-    has_opponents: bool,
-    batch: Mutex<Box<dyn AnyVecEnv>>,
+    opponents: Vec<Py<Bot>>,
+    /// As [`Blame`] takes it.
+    blame: Py<PyAny>,
+    games: Checkout<Box<dyn AnyVecEnv>>,
 }
 
 /// Borrows the field `name` of a Python `Batch`, which may be the caller's own and so is checked in full.
@@ -42,18 +45,34 @@ fn borrow<'py, T: Element>(
 }
 
 impl VecEnv {
-    fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Box<dyn AnyVecEnv>> {
-        self.batch.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn detached(
+    fn detached<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&mut dyn AnyVecEnv, Stop) -> witchcore::Result<()> + Send,
-    ) -> PyResult<()> {
-        interruptible(py, |stop| {
-            work(self.batch.lock().unwrap_or_else(PoisonError::into_inner).as_mut(), stop)
+        work: impl FnOnce(&mut dyn AnyVecEnv, Stop) -> witchcore::Result<T> + Send,
+    ) -> PyResult<T> {
+        self.games.with(py, |games| detached(py, |stop| work(games.as_mut(), stop)))?.map_err(|error| {
+            match error {
+                Error::Fault(fault) => {
+                    Blame(Some(self.blame.bind(py))).for_fault(py, &self.opponents, *fault)
+                }
+                other => to_python(other),
+            }
         })
+    }
+
+    /// Makes the moves that `requests` asked for, and gives what their envs ask next.
+    fn answer(&self, py: Python<'_>, requests: &[Request], moves: &[u8]) -> PyResult<Vec<Request>> {
+        self.detached(py, |games, stop| {
+            requests
+                .iter()
+                .zip(moves)
+                .filter_map(|(request, &action)| games.answer(request.game, action, stop).transpose())
+                .collect()
+        })
+    }
+
+    fn guest(&self, request: &Request) -> Option<Guest> {
+        self.opponents[request.bot].get().core.guest()
     }
 
     /// Runs `work` without the GIL, on the arrays of `out`.
@@ -68,7 +87,7 @@ impl VecEnv {
         let mut masks = borrow(out, intern!(py, "masks"), &[lanes, engine.core.game_info().actions.len()])?;
         let mut seats = borrow(out, intern!(py, "seats"), &[lanes])?;
         let mut rewards =
-            borrow(out, intern!(py, "rewards"), &rewarded[..if self.has_opponents { 1 } else { 2 }])?;
+            borrow(out, intern!(py, "rewards"), &rewarded[..if self.opponents.is_empty() { 2 } else { 1 }])?;
         let mut terminated = borrow(out, intern!(py, "terminated"), &[lanes])?;
         let mut truncated = borrow(out, intern!(py, "truncated"), &[lanes])?;
         let mut final_observations = borrow(out, intern!(py, "final_observations"), &observed)?;
@@ -87,35 +106,31 @@ impl VecEnv {
 
 #[pymethods]
 impl VecEnv {
-    /// An opponent that is `None` is moved through `waiting` and `answer`.
     #[new]
     fn new(
         game: &Bound<'_, PyAny>,
         lanes: u32,
         seed: u64,
-        opponents: Vec<Option<Native>>,
+        opponents: Vec<Py<Bot>>,
         seat: Option<u8>,
         threads: usize,
+        blame: Py<PyAny>,
     ) -> PyResult<Self> {
-        let (game, has_opponents) = (GameHandle::new(game)?, !opponents.is_empty());
-        let opponents = opponents.into_iter().map(|bot| Some(bot?.0)).collect();
-        let batch = game
-            .engine()
-            .core
-            .clone()
-            .new_vec_env(VecEnvSetup { envs: lanes, seed, opponents, seat, threads })
-            .map_err(to_python)?;
-        Ok(Self { game, lanes: lanes as usize, has_opponents, batch: Mutex::new(batch) })
+        let (game, bots) =
+            (GameHandle::new(game)?, opponents.iter().map(|bot| bot.get().core.clone()).collect());
+        let setup = VecEnvSetup { envs: lanes, seed, opponents: bots, seat, threads };
+        let games = Checkout::new(game.engine().core.clone().new_vec_env(setup).map_err(to_python)?);
+        Ok(Self { game, lanes: lanes as usize, opponents, blame, games })
     }
 
     #[getter]
-    fn seed(&self, py: Python<'_>) -> u64 {
-        self.lock(py).seed()
+    fn seed(&self, py: Python<'_>) -> PyResult<u64> {
+        self.games.with(py, |games| Ok(games.seed()))
     }
 
     #[getter]
-    fn skipped(&self, py: Python<'_>) -> u64 {
-        self.lock(py).skipped()
+    fn skipped(&self, py: Python<'_>) -> PyResult<u64> {
+        self.games.with(py, |games| Ok(games.skipped()))
     }
 
     fn reset(&self, seed: Option<u64>, out: &Bound<'_, PyAny>) -> PyResult<()> {
@@ -134,14 +149,44 @@ impl VecEnv {
         self.filling(out, |batch, rows, stop| batch.step(&orders, rows, stop))
     }
 
-    /// The index, the game's seed and the view of the opponent that a lane waits for.
-    fn waiting(&self, py: Python<'_>, lane: usize) -> Option<(usize, u64, View)> {
-        let waiting = self.lock(py).waiting(lane)?;
-        Some((waiting.opponent, waiting.game_seed, View::new(self.game.clone_ref(py), waiting.view)))
-    }
-
-    fn answer(&self, py: Python<'_>, lane: usize, action: u8) -> PyResult<()> {
-        self.detached(py, |batch, stop| batch.answer(lane, action, stop))
+    /// Moves the guests until every lane waits for the caller.
+    ///
+    /// `choose` gives a Python bot's move from its lane, its index, the game's seed and its view. `queues` has
+    /// for each opponent the index of the first that is the same batched bot.
+    fn move_guests(&self, choose: &Bound<'_, PyAny>, queues: Vec<usize>) -> PyResult<()> {
+        let (py, engine) = (choose.py(), self.game.engine());
+        let blame = Blame(Some(self.blame.bind(py)));
+        let mut open = self.games.with(py, |games| Ok(games.requests()))?;
+        while !open.is_empty() {
+            let mut waiting = vec![Vec::new(); queues.len()];
+            for mut request in std::mem::take(&mut open).into_iter().map(Some) {
+                while let Some(asked) = request.filter(|asked| self.guest(asked) == Some(Guest::Views)) {
+                    let view = View::new(
+                        self.game.clone_ref(py),
+                        self.games.with(py, |games| Ok(games.view(asked.game)))?,
+                    );
+                    let chosen = choose.call1((asked.game, asked.bot, asked.game_seed, view));
+                    let chosen = chosen.and_then(|action| engine.admit(&asked.pending, &action));
+                    request = self
+                        .answer(py, &[asked], &[chosen.or_else(|error| blame.for_move(error, &asked))?])?
+                        .pop();
+                }
+                request.into_iter().for_each(|request| waiting[queues[request.bot]].push(request));
+            }
+            for (bot, requests) in self.opponents.iter().map(Py::get).zip(waiting) {
+                let Some(Guest::Batches { size }) = bot.core.guest() else { continue };
+                for requests in requests.chunks(size) {
+                    let questions = Questions::new(py, engine, requests.len(), |observations, masks| {
+                        self.games.with(py, |games| {
+                            games.observe(requests, observations, masks);
+                            Ok(())
+                        })
+                    })?;
+                    open.extend(self.answer(py, requests, &questions.ask(bot, engine, requests, &blame)?)?);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn write(&self, out: &Bound<'_, PyAny>) -> PyResult<()> {
@@ -152,17 +197,22 @@ impl VecEnv {
     }
 
     fn state(&self, py: Python<'_>, lane: usize, finished: bool) -> PyResult<State> {
-        let state = self.lock(py).copy_state(lane, finished);
-        Ok(State::new(self.game.clone_ref(py), state.map_err(to_python)?))
+        let state = self.games.with(py, |games| games.copy_state(lane, finished).map_err(to_python))?;
+        Ok(State::new(self.game.clone_ref(py), state))
     }
 
-    fn copy(&self, py: Python<'_>) -> Self {
-        Self { game: self.game.clone_ref(py), batch: Mutex::new(self.lock(py).duplicate()), ..*self }
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        Ok(Self {
+            game: self.game.clone_ref(py),
+            lanes: self.lanes,
+            opponents: self.opponents.iter().map(|bot| bot.clone_ref(py)).collect(),
+            blame: self.blame.clone_ref(py),
+            games: Checkout::new(self.games.with(py, |games| Ok(games.duplicate()))?),
+        })
     }
 
-    fn encode<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        let bytes = self.lock(py).encode();
-        PyBytes::new(py, &bytes)
+    fn encode<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, &self.games.with(py, |games| Ok(games.encode()))?))
     }
 
     fn decode(&self, py: Python<'_>, data: &[u8]) -> PyResult<()> {

@@ -7,20 +7,25 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 use rustc_hash::FxBuildHasher;
-use witchcore::play::{self, AnyView};
+use witchcore::Error;
+use witchcore::bots::Request;
+use witchcore::play::{self, AnyView, Opening};
 
-use crate::arguments::{self, Chance, Native};
+use crate::arguments::{self, Chance, given};
+use crate::bots::Bot;
 use crate::bridge::bridge;
 use crate::engine::{GameHandle, Reduced};
-use crate::errors::{interruptible, to_python};
+use crate::errors::{detached, to_python};
+use crate::guests::{Blame, Questions};
 use crate::pending;
+use crate::playouts::{Argument, Call};
 use crate::state::State;
 use crate::tables::{TableSource, no_field};
 
 /// An immutable snapshot of what one seat knows, and nothing more. Get one from `State.view`.
 #[pyclass(frozen, generic, module = "witchcore")]
 pub struct View {
-    game: GameHandle,
+    pub game: GameHandle,
     view: Box<dyn AnyView>,
     table: OnceLock<Py<PyAny>>,
 }
@@ -28,6 +33,18 @@ pub struct View {
 impl View {
     pub fn new(game: GameHandle, view: Box<dyn AnyView>) -> Self {
         Self { game, view, table: OnceLock::new() }
+    }
+
+    pub fn opening(&self, first: Argument) -> PyResult<Opening> {
+        Ok(Opening::Samples {
+            view: self.view.duplicate(),
+            first: first.map(|first| self._admit(first)).transpose()?,
+        })
+    }
+
+    fn require_move(&self) -> PyResult<()> {
+        let (pending, seat) = (self.view.pending(), self.view.seat());
+        if pending.seat() == Some(seat) { Ok(()) } else { Err(to_python(pending.out_of_turn(seat))) }
     }
 }
 
@@ -133,6 +150,27 @@ impl View {
         Ok(State::new(self.game.clone_ref(py), self.view.sample(arguments::seed(py, seed)?, chance.0)))
     }
 
+    /// Play `n` games, each from a fresh sample of this view and beginning with the move `first`, if given.
+    ///
+    /// One seed gives the same samples for every `first`, so that luck cancels between moves.
+    #[pyo3(
+        signature = (n, *, first=None, seed=None, start=None, bots=None, threads=None),
+        text_signature = "($self, n, *, first=None, seed=None, start=0, bots=None, threads=None)"
+    )]
+    fn playouts<'py>(
+        this: &Bound<'py, Self>,
+        n: &Bound<'py, PyAny>,
+        first: Argument<'_, 'py>,
+        seed: Argument<'_, 'py>,
+        #[pyo3(from_py_with = given)] start: Option<Bound<'py, PyAny>>,
+        bots: Argument<'_, 'py>,
+        threads: Argument<'_, 'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (view, first) = (this.get(), first.map(|first| this.get()._admit(first)).transpose()?);
+        let call = Call { n, first, seed, start: start.as_ref(), bots, threads };
+        call.play(this, view.game.engine().players(), |bots, method| view.view.runner(first, bots, method))
+    }
+
     /// All of this view as plain values, ready for JSON. With `events=False` the events are left out.
     #[pyo3(signature = (events=true))]
     fn to_dict(this: &Bound<'_, Self>, events: bool) -> PyResult<Py<PyAny>> {
@@ -147,17 +185,33 @@ impl View {
             .ok_or_else(|| no_field("that its class declares"))
     }
 
-    /// The move of a built-in bot. Without a game's `seed`, its luck comes from the view itself.
-    fn _choose(&self, py: Python<'_>, bot: Native, seed: Option<u64>) -> PyResult<u8> {
-        let seed = seed.unwrap_or_else(|| self.view.fingerprint());
-        match bot.0.searches() {
-            true => interruptible(py, |stop| self.view.choose(bot.0, seed, stop)),
-            false => self.view.choose(bot.0, seed, &|| false).map_err(to_python),
+    /// The move of a bot that the engine runs. Without a game's `seed`, its randomness comes from the view.
+    fn _choose(&self, py: Python<'_>, bot: &Bot, seed: Option<u64>) -> PyResult<u8> {
+        self.require_move()?;
+        let seed = seed.unwrap_or_else(|| self.view.fingerprint()).wrapping_add(bot.core.salt);
+        if bot.core.guest().is_some() {
+            let (engine, pending) = (self.game.engine(), *self.view.pending());
+            let questions = Questions::new(py, engine, 1, |observation, mask| {
+                observation.copy_from_slice(&self.view.observation());
+                (0..).zip(mask).for_each(|(id, flag)| *flag = pending.legal.contains(id));
+                Ok(())
+            })?;
+            let request = Request { game: 0, game_seed: 0, bot: 0, seed, pending };
+            return Ok(questions.ask(bot, engine, &[request], &Blame(None))?[0]);
         }
+        let chosen = match bot.core.searches() {
+            true => detached(py, |stop| self.view.choose(&bot.core, seed, stop))?,
+            false => self.view.choose(&bot.core, seed, &|| false),
+        };
+        chosen.map_err(|error| match error {
+            Error::Fault(fault) => bot.explain(py, *fault),
+            other => to_python(other),
+        })
     }
 
     /// The id of a move, if it is legal.
     fn _admit(&self, action: &Bound<'_, PyAny>) -> PyResult<u8> {
+        self.require_move()?;
         self.game.engine().admit(self.view.pending(), action)
     }
 

@@ -2,10 +2,10 @@
 
 import functools
 
-from witchcore.adapters._extras import needs_extra
+from witchcore._extras import needs_extra
 from witchcore.catalog import games
 
-with needs_extra("openspiel"):
+with needs_extra("openspiel", __name__):
     import pyspiel
 
     from witchcore.adapters.openspiel.game import SpielGame, game_type

@@ -2,11 +2,11 @@
 
 use fearless_simd::Simd;
 
-use super::{Batch, Command, Shared, Waiting};
-use crate::bots::Bot;
+use super::{Batch, Command, Shared};
+use crate::bots::{Bot, Request, Turn};
 use crate::engine::Engine;
-use crate::game::{Game, InfoState, ONLOOKER, Seat, Seating, Seats, singleton};
-use crate::play::{AnyState, State, View};
+use crate::game::{Game, InfoState, Seat, Seating, Seats, singleton};
+use crate::play::{AnyState, AnyView, State, View};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot};
 use crate::util::cpu::{Cpu, prefetch};
 use crate::util::error::{Error, Result};
@@ -133,11 +133,9 @@ impl<G: Game> Env<G> {
         let (all, opponents) = (shared.engine.rules.seating().all(), &shared.setup.opponents);
         if opponents.is_empty() {
             all
-        } else if opponents.contains(&None) {
-            all | singleton(ONLOOKER)
         } else {
-            let seats = (0..).filter(|&seat| seat != usize::from(self.seat));
-            singleton(self.seat) | Bot::memories_needed(seats.zip(opponents.iter().flatten().copied()))
+            let seats = (0..).filter(|&seat| seat != self.seat);
+            singleton(self.seat) | Bot::memories_needed(seats.zip(opponents))
         }
     }
 
@@ -193,7 +191,7 @@ impl<G: Game> Env<G> {
         std::mem::swap(&mut self.history, &mut self.last_history);
     }
 
-    /// Plays on, through new games if need be, until the caller or an opponent from outside must move.
+    /// Plays on, through new games if need be, until the caller or a guest must move.
     fn settle(&mut self, shared: &Shared<G>, stop: Stop) -> Result<()> {
         loop {
             let Some(seat) = self.position.pending.seat() else {
@@ -201,9 +199,13 @@ impl<G: Game> Env<G> {
                 continue;
             };
             let Some(opponent) = self.opponent(shared, seat) else { return Ok(()) };
-            let Some(bot) = shared.setup.opponents[opponent] else { return Ok(()) };
-            let seed = self.seed_of(shared, self.game);
-            let action = bot.choose_in(&shared.engine, (&self.position, &self.memories), seat, seed, stop)?;
+            let (bot, seed) = (&shared.setup.opponents[opponent], self.seed_of(shared, self.game));
+            if bot.guest().is_some() {
+                return Ok(());
+            }
+            let turn = Turn::new(seat, &self.position, &self.memories);
+            let chosen = bot.choose(&shared.engine, turn, bot.seed(seed, seat), stop);
+            let action = chosen.map_err(|error| error.in_game(self.index(), seed, seat, opponent))?;
             self.advance(shared, Some(action));
         }
     }
@@ -255,12 +257,23 @@ impl<G: Game> Env<G> {
         self.settle(shared, stop)
     }
 
-    pub fn waiting(&self, shared: &Shared<G>) -> Option<Waiting> {
-        let seat = self.position.pending.seat()?;
-        let opponent = self.opponent(shared, seat)?;
-        let now = Snapshot::new(seat, &self.position, &self.memories);
-        let view = Box::new(View::new(shared.engine.clone(), now, self.history.clone()));
-        Some(Waiting { opponent, game_seed: self.seed_of(shared, self.game), view })
+    /// What the env asks of the guest that it waits for, if any.
+    pub fn request(&self, shared: &Shared<G>) -> Option<Request> {
+        let (pending, game_seed) = (self.position.pending, self.seed_of(shared, self.game));
+        let (seat, bot) = pending.seat().and_then(|seat| Some((seat, self.opponent(shared, seat)?)))?;
+        let seed = shared.setup.opponents[bot].seed(game_seed, seat);
+        Some(Request { game: self.index(), game_seed, bot, seed, pending })
+    }
+
+    /// What the seat to move knows.
+    #[inline(always)]
+    pub fn mover(&self) -> InfoState<'_, G> {
+        self.memories.info_state(self.position.pending.actor as Seat, &self.position.world.public)
+    }
+
+    pub fn view(&self, shared: &Shared<G>) -> Box<dyn AnyView> {
+        let now = Snapshot::new(self.mover().seat, &self.position, &self.memories);
+        Box::new(View::new(shared.engine.clone(), now, self.history.clone()))
     }
 
     pub fn answer(&mut self, shared: &Shared<G>, action: u8, stop: Stop) -> Result<()> {
@@ -282,7 +295,7 @@ impl<G: Game> Env<G> {
     #[inline(always)]
     pub fn write(&self, simd: impl Simd, seating: Seating, shared: &Shared<G>, rows: &mut Batch, row: usize) {
         let (engine, pending) = (&shared.engine, &self.position.pending);
-        let info_state = self.memories.info_state(pending.actor as Seat, &self.position.world.public);
+        let info_state = self.mover();
         engine.observe(
             simd,
             seating,

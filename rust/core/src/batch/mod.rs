@@ -11,7 +11,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use self::env::{Env, StoredEnv};
-use crate::bots::Bot;
+use crate::bots::{Bot, Request};
 use crate::engine::Engine;
 use crate::game::{Game, Seat, Seating, with_players};
 use crate::play::{AnyState, AnyView};
@@ -35,8 +35,8 @@ const GROUP: usize = 16;
 pub struct VecEnvSetup {
     pub envs: u32,
     pub seed: u64,
-    /// The other seats in ascending order, or none if the caller plays all. `None` moves from outside.
-    pub opponents: Vec<Option<Bot>>,
+    /// The other seats in ascending order, or none if the caller plays all.
+    pub opponents: Vec<Bot>,
     /// The caller's seat against opponents; by default the next one in each new game.
     pub seat: Option<Seat>,
     pub threads: usize,
@@ -60,14 +60,6 @@ enum Command {
     Resign,
 }
 
-/// An opponent that must be moved from outside.
-pub struct Waiting {
-    /// Its index in [`VecEnvSetup::opponents`].
-    pub opponent: usize,
-    pub game_seed: u64,
-    pub view: Box<dyn AnyView>,
-}
-
 pub trait AnyVecEnv: Send + Sync {
     /// Starts the next game in every env, or with a seed, the first.
     fn reset(&mut self, seed: Option<u64>, rows: Batch, stop: Stop) -> Result<()>;
@@ -75,11 +67,17 @@ pub trait AnyVecEnv: Send + Sync {
     /// Checks every env's order before it carries out any.
     fn step(&mut self, orders: &Orders, rows: Batch, stop: Stop) -> Result<()>;
 
-    /// The opponent from outside that an env waits for, if any.
-    fn waiting(&self, env: usize) -> Option<Waiting>;
+    /// What each env that waits for a guest asks of it.
+    fn requests(&self) -> Vec<Request>;
 
-    /// Gives an env the move that it waits for.
-    fn answer(&mut self, env: usize, action: u8, stop: Stop) -> Result<()>;
+    /// The view of the seat that is to move in an env.
+    fn view(&self, env: usize) -> Box<dyn AnyView>;
+
+    /// Writes the observation and mask of each request, one row each.
+    fn observe(&self, requests: &[Request], observations: &mut [u8], masks: &mut [bool]);
+
+    /// Gives an env the move that it waits for, and says what it asks next.
+    fn answer(&mut self, env: usize, action: u8, stop: Stop) -> Result<Option<Request>>;
 
     /// Writes the rows again, once no env waits.
     fn write(&self, rows: Batch);
@@ -161,7 +159,7 @@ impl<G: Game> VecEnv<G> {
         act: impl Fn(&mut [Env<G>], &Shared<G>, Stop) -> Result<()> + Sync,
     ) -> Result<()> {
         let Self { shared, envs, .. } = self;
-        let weight = shared.setup.opponents.iter().flatten().map(|bot| bot.cost()).sum::<usize>() + 1;
+        let weight = shared.setup.opponents.iter().map(Bot::cost).sum::<usize>() + 1;
         let threads = shared.setup.threads.min(envs.len().saturating_mul(weight) / ENVS_FOR_A_THREAD).max(1);
         let size = envs.len().div_ceil(threads * 32).max(1024 / weight).max(1);
         let jobs = rows.chunks(envs.len(), size).zip(envs.chunks_mut(size));
@@ -206,11 +204,7 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
         self.require_started()?;
         let commands = self.admit(orders)?;
         // Stopping between envs would leave half a step, so only a bot's search may be interrupted.
-        let stop = if self.shared.setup.opponents.iter().flatten().any(|bot| bot.searches()) {
-            stop
-        } else {
-            &|| false
-        };
+        let stop = if self.shared.setup.opponents.iter().any(Bot::searches) { stop } else { &|| false };
         self.for_each_group(rows, stop, |envs, shared, stop| {
             with_cpu!(Level::new(), cpu => {
                 for env in envs {
@@ -222,15 +216,32 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
         .inspect_err(|_| self.started = false)
     }
 
-    fn waiting(&self, env: usize) -> Option<Waiting> {
-        self.envs.get(env)?.waiting(&self.shared)
+    fn requests(&self) -> Vec<Request> {
+        self.envs.iter().filter_map(|env| env.request(&self.shared)).collect()
     }
 
-    fn answer(&mut self, env: usize, action: u8, stop: Stop) -> Result<()> {
+    fn view(&self, env: usize) -> Box<dyn AnyView> {
+        self.envs[env].view(&self.shared)
+    }
+
+    fn observe(&self, requests: &[Request], observations: &mut [u8], masks: &mut [bool]) {
+        let engine = &self.shared.engine;
+        for (row, request) in requests.iter().enumerate() {
+            let (observations, masks) = (
+                &mut observations[row * engine.layout.size..],
+                &mut masks[row * engine.game_info.actions.len()..],
+            );
+            let env = &self.envs[request.game];
+            engine.write_decision(env.mover(), env.pending(), observations, masks);
+        }
+    }
+
+    fn answer(&mut self, env: usize, action: u8, stop: Stop) -> Result<Option<Request>> {
         let env = &mut self.envs[env];
         let action =
             env.pending().admit(Some(action), &self.shared.engine.game_info, || action.to_string())?;
-        env.answer(&self.shared, action, stop)
+        env.answer(&self.shared, action, stop)?;
+        Ok(env.request(&self.shared))
     }
 
     fn write(&self, mut rows: Batch) {

@@ -1,19 +1,25 @@
-//! The built-in bots. Each move is a function of a seed and of what one seat knows.
+//! Bots. Each move is a function of a seed and of what one seat knows.
 
 pub mod evaluator;
+mod function;
+mod guest;
 pub mod search;
 
+use std::sync::Arc;
+
 use self::evaluator::{Rollouts, heuristic};
+pub use self::function::Function;
+pub use self::guest::{Guest, Request};
 use self::search::search;
 use crate::engine::Engine;
 use crate::game::{Choices, Game, InfoState, ONLOOKER, Seat, Seats, singleton};
 use crate::step::{Memories, PendingStep, Position};
 use crate::util::cpu::Portable;
-use crate::util::error::Result;
-use crate::util::rng::{Key, bot_seed};
+use crate::util::error::{Error, Result};
+use crate::util::rng::{Key, bot_seed, decision_rng, private_seed};
 use crate::util::threads::Stop;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Policy {
     Random,
     Heuristic,
@@ -22,9 +28,13 @@ pub enum Policy {
     },
     /// Needs the game to have been solved.
     Perfect,
+    /// A user's compiled function.
+    Function(Arc<dyn Function>),
+    /// A user's bot that moves from outside the engine.
+    Guest(Guest),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Bot {
     pub policy: Policy,
     /// Added to the seed that each game gives the bot.
@@ -38,68 +48,94 @@ pub struct Turn<'a, G: Game> {
     pub pending: &'a PendingStep,
 }
 
+impl From<Policy> for Bot {
+    fn from(policy: Policy) -> Self {
+        Self { policy, salt: 0 }
+    }
+}
+
 impl Bot {
-    pub const RANDOM: Self = Self { policy: Policy::Random, salt: 0 };
+    /// Whether it is the random bot with no seed of its own, whose games need no pause at each move.
+    pub fn is_plain_random(&self) -> bool {
+        matches!(self, Self { policy: Policy::Random, salt: 0 })
+    }
+
+    #[inline]
+    pub fn guest(&self) -> Option<Guest> {
+        if let Policy::Guest(guest) = self.policy { Some(guest) } else { None }
+    }
 
     /// Whether one move may take long enough to need interrupting.
-    pub fn searches(self) -> bool {
+    pub fn searches(&self) -> bool {
         matches!(self.policy, Policy::Mcts { .. })
     }
 
+    /// Whether it is a user's code, which can fail and must not learn the built-in bots' randomness.
+    pub fn is_users(&self) -> bool {
+        matches!(self.policy, Policy::Function(_) | Policy::Guest(_))
+    }
+
     /// Roughly how many random moves one of its moves is worth in time.
-    pub(crate) fn cost(self) -> usize {
+    pub fn cost(&self) -> usize {
         match self.policy {
             Policy::Mcts { iterations } => 64 * iterations as usize,
             _ => 1,
         }
     }
 
+    /// What the game that has `game_seed` gives this bot in `seat`, with its salt.
+    #[inline]
+    pub fn seed(&self, game_seed: u64, seat: Seat) -> u64 {
+        let seed = if self.is_users() { private_seed(game_seed, seat) } else { bot_seed(game_seed, seat) };
+        seed.wrapping_add(self.salt)
+    }
+
     /// Whose memories must be kept for these bots in these seats.
-    pub(crate) fn memories_needed(bots: impl Iterator<Item = (usize, Self)>) -> Seats {
+    pub(crate) fn memories_needed<'a>(bots: impl Iterator<Item = (Seat, &'a Self)>) -> Seats {
         bots.fold(0, |needed, (seat, bot)| match bot.policy {
             Policy::Random | Policy::Perfect => needed,
-            Policy::Heuristic => needed | singleton(seat as Seat),
-            Policy::Mcts { .. } => needed | singleton(seat as Seat) | singleton(ONLOOKER),
+            Policy::Heuristic | Policy::Function(_) | Policy::Guest(Guest::Batches { .. }) => {
+                needed | singleton(seat)
+            }
+            Policy::Mcts { .. } | Policy::Guest(Guest::Views) => {
+                needed | singleton(seat) | singleton(ONLOOKER)
+            }
         })
     }
 
+    /// The move for a `seed` as [`Bot::seed`] gives it.
     #[inline]
     pub(crate) fn choose<G: Game>(
-        self,
+        &self,
         engine: &Engine<G>,
         turn: Turn<G>,
         seed: u64,
         stop: Stop,
     ) -> Result<u8> {
-        let PendingStep { legal, rng_counter, .. } = turn.pending;
-        let key = Key::for_bot(seed.wrapping_add(self.salt), turn.info_state.seat);
-        Ok(match self.policy {
-            Policy::Random => legal.pick(key.word(*rng_counter), Portable),
-            Policy::Heuristic => heuristic(&engine.rules, turn.info_state, legal, key.word(*rng_counter)),
-            Policy::Mcts { iterations } => match legal.only() {
+        let (rules, &PendingStep { ref legal, rng_counter, .. }) = (&engine.rules, turn.pending);
+        let key = Key::for_bot(seed, turn.info_state.seat);
+        Ok(match &self.policy {
+            Policy::Random => legal.pick(key.word(rng_counter), Portable),
+            Policy::Heuristic => heuristic(rules, turn.info_state, legal, key.word(rng_counter)),
+            &Policy::Mcts { iterations } => match legal.only() {
                 Some(forced) => forced,
-                None => {
-                    let rules = &engine.rules;
-                    search(rules, turn, &mut Rollouts(rules), iterations, key.stream(*rng_counter), stop)?
-                        .best()
-                }
+                None => search(rules, turn, &mut Rollouts(rules), iterations, key.stream(rng_counter), stop)?
+                    .best(),
             },
             Policy::Perfect => engine.solution()?.best_action(turn.info_state.public),
+            Policy::Function(function) => {
+                function::choose(&**function, engine, turn, decision_rng(seed, rng_counter))?
+            }
+            Policy::Guest(_) => return Err(Error::Option("a guest moves from outside the engine".into())),
         })
     }
+}
 
-    /// The move of `seat`, which is to move in the game that has `game_seed`.
-    #[inline]
-    pub(crate) fn choose_in<G: Game>(
-        self,
-        engine: &Engine<G>,
-        (position, memories): (&Position<G>, &Memories<G>),
-        seat: Seat,
-        game_seed: u64,
-        stop: Stop,
-    ) -> Result<u8> {
+impl<'a, G: Game> Turn<'a, G> {
+    /// The turn of `seat`, which is to move.
+    #[inline(always)]
+    pub fn new(seat: Seat, position: &'a Position<G>, memories: &'a Memories<G>) -> Self {
         let info_state = memories.info_state(seat, &position.world.public);
-        let turn = Turn { info_state, common: memories.of(ONLOOKER), pending: &position.pending };
-        self.choose(engine, turn, bot_seed(game_seed, seat), stop)
+        Self { info_state, common: memories.of(ONLOOKER), pending: &position.pending }
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::table::{AnyTable, OwnedTable};
 use super::view::{AnyView, Past, View};
-use crate::bots::Bot;
+use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
-use crate::game::{CHANCE, EVERYONE, Game, Seat, World};
-use crate::run::{AnyRunner, Method, Runner};
+use crate::game::{CHANCE, EVERYONE, Game, Playout, Seat, Seats, World};
+use crate::run::{AnyRunner, Method, Runner, Start};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot, Step};
 use crate::util::error::{Error, Result};
 use crate::util::threads::Stop;
@@ -38,6 +38,9 @@ pub trait AnyState: Send + Sync {
     /// Sets the seed of future chance and the mode, and settles any chance that this makes automatic.
     fn resume(&mut self, seed: u64, mode: ChanceMode);
 
+    /// As [`AnyState::resume`], and forgets any chance that was taken back.
+    fn redraw(&mut self, seed: u64, mode: ChanceMode);
+
     fn duplicate(&self) -> Box<dyn AnyState>;
 
     fn view(&mut self, seat: Seat) -> Box<dyn AnyView>;
@@ -45,11 +48,23 @@ pub trait AnyState: Send + Sync {
     /// The table with every secret.
     fn table(&self) -> Box<dyn AnyTable>;
 
-    /// Prepares playouts from here, with one bot for each seat.
+    /// Prepares playouts from here among bots that all run inside the engine.
     fn runner(&mut self, bots: &[Bot], method: Method) -> Box<dyn AnyRunner>;
 
-    /// The playout from here that has `seed`, with its history.
-    fn finished(&mut self, bots: &[Bot], seed: u64, stop: Stop) -> Result<Box<dyn AnyState>>;
+    /// The result of a finished game, for a playout that began after `earlier` decisions.
+    fn playout(&self, earlier: u32) -> Playout;
+
+    /// Appends the ids of the last `count` decisions.
+    fn last_moves(&self, count: usize, moves: &mut Vec<u8>);
+
+    /// Keeps the memories of `seats` alone from now on, which is quicker. No other seat may then be asked what it knows.
+    fn remember_only(&mut self, seats: Seats);
+
+    /// The move of a bot in the seat that is to move, for a `seed` as [`Bot::seed`] gives it.
+    fn choose(&mut self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8>;
+
+    /// Writes a seat's observation and mask at the start of these, and may clear a few entries after each.
+    fn observe(&mut self, seat: Seat, observations: &mut [u8], masks: &mut [bool]);
 
     fn encode(&self) -> Vec<u8>;
 }
@@ -158,7 +173,15 @@ impl<G: Game> State<G> {
         true
     }
 
+    #[inline]
     fn memories(&mut self) -> (&Position<G>, &Memories<G>) {
+        let (_, position, memories) = self.parts();
+        (position, memories)
+    }
+
+    /// Builds the memories, if nothing has needed them yet.
+    #[inline]
+    fn parts(&mut self) -> (&Engine<G>, &Position<G>, &Memories<G>) {
         let memories = self.memories.get_or_insert_with(|| {
             let rules = &self.engine.rules;
             let (mut position, mut memories) = match &self.origin {
@@ -174,16 +197,7 @@ impl<G: Game> State<G> {
                 .expect("a history is legal");
             Box::new(memories)
         });
-        (&self.position, memories)
-    }
-
-    fn typed_runner(&mut self, bots: &[Bot], method: Method) -> Runner<G> {
-        let engine = self.engine.clone();
-        let memories = match Bot::memories_needed(bots.iter().copied().enumerate()) {
-            0 => Memories::new(&engine.rules),
-            _ => self.memories().1.clone(),
-        };
-        Runner::new(engine, self.position.clone(), memories, bots, method)
+        (&self.engine, &self.position, memories)
     }
 }
 
@@ -240,14 +254,16 @@ impl<G: Game> AnyState for State<G> {
     }
 
     fn resume(&mut self, seed: u64, mode: ChanceMode) {
-        if seed != self.seed {
-            self.script = None;
-        }
         (self.seed, self.mode) = (seed, mode);
         self.position.chance_rng.reseed(seed);
         if mode == ChanceMode::Auto && self.position.pending.actor == CHANCE {
             self.advance(None);
         }
+    }
+
+    fn redraw(&mut self, seed: u64, mode: ChanceMode) {
+        self.script = None;
+        self.resume(seed, mode);
     }
 
     fn duplicate(&self) -> Box<dyn AnyState> {
@@ -268,13 +284,46 @@ impl<G: Game> AnyState for State<G> {
     }
 
     fn runner(&mut self, bots: &[Bot], method: Method) -> Box<dyn AnyRunner> {
-        Box::new(self.typed_runner(bots, method))
+        let reads_memory = Bot::memories_needed(bots.iter().map(|bot| (0, bot))) != 0;
+        let memories = reads_memory.then(|| Box::new(self.memories().1.clone()));
+        Box::new(Runner::new(
+            self.engine.clone(),
+            Start::Position(self.position.clone(), memories),
+            bots,
+            method,
+        ))
     }
 
-    fn finished(&mut self, bots: &[Bot], seed: u64, stop: Stop) -> Result<Box<dyn AnyState>> {
-        let mut history = self.history.clone();
-        let position = self.typed_runner(bots, Method::default()).play_with_bots(seed, &mut history, stop)?;
-        Ok(Box::new(Self { position, history, memories: None, seed, mode: ChanceMode::Auto, ..self.clone() }))
+    fn playout(&self, earlier: u32) -> Playout {
+        self.position.playout(earlier)
+    }
+
+    fn last_moves(&self, count: usize, moves: &mut Vec<u8>) {
+        let first = moves.len();
+        moves.extend(
+            self.history.steps().rev().filter(|step| step.actor != CHANCE).take(count).map(|step| step.id),
+        );
+        moves[first..].reverse();
+    }
+
+    fn remember_only(&mut self, seats: Seats) {
+        self.memories();
+        self.memories.iter_mut().for_each(|memories| memories.tracked &= seats);
+    }
+
+    fn choose(&mut self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8> {
+        let (engine, position, memories) = self.parts();
+        bot.choose(engine, Turn::new(position.pending.actor as Seat, position, memories), seed, stop)
+    }
+
+    fn observe(&mut self, seat: Seat, observations: &mut [u8], masks: &mut [bool]) {
+        let (engine, Position { world, pending, .. }, memories) = self.parts();
+        engine.write_decision(
+            memories.info_state(seat, &world.public),
+            &pending.seen_by(seat),
+            observations,
+            masks,
+        );
     }
 
     fn encode(&self) -> Vec<u8> {

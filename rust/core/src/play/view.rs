@@ -8,6 +8,7 @@ use super::table::{AnyTable, OwnedTable};
 use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, ONLOOKER, Seat, singleton};
+use crate::run::{AnyRunner, Method, Runner, Start};
 use crate::step::{ChanceMode, History, PendingStep, Position, Snapshot};
 use crate::util::error::{Error, Result};
 use crate::util::rng::{Stream, mix};
@@ -38,8 +39,16 @@ pub trait AnyView: Send + Sync {
     /// A state that fits what this seat knows.
     fn sample(&self, seed: u64, mode: ChanceMode) -> Box<dyn AnyState>;
 
-    /// The move of a built-in bot that was given `seed` for this game.
-    fn choose(&self, bot: Bot, seed: u64, stop: Stop) -> Result<u8>;
+    /// The move of a bot that runs inside the engine, for a `seed` as [`Bot::seed`] gives it.
+    fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8>;
+
+    /// Prepares playouts from samples of this view, each beginning with `first`, which must be legal.
+    fn runner(&self, first: Option<u8>, bots: &[Bot], method: Method) -> Box<dyn AnyRunner>;
+
+    /// How many decisions have been made since the deal.
+    fn decisions(&self) -> u32;
+
+    fn duplicate(&self) -> Box<dyn AnyView>;
 
     /// The exact value of each legal move, in a game that has been solved.
     fn action_values(&self) -> Result<Vec<(u8, f64)>>;
@@ -157,11 +166,28 @@ impl<G: Game> AnyView for View<G> {
         Box::new(State::starting_at(self.engine.clone(), Some(Arc::new(Origin { view, secret })), seed, mode))
     }
 
-    fn choose(&self, bot: Bot, seed: u64, stop: Stop) -> Result<u8> {
+    fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8> {
         self.require_move()?;
         let turn =
             Turn { info_state: self.now.info_state(), common: &self.now.common, pending: &self.now.pending };
         bot.choose(&self.engine, turn, seed, stop)
+    }
+
+    fn runner(&self, first: Option<u8>, bots: &[Bot], method: Method) -> Box<dyn AnyRunner> {
+        Box::new(Runner::new(
+            self.engine.clone(),
+            Start::Samples(Box::new(self.now.clone()), first),
+            bots,
+            method,
+        ))
+    }
+
+    fn decisions(&self) -> u32 {
+        self.now.decisions
+    }
+
+    fn duplicate(&self) -> Box<dyn AnyView> {
+        Box::new(self.clone())
     }
 
     fn action_values(&self) -> Result<Vec<(u8, f64)>> {

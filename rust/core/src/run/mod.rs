@@ -2,7 +2,8 @@
 
 mod results;
 mod runner;
+mod schedule;
 
 pub use self::results::{Columns, Run, Tally};
-pub(crate) use self::runner::Runner;
-pub use self::runner::{AnyRunner, Method};
+pub use self::runner::{AnyRunner, Method, Runner, Start};
+pub use self::schedule::{Lineup, Numbers, Schedule};

@@ -1,19 +1,19 @@
 //! A run of games, gathered as one row each or as sums.
 
-use super::AnyRunner;
-use crate::game::{Ending, MAX_SEATS, Playout, Seating, with_players};
+use super::{AnyRunner, Schedule};
+use crate::game::{Ending, MAX_ENDINGS, MAX_SEATS, Playout, Seating, with_players};
 use crate::util::bits::FLAGS;
 use crate::util::error::Result;
 use crate::util::threads::{Stop, check, parallel_for};
 
 const WINNER_SETS: usize = 1 << MAX_SEATS;
+/// Up to this many games are not worth a table of all possible rows.
+const FEW: usize = 32;
 
-/// The games from number `start` on of the run that has `seed`.
+/// The games of a schedule, on threads.
 pub struct Run<'a> {
     pub runner: &'a dyn AnyRunner,
-    pub players: u8,
-    pub seed: u64,
-    pub start: u64,
+    pub schedule: Schedule<'a>,
     pub threads: usize,
 }
 
@@ -25,11 +25,25 @@ pub struct Columns<'a> {
     pub truncated: &'a mut [bool],
 }
 
+impl Columns<'_> {
+    /// Writes one game's row.
+    #[inline]
+    pub fn write(&mut self, row: usize, players: u8, Playout { ending, decisions, .. }: Playout) {
+        let seats = row * usize::from(players)..(row + 1) * usize::from(players);
+        self.returns[seats.clone()]
+            .iter_mut()
+            .zip(ending.returns(players))
+            .for_each(|(place, value)| *place = value as f32);
+        self.winners[seats].copy_from_slice(&FLAGS[usize::from(ending.winners)][..players.into()]);
+        (self.decisions[row], self.truncated[row]) = (decisions as i32, ending.truncated);
+    }
+}
+
 /// Whole-number sums, which do not depend on how the games were shared out.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Tally {
-    /// The number of games for each set of winners.
-    pub by_winners: [u64; WINNER_SETS],
+    /// The number of games for each reason of the end and set of winners. One count serves both, and so costs nothing more.
+    counts: [[u64; WINNER_SETS]; MAX_ENDINGS],
     /// The number of games for each number of decisions.
     pub by_length: Vec<u64>,
     pub truncated: u64,
@@ -37,11 +51,21 @@ pub struct Tally {
 
 impl Default for Tally {
     fn default() -> Self {
-        Self { by_winners: [0; WINNER_SETS], by_length: Vec::new(), truncated: 0 }
+        Self { counts: [[0; WINNER_SETS]; MAX_ENDINGS], by_length: Vec::new(), truncated: 0 }
     }
 }
 
 impl Tally {
+    /// The number of games for each set of winners.
+    pub fn by_winners(&self) -> [u64; WINNER_SETS] {
+        std::array::from_fn(|winners| self.counts.iter().map(|games| games[winners]).sum())
+    }
+
+    /// The number of games for each reason of the end.
+    pub fn by_reason(&self) -> [u64; MAX_ENDINGS] {
+        self.counts.map(|games| games.iter().sum())
+    }
+
     #[inline]
     fn count_length(&mut self, decisions: usize, games: u64) {
         if decisions >= self.by_length.len() {
@@ -50,16 +74,22 @@ impl Tally {
         self.by_length[decisions] += games;
     }
 
-    fn count(&mut self, playouts: &[Playout]) {
+    pub fn count(&mut self, playouts: &[Playout]) {
         for playout in playouts {
-            self.by_winners[usize::from(playout.ending.winners) % WINNER_SETS] += 1;
+            // Both indexes are in range already. The remainders only spare the bounds checks.
+            self.counts[usize::from(playout.reason) % MAX_ENDINGS]
+                [usize::from(playout.ending.winners) % WINNER_SETS] += 1;
             self.count_length(playout.decisions as usize, 1);
         }
         self.truncated += playouts.iter().filter(|playout| playout.ending.truncated).count() as u64;
     }
 
     fn merge(mut self, other: Self) -> Self {
-        self.by_winners.iter_mut().zip(other.by_winners).for_each(|(games, more)| *games += more);
+        self.counts
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.counts.as_flattened())
+            .for_each(|(games, more)| *games += more);
         other
             .by_length
             .into_iter()
@@ -73,18 +103,29 @@ impl Tally {
 impl Run<'_> {
     fn play(&self, offset: u64, games: usize, playouts: &mut Vec<Playout>, stop: Stop) -> Result<()> {
         playouts.resize(games, Playout::default());
-        self.runner.play(self.seed, self.start.wrapping_add(offset), playouts, stop)
+        self.runner.play(&self.schedule, offset, playouts, stop)
     }
 
     /// Plays as many games as `columns` has rows.
-    pub fn fill(&self, columns: Columns, stop: Stop) -> Result<()> {
+    pub fn fill(&self, mut columns: Columns, stop: Stop) -> Result<()> {
+        let mut few = [Playout::default(); FEW];
+        if let Some(playouts) =
+            few.get_mut(..columns.decisions.len()).filter(|few| few.len() <= self.runner.job_size())
+        {
+            self.runner.play(&self.schedule, 0, playouts, stop)?;
+            playouts
+                .iter()
+                .enumerate()
+                .for_each(|(row, &playout)| columns.write(row, self.schedule.players, playout));
+            return Ok(());
+        }
         // A row of fixed width is one store instead of a call to `memcpy`.
-        with_players!(Seating(self.players), PLAYERS => self.fill_rows::<PLAYERS>(columns, stop))
+        with_players!(Seating(self.schedule.players), PLAYERS => self.fill_rows::<PLAYERS>(columns, stop))
     }
 
     fn fill_rows<const PLAYERS: usize>(&self, columns: Columns, stop: Stop) -> Result<()> {
         let rows: [([f32; PLAYERS], [bool; PLAYERS]); WINNER_SETS] = std::array::from_fn(|winners| {
-            let returns = Ending::won_by(winners as u8).returns(self.players);
+            let returns = Ending::won_by(winners as u8).returns(self.schedule.players);
             (
                 std::array::from_fn(|seat| returns[seat] as f32),
                 std::array::from_fn(|seat| FLAGS[winners][seat]),

@@ -1,17 +1,18 @@
-//! Plays whole games from one position.
+//! Plays whole games among bots that all run inside the engine.
 
 use std::convert::Infallible;
 use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::bots::Bot;
+use super::{Numbers, Schedule};
+use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
-use crate::game::{Ask, Choices, Driver, Game, Playout, Who};
-use crate::step::{ChanceMode, Listener, Memories, Position};
+use crate::game::{Ask, Choices, Driver, Game, MAX_SEATS, Playout, Who};
+use crate::step::{ChanceMode, Memories, Position, Snapshot, sampler};
 use crate::util::cpu::{Cpu, instruction_sets, with_cpu};
 use crate::util::error::{Error, Result};
-use crate::util::rng::{ChanceRng, Key, Word, bot_seed, game_seed};
+use crate::util::rng::{ChanceRng, Key, Stream, Word, bot_seed, game_seed};
 use crate::util::threads::{Stop, check};
 
 /// How random games are computed. Every method gives the same games.
@@ -42,110 +43,169 @@ pub trait AnyRunner: Send + Sync {
     /// How many games make a job: enough to hide its overhead, few enough to share out evenly.
     fn job_size(&self) -> usize;
 
-    /// Plays games `first..` of the run that has `seed`, one for each of `playouts`.
-    fn play(&self, seed: u64, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()>;
+    /// Plays the rows of `schedule` from `first` on, one for each of `playouts`.
+    fn play(&self, schedule: &Schedule, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()>;
+}
+
+/// Where each game begins.
+pub enum Start<G: Game> {
+    /// The memories are only needed for bots that read them.
+    Position(Position<G>, Option<Box<Memories<G>>>),
+    /// A fresh sample, and then perhaps a first move.
+    Samples(Box<Snapshot<G>>, Option<u8>),
 }
 
 pub struct Runner<G: Game> {
     engine: Arc<Engine<G>>,
-    start: Position<G>,
-    memories: Memories<G>,
+    start: Start<G>,
+    /// The decisions made before the playouts began.
+    earlier: u32,
+    /// None if they all play at random, which needs no pause at each move.
     bots: Vec<Bot>,
     method: Method,
 }
 
 impl<G: Game> Runner<G> {
-    pub fn new(
-        engine: Arc<Engine<G>>,
-        start: Position<G>,
-        mut memories: Memories<G>,
-        bots: &[Bot],
-        method: Method,
-    ) -> Self {
-        memories.tracked = Bot::memories_needed(bots.iter().copied().enumerate());
-        Self { engine, start, memories, bots: bots.to_vec(), method }
+    pub fn new(engine: Arc<Engine<G>>, mut start: Start<G>, bots: &[Bot], method: Method) -> Self {
+        let bots = if bots.iter().all(Bot::is_plain_random) { Vec::new() } else { bots.to_vec() };
+        let earlier = match &start {
+            Start::Position(position, _) => position.decisions,
+            Start::Samples(now, _) => now.decisions,
+        };
+        // Without secrets all samples are one position, and lanes can play from it.
+        if let (Start::Samples(now, first), 0, []) = (&start, size_of::<G::Secret>(), &bots[..]) {
+            let mut position =
+                Position::new(&engine.rules, now.sample(&engine.rules, &mut Stream::new(0)), earlier);
+            position.advance_seldom(&engine.rules, *first, ChanceMode::Manual, &mut ());
+            start = Start::Position(position, None);
+        }
+        Self { engine, start, earlier, bots, method }
     }
 
-    fn is_uniform(&self) -> bool {
-        self.bots.iter().all(|&bot| bot == Bot::RANDOM)
-    }
-
-    pub fn play_with_bots(
+    /// Plays the game of a row from `position`, beginning with `answer`.
+    fn play_with_bots(
         &self,
-        seed: u64,
-        listener: &mut impl Listener<G::Event>,
+        (schedule, row): (&Schedule, u64),
+        (position, memories): (&mut Position<G>, &mut Memories<G>),
+        mut answer: Option<u8>,
         stop: Stop,
-    ) -> Result<Position<G>> {
-        let rules = &self.engine.rules;
-        let (mut position, mut memories) = (self.start.clone(), self.memories.clone());
+    ) -> Result<Playout> {
+        let (rules, seed, lineup) =
+            (&self.engine.rules, schedule.game_seed(row), schedule.lineup(row).map(usize::from));
+        let seated = || (0..schedule.players).zip(lineup).map(|(seat, bot)| (seat, &self.bots[bot]));
+        let mut seeds = [0; MAX_SEATS];
+        seated().for_each(|(seat, bot)| seeds[usize::from(seat)] = bot.seed(seed, seat));
+        memories.tracked = Bot::memories_needed(seated());
         position.chance_rng.reseed(seed);
-        let mut answer = None;
         loop {
-            position.advance(
-                rules,
-                answer,
-                ChanceMode::Auto,
-                &mut (&mut *listener, &mut memories.remembering(rules)),
-            );
-            let Some(seat) = position.pending.seat() else { return Ok(position) };
-            answer = Some(self.bots[usize::from(seat)].choose_in(
-                &self.engine,
-                (&position, &memories),
-                seat,
-                seed,
-                stop,
-            )?);
+            position.advance(rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
+            let Some(seat) = position.pending.seat() else { return Ok(position.playout(self.earlier)) };
+            let (bot, turn) = (lineup[usize::from(seat)], Turn::new(seat, position, memories));
+            let chosen = self.bots[bot].choose(&self.engine, turn, seeds[usize::from(seat)], stop);
+            answer = Some(chosen.map_err(|error| error.in_game(row as usize, seed, seat, bot))?);
         }
     }
 
-    #[inline(always)]
-    fn play_at_random(&self, seed: u64, cpu: impl Cpu) -> Playout {
-        let Position { mut world, mut chance_rng, decisions, .. } = self.start;
-        chance_rng.reseed(seed);
-        let key = Key::for_bot(bot_seed(seed, 0), 0);
-        let mut driver = AtRandom { chance_rng, key, decisions, next_word: key.word(decisions), cpu };
-        let Ok(ending) = self.engine.rules.play(&mut world, &mut driver);
-        Playout {
-            ending,
-            reason: self.engine.rules.ending_reason(&world, ending),
-            decisions: driver.decisions - decisions,
+    /// Plays a game at random from `start` for each of `playouts`.
+    #[inline(never)]
+    fn play_at_random(
+        &self,
+        start: &Position<G>,
+        (schedule, first): (&Schedule, u64),
+        playouts: &mut [Playout],
+    ) {
+        let rules = &self.engine.rules;
+        with_cpu!(self.method.level, cpu => {
+            for (row, playout) in (first..).zip(playouts) {
+                let (&Position { mut world, mut chance_rng, decisions, .. }, seed) = (start, schedule.game_seed(row));
+                chance_rng.reseed(seed);
+                let key = Key::for_bot(bot_seed(seed, 0), 0);
+                let mut driver = AtRandom { chance_rng, key, decisions, next_word: key.word(decisions), cpu };
+                let Ok(ending) = rules.play(&mut world, &mut driver);
+                let reason = rules.ending_reason(&world, ending);
+                *playout = Playout { ending, reason, decisions: driver.decisions - self.earlier };
+            }
+        });
+    }
+
+    /// Plays as [`Runner::play_at_random`] does, if the game has lanes for this position.
+    fn play_in_lanes(
+        &self,
+        start: &Position<G>,
+        (schedule, first): (&Schedule, u64),
+        playouts: &mut [Playout],
+    ) -> bool {
+        let (Numbers::From(number), true) = (schedule.numbers, self.method.lanes && playouts.len() > 1)
+        else {
+            return false;
+        };
+        // Lanes also work out the seeds of the games that pad their last group.
+        let (seed, number) = (schedule.seed, number.wrapping_add(first));
+        let seeds = move |index: usize| game_seed(seed, number.wrapping_add(index as u64));
+        let played = self.engine.rules.play_in_lanes(
+            (&start.world, &start.chance_rng),
+            self.method.level,
+            seeds,
+            playouts,
+        );
+        if played && start.decisions > self.earlier {
+            playouts.iter_mut().for_each(|playout| playout.decisions += start.decisions - self.earlier);
         }
+        played
     }
 }
 
 impl<G: Game> AnyRunner for Runner<G> {
     fn job_size(&self) -> usize {
-        if self.bots.iter().any(|bot| bot.searches()) {
+        if self.bots.iter().any(Bot::searches) {
             1
-        } else if self.is_uniform() && self.engine.game_info.max_decisions < 256 {
+        } else if self.bots.is_empty() && self.engine.game_info.max_decisions < 256 {
             2048
         } else {
             64
         }
     }
 
-    fn play(&self, seed: u64, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()> {
-        // Lanes also work out the seeds of the games that pad their last group.
-        let seeds = move |index: usize| game_seed(seed, first.wrapping_add(index as u64));
-        let Self { engine, start, method, .. } = self;
-        if !self.is_uniform() {
-            for (index, playout) in playouts.iter_mut().enumerate() {
-                check(stop)?;
-                let end = self.play_with_bots(seeds(index), &mut (), stop)?;
-                *playout = Playout {
-                    ending: end.pending.ending,
-                    reason: end.pending.reason.unwrap_or(0),
-                    decisions: end.decisions - start.decisions,
-                };
-            }
-        } else if !(method.lanes
-            && engine.rules.play_in_lanes((&start.world, &start.chance_rng), method.level, seeds, playouts))
-        {
-            with_cpu!(method.level, cpu => {
-                for (index, playout) in playouts.iter_mut().enumerate() {
-                    *playout = self.play_at_random(seeds(index), cpu);
+    fn play(&self, schedule: &Schedule, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()> {
+        let rules = &self.engine.rules;
+        match &self.start {
+            Start::Position(start, _) if self.bots.is_empty() => {
+                if !self.play_in_lanes(start, (schedule, first), playouts) {
+                    self.play_at_random(start, (schedule, first), playouts);
                 }
-            });
+            }
+            Start::Position(start, memories) => {
+                for (row, playout) in (first..).zip(playouts) {
+                    check(stop)?;
+                    let mut memories = memories.as_deref().cloned().unwrap_or_else(|| Memories::new(rules));
+                    *playout = self.play_with_bots(
+                        (schedule, row),
+                        (&mut start.clone(), &mut memories),
+                        None,
+                        stop,
+                    )?;
+                }
+            }
+            Start::Samples(now, answer) => {
+                let sample = sampler(rules, now.info_state(), &now.common, &now.pending);
+                for (row, playout) in (first..).zip(playouts.chunks_mut(1)) {
+                    let world = sample(&mut Stream::new(schedule.game_seed(row)));
+                    let mut position = Position::new(rules, world, now.decisions);
+                    if self.bots.is_empty() {
+                        position.advance_seldom(rules, *answer, ChanceMode::Manual, &mut ());
+                        self.play_at_random(&position, (schedule, row), playout);
+                    } else {
+                        check(stop)?;
+                        let mut memories = Memories::in_sample(rules, now.info_state(), &now.common, &world);
+                        playout[0] = self.play_with_bots(
+                            (schedule, row),
+                            (&mut position, &mut memories),
+                            *answer,
+                            stop,
+                        )?;
+                    }
+                }
+            }
         }
         Ok(())
     }

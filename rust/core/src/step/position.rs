@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::PendingStep;
-use crate::game::{Ask, CHANCE, Choices, Driver, Ending, Rules, TERMINAL, Who, WorldOf};
+use crate::game::{Ask, CHANCE, Choices, Driver, Ending, Playout, Rules, TERMINAL, Who, WorldOf};
 use crate::util::cpu::{Cpu, Portable, with_cpu};
 use crate::util::error::{Error, Result};
 use crate::util::rng::ChanceRng;
@@ -121,6 +121,12 @@ impl<G: Rules> Position<G> {
             self.advance_seldom(rules, Some(id), ChanceMode::Manual, listener);
         }
         Ok(())
+    }
+
+    /// The result of a finished game, for a playout that began after `earlier` decisions.
+    pub fn playout(&self, earlier: u32) -> Playout {
+        let PendingStep { ending, reason, .. } = self.pending;
+        Playout { ending, reason: reason.unwrap_or(0), decisions: self.decisions - earlier }
     }
 
     /// The pending chance outcomes with their probabilities.

@@ -10,8 +10,38 @@ pub enum Error {
     Damaged(String),
     #[error("not enough memory for {0}")]
     OutOfMemory(&'static str),
+    #[error("{}", .0.refusal)]
+    Fault(Box<Fault>),
+    #[error("game {0} of this run came out differently when its bots played it again")]
+    Diverged(usize),
     #[error("interrupted")]
     Interrupted,
+}
+
+/// A compiled bot's answer that is no legal move, with all that is needed to ask it again.
+#[derive(Debug, Default)]
+pub struct Fault {
+    pub answer: i32,
+    pub refusal: String,
+    pub observation: Vec<u8>,
+    pub legal: Vec<u8>,
+    pub rng: u64,
+    /// Where it happened: the row of a run or the env of a `VecEnv`, that game's seed, the seat and its bot.
+    pub game: usize,
+    pub game_seed: u64,
+    pub seat: u8,
+    pub bot: usize,
+}
+
+impl Error {
+    /// Says where a [`Fault`] happened. Any other error passes unchanged.
+    #[cold]
+    pub fn in_game(mut self, game: usize, game_seed: u64, seat: u8, bot: usize) -> Self {
+        if let Self::Fault(fault) = &mut self {
+            (fault.game, fault.game_seed, fault.seat, fault.bot) = (game, game_seed, seat, bot);
+        }
+        self
+    }
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -19,12 +19,23 @@ pub const fn game_seed(run_seed: u64, number: u64) -> u64 {
     run_seed.wrapping_add(mix(number))
 }
 
-/// The seed that a seat's bot gets. Folding the product keeps it from being run back to the deal.
+/// The seed of a seat's built-in bot. One seat's gives away the others', so no user's code may see it.
 #[inline(always)]
 pub const fn bot_seed(game_seed: u64, seat: u8) -> u64 {
     let key = mix(game_seed.wrapping_add(GOLDEN));
     let product = key as u128 * (key ^ 0xe703_7ed1_a0b4_28db) as u128;
     ((product >> 64) as u64 ^ product as u64).wrapping_add(GOLDEN.wrapping_mul(seat as u64))
+}
+
+/// The seed of a user's bot. SipHash is keyed and one-way, so it leads neither to the cards nor to another seat.
+pub fn private_seed(game_seed: u64, seat: u8) -> u64 {
+    siphasher::sip::SipHasher24::new_with_keys(game_seed, GOLDEN).hash(&[seat])
+}
+
+/// 64 random bits for one decision of the bot that has `seed`: SplitMix64's output at that counter.
+#[inline(always)]
+pub const fn decision_rng(seed: u64, counter: u32) -> u64 {
+    mix(seed.wrapping_add(GOLDEN.wrapping_mul(counter as u64 + 1)))
 }
 
 /// A key's word at a position: two keyed rounds of 32-bit multiplication, of which the top 24 bits

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
-    """Turn a missing module into an error that says how to install it."""
+def needs_extra(extra: str, user: str) -> Iterator[None]:
+    """Turn a module that `user` misses into an error that says how to install it."""
     try:
         yield
     except ModuleNotFoundError as error:
         remedy = f'in a checkout of witchcore, run: pip install ".[{extra}]"'
-        message = f"witchcore.adapters.{extra} needs the module {error.name}; {remedy}"
+        message = f"{user} needs the module {error.name}; {remedy}"
         raise ModuleNotFoundError(message, name=error.name) from error

@@ -1,0 +1,61 @@
+//! Bots that move from outside the engine, such as those written in Python.
+
+use crate::game::{Choices, Seat};
+use crate::step::PendingStep;
+use crate::util::cpu::Portable;
+use crate::util::rng::{Key, decision_rng};
+
+/// How a guest is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guest {
+    /// For one move at a time, with a view.
+    Views,
+    /// For up to `size` moves at a time, with their observations.
+    Batches { size: usize },
+}
+
+/// A decision that waits for a guest.
+#[derive(Clone, Copy)]
+pub struct Request {
+    /// The row of a run, or the env of a `VecEnv`.
+    pub game: usize,
+    pub game_seed: u64,
+    /// The guest's index among the bots.
+    pub bot: usize,
+    /// The seat's own randomness for this game.
+    pub seed: u64,
+    pub pending: PendingStep,
+}
+
+impl Request {
+    pub fn seat(&self) -> Seat {
+        self.pending.actor as Seat
+    }
+
+    /// What a fault that is forgiven costs.
+    pub fn random_move(&self) -> u8 {
+        self.pending.legal.pick(Key::new(self.seed).word(self.pending.rng_counter), Portable)
+    }
+
+    /// Draws a legal move in proportion to `weights`, which has one for every action, or says why it cannot.
+    pub fn draw(&self, weights: &[f64]) -> Result<u8, String> {
+        if let Some(id) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
+            return Err(format!(
+                "weights must be finite and not negative, and action {id} has {}",
+                weights[id]
+            ));
+        }
+        let legal = || self.pending.legal.iter().map(|id| (id, weights[usize::from(id)]));
+        let total: f64 = legal().map(|(_, weight)| weight).sum();
+        let fraction =
+            (decision_rng(self.seed, self.pending.rng_counter) >> 11) as f64 / (1_u64 << 53) as f64;
+        let (mut left, mut drawn) = (fraction * total, None);
+        for (id, weight) in legal().filter(|&(_, weight)| weight > 0.0) {
+            (left, drawn) = (left - weight, Some(id));
+            if left < 0.0 {
+                break;
+            }
+        }
+        drawn.ok_or_else(|| "no legal move has any weight".to_owned())
+    }
+}

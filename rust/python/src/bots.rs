@@ -1,0 +1,94 @@
+//! Bots as the engine runs them. Each Python bot class makes one of these for a game.
+
+use std::sync::Arc;
+
+use numpy::PyArray1;
+use pyo3::prelude::*;
+use witchcore::bots::{self, Guest, Policy};
+use witchcore::util::error::Fault;
+
+use crate::compiled::Pointer;
+use crate::errors::illegal_action_error;
+
+#[pyclass(frozen, module = "witchcore._core")]
+pub struct Bot {
+    pub core: bots::Bot,
+    /// A batched bot's function of observations and masks, or the function that repeats a compiled bot's
+    /// failed call in Python.
+    pub callback: Option<Py<PyAny>>,
+}
+
+impl Bot {
+    pub fn new(policy: Policy, salt: u64) -> Self {
+        Self { core: bots::Bot { policy, salt }, callback: None }
+    }
+
+    /// The exception behind a compiled bot's fault.
+    pub fn explain(&self, py: Python<'_>, fault: Fault) -> PyErr {
+        let call = (
+            fault.answer,
+            PyArray1::from_vec(py, fault.observation),
+            PyArray1::from_vec(py, fault.legal),
+            fault.rng,
+        );
+        let raised = self.callback.as_ref().and_then(|repeat| repeat.call1(py, call).err());
+        raised.unwrap_or_else(|| illegal_action_error(fault.refusal))
+    }
+}
+
+#[pymethods]
+impl Bot {
+    #[staticmethod]
+    fn random(salt: u64) -> Self {
+        Self::new(Policy::Random, salt)
+    }
+
+    #[staticmethod]
+    fn heuristic(salt: u64) -> Self {
+        Self::new(Policy::Heuristic, salt)
+    }
+
+    #[staticmethod]
+    fn mcts(iterations: u32, salt: u64) -> Self {
+        Self::new(Policy::Mcts { iterations }, salt)
+    }
+
+    #[staticmethod]
+    fn perfect() -> Self {
+        Self::new(Policy::Perfect, 0)
+    }
+
+    /// Stands for a Python callable that takes a view.
+    #[staticmethod]
+    fn python() -> Self {
+        Self::new(Policy::Guest(Guest::Views), 0)
+    }
+
+    /// `answer` gives an array of int64 ids, or of float64 weights, in C order and of the right shape.
+    #[staticmethod]
+    fn batched(answer: Py<PyAny>, size: usize, salt: u64) -> Self {
+        Self {
+            callback: Some(answer),
+            ..Self::new(Policy::Guest(Guest::Batches { size: size.max(1) }), salt)
+        }
+    }
+
+    /// `owner` keeps the machine code at `address` alive. `repeat` raises what a failed call would have.
+    #[staticmethod]
+    fn compiled(address: usize, owner: Py<PyAny>, repeat: Option<Py<PyAny>>, salt: u64) -> PyResult<Self> {
+        let function = Arc::new(Pointer::new(address, owner)?);
+        Ok(Self { callback: repeat, ..Self::new(Policy::Function(function), salt) })
+    }
+
+    /// Whether it moves from outside the engine.
+    #[getter]
+    fn is_guest(&self) -> bool {
+        self.core.guest().is_some()
+    }
+
+    /// Whether a move can raise, or take long enough to be interrupted.
+    #[getter]
+    fn may_fail(&self) -> bool {
+        self.core.is_users() || self.core.searches()
+    }
+}

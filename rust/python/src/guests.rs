@@ -1,0 +1,108 @@
+//! Asking users' bots for moves, and laying the blame when one fails.
+
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use pyo3::types::PySlice;
+use witchcore::bots::Request;
+use witchcore::util::error::Fault;
+
+use crate::bots::Bot;
+use crate::bridge::bridge;
+use crate::engine::Engine;
+use crate::errors::{illegal_action_error, to_python};
+
+/// A Python function of an exception, the bot's index, its seat, the game's index and the game's seed.
+/// It raises the exception with a note, or returns to forgive it. Without one, every exception passes.
+pub struct Blame<'a, 'py>(pub Option<&'a Bound<'py, PyAny>>);
+
+impl Blame<'_, '_> {
+    pub fn at(&self, error: PyErr, bot: usize, seat: u8, game: usize, game_seed: u64) -> PyResult<()> {
+        match self.0 {
+            Some(blame) => blame.call1((error.into_value(blame.py()), bot, seat, game, game_seed)).map(drop),
+            None => Err(error),
+        }
+    }
+
+    /// Gives the move that replaces a failed one, unless the failure is to be raised.
+    pub fn for_move(&self, error: PyErr, request: &Request) -> PyResult<u8> {
+        self.at(error, request.bot, request.seat(), request.game, request.game_seed)?;
+        Ok(request.random_move())
+    }
+
+    /// The exception for a compiled bot's fault that has stopped the engine.
+    pub fn for_fault(&self, py: Python<'_>, bots: &[Py<Bot>], fault: Fault) -> PyErr {
+        let Fault { bot, seat, game, game_seed, .. } = fault;
+        let error = bots[bot].get().explain(py, fault);
+        self.at(error.clone_ref(py), bot, seat, game, game_seed).err().unwrap_or(error)
+    }
+}
+
+/// The observations and masks of some requests, in new arrays that a bot may keep.
+pub struct Questions<'py>(Bound<'py, PyAny>, Bound<'py, PyAny>);
+
+impl<'py> Questions<'py> {
+    pub fn new(
+        py: Python<'py>,
+        engine: &Engine,
+        rows: usize,
+        write: impl FnOnce(&mut [u8], &mut [bool]) -> PyResult<()>,
+    ) -> PyResult<Self> {
+        let (size, actions) = engine.widths();
+        let (observations, masks): (Bound<PyArray2<u8>>, Bound<PyArray2<bool>>) =
+            bridge().empty_questions.bind(py).call1((rows, size, actions))?.extract()?;
+        write(observations.readwrite().as_slice_mut()?, masks.readwrite().as_slice_mut()?)?;
+        Ok(Self(observations.into_any(), masks.into_any()))
+    }
+
+    /// Has a batched bot answer them, and gives a legal move for each.
+    pub fn ask(&self, bot: &Bot, engine: &Engine, requests: &[Request], blame: &Blame) -> PyResult<Vec<u8>> {
+        let py = self.0.py();
+        let answer = bot.callback.as_ref().expect("a batched bot has a callback").bind(py);
+        let error = match answer.call1((&self.0, &self.1)) {
+            Ok(answers) => return read(&answers, engine, requests, blame),
+            Err(error) if requests.len() > 1 && error.is_instance_of::<PyException>(py) => error,
+            Err(error) => {
+                return requests.iter().map(|request| blame.for_move(error.clone_ref(py), request)).collect();
+            }
+        };
+        // Asking row by row finds the game to blame, and spares the others whatever the size of the batch.
+        let (mut moves, mut found) = (Vec::new(), false);
+        for (row, request) in (0..).zip(requests) {
+            let only = PySlice::new(py, row, row + 1, 1);
+            match answer.call1((self.0.get_item(&only)?, self.1.get_item(&only)?)) {
+                Ok(answers) => moves.extend(read(&answers, engine, &[*request], blame)?),
+                Err(own) => {
+                    found = true;
+                    moves.push(blame.for_move(own, request)?);
+                }
+            }
+        }
+        if !found {
+            moves[0] = blame.for_move(error, &requests[0])?;
+        }
+        Ok(moves)
+    }
+}
+
+/// Turns an array of ids, or of rows of weights, into legal moves.
+fn read(
+    answers: &Bound<'_, PyAny>,
+    engine: &Engine,
+    requests: &[Request],
+    blame: &Blame,
+) -> PyResult<Vec<u8>> {
+    if let Ok(ids) = answers.cast::<PyArray1<i64>>() {
+        let admit = |(request, &id): (&Request, &i64)| {
+            let admitted =
+                request.pending.admit(id.try_into().ok(), engine.core.game_info(), || id.to_string());
+            admitted.or_else(|error| blame.for_move(to_python(error), request))
+        };
+        return requests.iter().zip(ids.try_readonly()?.as_slice()?).map(admit).collect();
+    }
+    let weights = answers.cast::<PyArray2<f64>>()?.try_readonly()?;
+    let draw = |(request, weights): (&Request, &[f64])| {
+        request.draw(weights).or_else(|cause| blame.for_move(illegal_action_error(cause), request))
+    };
+    requests.iter().zip(weights.as_slice()?.chunks(engine.widths().1)).map(draw).collect()
+}
