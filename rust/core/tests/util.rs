@@ -1,10 +1,12 @@
 //! The bit tricks against plain loops.
 
+use std::collections::BTreeSet;
+
 use fearless_simd::dispatch;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use witchcore::game::{Choices, Seating};
-use witchcore::util::bits::{IdSet, members, next_after};
+use witchcore::util::bits::{BitSet, IdSet, members, next_after};
 use witchcore::util::counts::Counts;
 use witchcore::util::cpu::{Cpu, Portable, instruction_sets};
 use witchcore::util::totals::Totals;
@@ -25,7 +27,7 @@ fn check_counts<const WORDS: usize>(plain: &[u8]) -> Counts<WORDS> {
     let counts = Counts::<WORDS>::from_fn(plain.len() as u8, |kind| plain[usize::from(kind)]);
     let cards: Vec<u8> = (0..).zip(plain).flat_map(|(kind, &count)| vec![kind; count.into()]).collect();
     assert_eq!((0..counts.total()).map(|rank| counts.nth(rank)).collect::<Vec<_>>(), cards);
-    assert_eq!(counts.kinds(), cards.iter().fold(0, |kinds, kind| kinds | 1 << kind));
+    assert_eq!(counts.kinds().bits(), cards.iter().fold(0, |kinds, kind| kinds | 1 << kind));
     for (kind, count) in (0..).zip(plain) {
         assert_eq!(counts.one_fewer_of_each().get(kind), count.saturating_sub(1));
         assert_eq!(counts.without(kind).total(), counts.total() - count.min(&1));
@@ -42,11 +44,29 @@ proptest! {
         let counts = check_counts::<2>(&plain);
         let totals = Totals::from(counts);
         prop_assert_eq!(totals.counts(), counts);
-        for kind in members(counts.kinds()) {
+        for kind in counts.kinds().iter() {
             let mut smaller = totals;
-            smaller.remove(kind);
+            smaller.remove_unchecked(kind);
             prop_assert_eq!(smaller.counts(), counts - Counts::one(kind));
         }
+    }
+
+    #[test]
+    fn a_pile_covers_another_kind_by_kind(whole in pile(), part in pile()) {
+        let [first, second] = [whole, part].map(|plain| Counts::<2>::from_fn(16, |kind| plain[usize::from(kind)]));
+        prop_assert_eq!(first.covers(second), whole.iter().zip(part).all(|(&has, needs)| has >= needs));
+        prop_assert!(first.covers(first.one_fewer_of_each()));
+    }
+
+    #[test]
+    fn bit_sets_agree_with_tree_sets(first: u16, second: u16) {
+        let [a, b] = [first, second].map(BitSet::<(), u16>::from_bits);
+        let plain = |set: BitSet<(), u16>| (0..16).filter(|&member| set.contains(member)).collect::<BTreeSet<_>>();
+        let (x, y) = (&plain(a), &plain(b));
+        prop_assert_eq!([a | b, a & b, a ^ b, a - b].map(plain), [x | y, x & y, x ^ y, x - y]);
+        prop_assert_eq!((a.is_subset(b), a.intersects(b)), (x.is_subset(y), !x.is_disjoint(y)));
+        prop_assert_eq!((usize::from(a.len()), a.first()), (x.len(), x.first().copied()));
+        prop_assert_eq!(a.iter().collect::<BitSet<(), u16>>(), a);
     }
 
     #[test]
@@ -86,7 +106,7 @@ proptest! {
 }
 
 #[test]
-fn seats_count_around_the_ring() {
+fn seats_count_around_the_table() {
     for players in 2..=6 {
         let seating = Seating(players);
         for (from, places) in (0..players).flat_map(|from| (0..players).map(move |places| (from, places))) {

@@ -1,6 +1,6 @@
 //! What a step offers: legal moves, or chance outcomes with their weights.
 
-use crate::util::bits::{IdSet, bit, low_mask, lowest, members, size};
+use crate::util::bits::{BitSet, Bits, IdSet, low_mask, size};
 use crate::util::counts::Counts;
 use crate::util::cpu::{Cpu, Portable};
 use crate::util::rng::{Stream, Word};
@@ -27,7 +27,7 @@ pub trait Choices: Copy {
     }
 }
 
-/// The members of a bit set, of equal weight.
+/// The members of a bare bit mask, of equal weight, for choices of more than one sort.
 #[derive(Clone, Copy)]
 pub struct AnyOf(pub u64);
 
@@ -49,6 +49,24 @@ impl Choices for AnyOf {
     #[inline(always)]
     fn ids(self, first: u8) -> IdSet {
         IdSet::shifted(self.0, first)
+    }
+}
+
+/// The members, of equal weight.
+impl<Of, B: Bits> Choices for BitSet<Of, B> {
+    #[inline(always)]
+    fn total(self) -> u8 {
+        self.len()
+    }
+
+    #[inline(always)]
+    fn nth(self, rank: u8, cpu: impl Cpu) -> u8 {
+        AnyOf(self.bits()).nth(rank, cpu)
+    }
+
+    #[inline(always)]
+    fn ids(self, first: u8) -> IdSet {
+        AnyOf(self.bits()).ids(first)
     }
 }
 
@@ -82,7 +100,7 @@ impl<const WORDS: usize> Choices for Counts<WORDS> {
 
     #[inline(always)]
     fn ids(self, first: u8) -> IdSet {
-        IdSet::shifted(self.kinds(), first)
+        self.kinds().ids(first)
     }
 
     fn weight(self, kind: u8) -> u8 {
@@ -160,10 +178,10 @@ impl Choices for IdSet {
 }
 
 /// Takes `count` members out of a set at random, or all of them if there are fewer.
-pub fn take_some(set: &mut u64, count: u8, stream: &mut Stream) -> u64 {
+pub fn take_some<Of, B: Bits>(set: &mut BitSet<Of, B>, count: u8, stream: &mut Stream) -> BitSet<Of, B> {
     let before = *set;
-    for _ in 0..count.min(size(before)) {
-        *set ^= bit(AnyOf(*set).pick(stream.word(), Portable));
+    for _ in 0..count.min(before.len()) {
+        set.toggle(set.pick(stream.word(), Portable));
     }
     before ^ *set
 }
@@ -177,10 +195,10 @@ pub fn take_one<const WORDS: usize>(pile: &mut Counts<WORDS>, stream: &mut Strea
 
 /// The member of a set, which must not be empty, with the highest score. Ties go to the lowest.
 #[inline]
-pub fn best_of(set: u64, score: impl Fn(u8) -> f32) -> u8 {
+pub fn best_of<Of, B: Bits>(set: BitSet<Of, B>, score: impl Fn(u8) -> f32) -> u8 {
     let better = |best: (u8, f32), member| {
         let candidate = (member, score(member));
         std::hint::select_unpredictable(candidate.1 > best.1, candidate, best)
     };
-    members(set).fold((lowest(set), f32::NEG_INFINITY), better).0
+    set.iter().fold((set.first_unchecked(), f32::NEG_INFINITY), better).0
 }

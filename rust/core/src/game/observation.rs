@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x2;
 
-use super::{Seat, Seating};
-use crate::util::bits::{FLAGS, low_mask, wide_flags};
+use super::{Seat, Seating, Seats};
+use crate::util::bits::{FLAGS, IndexUnchecked, bit_if, low_mask, wide_flags};
 use crate::util::counts::Counts;
 
 /// A count as one byte of an observation.
@@ -13,7 +13,11 @@ pub fn saturate(count: u16) -> u8 {
     count.min(255) as u8
 }
 
-/// Up to eight bytes as one word.
+/// Up to eight bytes as one word, the first of them lowest.
+///
+/// ```
+/// assert_eq!(witchcore::game::pack([1, 2]), 0x0201);
+/// ```
 #[inline(always)]
 pub fn pack<const N: usize>(bytes: [u8; N]) -> u64 {
     let mut word = [0; 8];
@@ -64,23 +68,23 @@ pub trait ObservationWriter {
     /// A field of `count` flags with at most one set.
     #[inline(always)]
     fn one_of(&mut self, name: &'static str, count: usize, index: Option<u8>) {
-        self.flags(name, count, u64::from(index.is_some()) << (index.unwrap_or(0) % 64));
+        self.flags(name, count, bit_if(index.unwrap_or(0), index.is_some()));
     }
 
     /// A flag for each seat, clockwise from the viewer.
     #[inline(always)]
-    fn seats(&mut self, name: &'static str, seating: Seating, viewer: Seat, seats: u8) {
+    fn seats(&mut self, name: &'static str, seating: Seating, viewer: Seat, seats: Seats) {
         self.field(name, &[seating.size()]);
         self.put(
             seating.size(),
-            pack(FLAGS[seating.turned(seats.into(), 1, viewer) as usize % 256].map(u8::from)),
+            pack(FLAGS.at_unchecked(seating.turned(seats.into(), 1, viewer) as u8).map(u8::from)),
         );
     }
 
     /// A flag for each seat, clockwise from the viewer, with at most one set.
     #[inline(always)]
     fn seat(&mut self, name: &'static str, seating: Seating, viewer: Seat, seat: Option<Seat>) {
-        self.seats(name, seating, viewer, u8::from(seat.is_some()) << (seat.unwrap_or(0) % 8));
+        self.seats(name, seating, viewer, bit_if(seat.unwrap_or(0), seat.is_some()) as Seats);
     }
 
     /// A number for each seat, clockwise from the viewer, from a word with a byte for each.
@@ -148,7 +152,7 @@ impl<S: Simd> ObservationWriter for Row<'_, S> {
     #[inline(always)]
     fn put_flags(&mut self, count: usize, set: u64) {
         if count <= 8 {
-            return self.store(count, FLAGS[set as usize % 256].map(u8::from));
+            return self.store(count, FLAGS.at_unchecked(set as u8).map(u8::from));
         }
         self.store(count.min(32), wide_flags(self.simd, set as u32));
         if count > 32 {

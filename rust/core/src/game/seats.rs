@@ -1,7 +1,5 @@
 //! Seats around a table, and how a game ends for them.
 
-use serde::Deserialize;
-
 use crate::util::bits::{bit, has, low_mask, size};
 
 pub type Seat = u8;
@@ -23,7 +21,7 @@ pub const fn singleton(seat: Seat) -> Seats {
 }
 
 /// How many seats stand around the table.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Seating(pub u8);
 
 impl Seating {
@@ -38,6 +36,14 @@ impl Seating {
     }
 
     /// The seat `places` clockwise from `seat`, for at most one lap.
+    ///
+    /// This is a remainder without a division: taking off a lap too many wraps to a large
+    /// number, which `min` drops.
+    ///
+    /// ```
+    /// # use witchcore::game::Seating;
+    /// assert_eq!([Seating(4).after(1, 2), Seating(4).after(3, 2)], [3, 1]);
+    /// ```
     #[inline(always)]
     pub fn after(self, seat: Seat, places: u8) -> Seat {
         (seat + places).min((seat + places).wrapping_sub(self.0))
@@ -55,7 +61,13 @@ impl Seating {
         (0..self.0).map(move |places| self.after(first, places))
     }
 
-    /// A set with `width` bits for each seat, turned so that those of `first` come first.
+    /// A set with `width` bits for each seat, turned so that those of `first` come first: a rotation within
+    /// the bits that the seats use.
+    ///
+    /// ```
+    /// # use witchcore::game::Seating;
+    /// assert_eq!(Seating(3).turned(0xcba, 4, 1), 0xacb);
+    /// ```
     #[inline(always)]
     pub const fn turned(self, set: u64, width: u8, first: Seat) -> u64 {
         (set >> (width * first) | set << (width * (self.0 - first))) & low_mask(width * self.0)

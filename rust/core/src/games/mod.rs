@@ -2,6 +2,7 @@
 
 pub mod brew_and_fool;
 pub mod schoko_hexe;
+mod setup;
 pub mod tricks_and_wits;
 pub mod witchs_brew;
 

@@ -1,16 +1,21 @@
 //! A pile of cards as a count of each kind.
 
-use std::collections::HashMap;
 use std::hint::select_unpredictable;
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u64x2};
 
+use super::bits::BitSet;
 use super::error::Result;
 use super::stored::{Reader, Stored, Writer, malformed};
 use super::totals::Totals;
 
+pub enum OfKinds {}
+/// A set of kinds of card.
+pub type Kinds = BitSet<OfKinds>;
+
+/// The lowest bit of every byte. Multiplying by it adds each byte to all the bytes above it.
 pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
 
@@ -26,6 +31,14 @@ static SINGLES: [[u64; 2]; 17] = {
 };
 
 /// At most 255 cards of `8 * WORDS` kinds: one byte a kind, so a word handles eight kinds at once.
+///
+/// This is SWAR, "SIMD within a register". No byte can overflow, so piles add and subtract as plain integers.
+///
+/// ```
+/// # use witchcore::util::counts::Counts;
+/// let pile = Counts::<1>::one(0) + Counts::one(2) + Counts::one(2);
+/// assert_eq!(pile.words(), [0x02_00_01]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Counts<const WORDS: usize>(pub(super) [u64; WORDS]);
 
@@ -40,18 +53,14 @@ impl<const WORDS: usize> Counts<WORDS> {
         counts
     }
 
-    /// The pile with the given count for each of `names`.
-    pub fn from_names(names: &[&str], counts: &HashMap<String, u8>) -> Self {
-        Self::from_fn(names.len() as u8, |kind| counts.get(names[usize::from(kind)]).copied().unwrap_or(0))
-    }
-
     /// A single card.
     #[inline(always)]
     pub fn one(kind: u8) -> Self {
         Self::one_if(kind, true)
     }
 
-    /// A single card or none, without a branch.
+    /// A single card or none, without a branch. `kind` may be anything if there is no card: the remainders
+    /// keep the shift and the index in range, and so spare their checks.
     #[inline(always)]
     pub fn one_if(kind: u8, condition: bool) -> Self {
         if WORDS == 1 {
@@ -61,8 +70,10 @@ impl<const WORDS: usize> Counts<WORDS> {
         Self(std::array::from_fn(|word| card[word]))
     }
 
+    /// The count of a kind. `% WORDS` changes no index, and spares the bounds check.
     #[inline(always)]
     pub fn get(&self, kind: u8) -> u8 {
+        debug_assert!(usize::from(kind) < 8 * WORDS);
         (self.0[usize::from(kind / 8) % WORDS] >> (kind % 8 * 8)) as u8
     }
 
@@ -78,18 +89,53 @@ impl<const WORDS: usize> Counts<WORDS> {
         self.0
     }
 
+    /// The number of cards, by a horizontal sum: one multiplication adds all the bytes into the highest.
+    ///
+    /// ```
+    /// # use witchcore::util::counts::Counts;
+    /// let pile = Counts::<1>::from_fn(3, |kind| [2, 0, 3][usize::from(kind)]);
+    /// assert_eq!(pile.total(), 5);
+    /// ```
     #[inline(always)]
     pub fn total(self) -> u8 {
         (self.0.iter().fold(0, |sum: u64, &word| sum.wrapping_add(word)).wrapping_mul(LOW_BITS) >> 56) as u8
     }
 
-    /// The set of kinds with at least one card.
+    /// The set of kinds with at least one card, by a comparison of vectors that gives a bit for each byte.
+    ///
+    /// ```
+    /// # use witchcore::util::counts::Counts;
+    /// let pile = Counts::<1>::from_fn(3, |kind| [2, 0, 3][usize::from(kind)]);
+    /// assert!(pile.kinds().iter().eq([0, 2]));
+    /// ```
     #[inline(always)]
-    pub fn kinds(self) -> u64 {
-        bytes_above(self.padded(), 0)
+    pub fn kinds(self) -> Kinds {
+        Kinds::from_bits(bytes_above(self.padded(), 0))
     }
 
-    /// One card fewer of every kind that has any.
+    /// Whether this pile has every card of `part`, by one comparison of vectors.
+    ///
+    /// ```
+    /// # use witchcore::util::counts::Counts;
+    /// let pile = Counts::<1>::from_fn(3, |kind| [2, 0, 3][usize::from(kind)]);
+    /// assert!(pile.covers(Counts::one(2)) && !pile.covers(Counts::one(1)));
+    /// ```
+    #[inline(always)]
+    pub fn covers(self, part: Self) -> bool {
+        dispatch!(Level::baseline(), simd => {
+            let whole: u8x16<_> = u64x2::simd_from(simd, self.padded()).bitcast();
+            let part: u8x16<_> = u64x2::simd_from(simd, part.padded()).bitcast();
+            part.simd_le(whole).to_bitmask() == 0xffff
+        })
+    }
+
+    /// One card fewer of every kind that has any: a saturating subtraction of bytes.
+    ///
+    /// ```
+    /// # use witchcore::util::counts::Counts;
+    /// let pile = Counts::<1>::from_fn(3, |kind| [2, 0, 3][usize::from(kind)]);
+    /// assert_eq!(pile.one_fewer_of_each().to_array(), [1, 0, 2]);
+    /// ```
     #[inline(always)]
     pub fn one_fewer_of_each(self) -> Self {
         Self(self.0.map(|word| word - present(word)))
@@ -102,7 +148,14 @@ impl<const WORDS: usize> Counts<WORDS> {
         Self(std::array::from_fn(|index| self.0[index] - (card.0[index] & present(self.0[index]))))
     }
 
-    /// The kind of card number `rank`, with the cards in order of kind.
+    /// The kind of card number `rank`, with the cards in order of kind. One multiplication gives the prefix sums,
+    /// and the kind is that of the first sum above the rank.
+    ///
+    /// ```
+    /// # use witchcore::util::counts::Counts;
+    /// let pile = Counts::<1>::from_fn(3, |kind| [2, 0, 3][usize::from(kind)]);
+    /// assert_eq!([0, 1, 2, 4].map(|rank| pile.nth(rank)), [0, 0, 2, 2]);
+    /// ```
     #[inline(always)]
     pub fn nth(self, rank: u8) -> u8 {
         // With one word, the first eight totals are all that a rank can fall below.
@@ -130,7 +183,8 @@ pub(super) fn bytes_above(words: [u64; 2], limit: u8) -> u64 {
     })
 }
 
-/// 1 in each byte that is not 0.
+/// 1 in each byte that is not 0. Adding 127 to a byte's low seven bits carries into its high bit unless
+/// all are 0.
 #[inline(always)]
 fn present(word: u64) -> u64 {
     ((((word & !HIGH_BITS) + !HIGH_BITS) | word) & HIGH_BITS) >> 7

@@ -7,7 +7,12 @@ use super::counts::bytes_above;
 
 /// The bit tricks that some processors do in one instruction.
 pub trait Cpu: Copy {
-    /// Member number `rank` of `set`, counting from the lowest.
+    /// Member number `rank` of `set`, counting from the lowest: the "select" of succinct data structures.
+    ///
+    /// ```
+    /// # use witchcore::util::cpu::{Cpu, Portable};
+    /// assert_eq!(Portable.nth_member(0b1011_0000, 2), 7);
+    /// ```
     fn nth_member(self, set: u64, rank: u8) -> u8;
 }
 
@@ -32,6 +37,9 @@ static BYTE_MEMBERS: [[u8; 8]; 256] = {
 impl Cpu for Portable {
     #[inline(always)]
     fn nth_member(self, set: u64, rank: u8) -> u8 {
+        // A sideways addition counts the members of each byte, and a multiplication gives their prefix sums.
+        // The first sum above `rank` names the byte, and a table the member within it. Each `% 8` changes
+        // nothing, and spares a check.
         let pairs = set - (set >> 1 & 0x5555_5555_5555_5555);
         let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
         let totals = ((nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(0x0101_0101_0101_0101);
@@ -51,6 +59,7 @@ impl Cpu for fearless_simd::Avx2 {
                 std::arch::x86_64::_pdep_u64(bits, places)
             }
         );
+        // `pdep` spreads bits out over the members of a set, so bit number `rank` lands on the one sought.
         lowest(deposit(self, 1 << rank, set))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Cards, Cauldron, OF_ONE_KIND, POTION_KINDS, POTION_SIZE};
 use crate::game::{Ending, MAX_SEATS, Seat, Seats};
-use crate::util::bits::{has, size};
+use crate::util::bits::has;
 use crate::util::totals::Totals;
 
 /// In the place of a kind: no card has been played.
@@ -86,7 +86,7 @@ impl Board {
 
 #[inline(always)]
 pub fn is_potion(cauldron: Cauldron) -> bool {
-    (cauldron.total() >= POTION_SIZE) & (size(cauldron.kinds()) >= POTION_KINDS)
+    (cauldron.total() >= POTION_SIZE) & (cauldron.kinds().len() >= POTION_KINDS)
 }
 
 /// Whether a cauldron wins just after a deposit of `kind`.

@@ -48,7 +48,7 @@ impl BrewAndFool {
             kind if seat >= self.seating.0 => kind == NOTHING,
             NOTHING => !self.has_sealed(board, seat),
             kind if kind > SABOTAGE => false,
-            kind => self.has_sealed(board, seat) && has(playable(hidden.hands[usize::from(seat)]), kind),
+            kind => self.has_sealed(board, seat) && playable(hidden.hands[usize::from(seat)]).contains(kind),
         };
         require((0..MAX_SEATS as Seat).all(has_sealed_rightly), "a wrong sealed card")
     }

@@ -5,7 +5,7 @@ use super::rules::{World, playable};
 use super::{BrewAndFool, Cards, INGREDIENTS, KINDS, SABOTAGE};
 use crate::game::table::{Table, TableWriter};
 use crate::game::{
-    AnyOf, Choices, EVERYONE, InfoState, Knowledge, MAX_SEATS, ObservationWriter, Seat, Seating, Seats, pack,
+    Choices, EVERYONE, InfoState, Knowledge, MAX_SEATS, ObservationWriter, Seat, Seating, Seats, pack,
     saturate, singleton, take_one,
 };
 use crate::util::bits::members;
@@ -29,15 +29,12 @@ impl Memory {
         self.known[usize::from(seat)] = self.known[usize::from(seat)].without(kind);
     }
 
-    /// The card that `seat` has played, if it is known.
+    /// The card that `seat` has played, if it is known. [`NOTHING`] is above every kind, so the
+    /// lesser is the card.
     #[inline(always)]
     pub fn played(&self, board: &Board, seat: Seat) -> u8 {
         board.played[usize::from(seat)].min(self.sealed[usize::from(seat)])
     }
-}
-
-fn covers(cards: Cards, part: Cards) -> bool {
-    (0..16).all(|kind| cards.get(kind) >= part.get(kind))
 }
 
 impl Knowledge for BrewAndFool {
@@ -109,7 +106,7 @@ impl Knowledge for BrewAndFool {
             }
             Event::Scried { target, hand, .. } => {
                 let cards: Vec<_> =
-                    members(hand.kinds()).map(|kind| format!("{} {}", hand.get(kind), name(kind))).collect();
+                    hand.kinds().iter().map(|kind| format!("{} {}", hand.get(kind), name(kind))).collect();
                 Some(format!("seat {target} holds {}", cards.join(", ")))
             }
             _ => None,
@@ -129,9 +126,9 @@ impl Knowledge for BrewAndFool {
         let hidden = &world.secret;
         let hand_fits = |seat: usize| match seat == usize::from(viewer) {
             true => (memory.known[seat], memory.sealed[seat]) == (hidden.hands[seat], hidden.sealed[seat]),
-            false => covers(hidden.hands[seat], memory.known[seat]) && memory.sealed[seat] == NOTHING,
+            false => hidden.hands[seat].covers(memory.known[seat]) && memory.sealed[seat] == NOTHING,
         };
-        covers(memory.deck_at_most, hidden.deck.counts()) && (0..MAX_SEATS).all(hand_fits)
+        memory.deck_at_most.covers(hidden.deck.counts()) && (0..MAX_SEATS).all(hand_fits)
     }
 
     /// Chooses first which unseen cards are not in the deck, because only the deck has an upper bound.
@@ -153,7 +150,7 @@ impl Knowledge for BrewAndFool {
                 let hand = &mut hidden.hands[usize::from(seat)];
                 (hand.total()..board.hand_size(seat)).for_each(|_| *hand += take_one(&mut in_hands, stream));
                 if self.has_sealed(board, seat) {
-                    hidden.sealed[usize::from(seat)] = AnyOf(playable(*hand)).pick(stream.word(), Portable);
+                    hidden.sealed[usize::from(seat)] = playable(*hand).pick(stream.word(), Portable);
                 }
             }
             hidden

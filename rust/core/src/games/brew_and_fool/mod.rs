@@ -4,16 +4,17 @@ mod board;
 mod invariants;
 mod knowledge;
 mod rules;
+mod setup;
 mod spells;
 mod stored;
 mod strategy;
 mod table;
 
-use std::collections::HashMap;
-
 use serde::Deserialize;
 
-use crate::game::Seating;
+use crate::game::{MAX_SEATS, Seating};
+use crate::games::setup::Keyed;
+use crate::util::bits::BitSet;
 use crate::util::counts::Counts;
 
 const KINDS: [&str; 13] = [
@@ -49,21 +50,15 @@ const DECK: u8 = 0;
 const EMBLEM: u8 = 1;
 const THEFTS: u8 = 2;
 
-/// The first action id of each group.
-mod action {
-    pub const PLAY: u8 = 0;
-    pub const GIVE: u8 = 13;
-    pub const SPOIL: u8 = 25;
-    pub const DEPOSIT: u8 = 33;
-    pub const SKIP: u8 = 41;
-    pub const TARGET: u8 = 42;
-}
-
-/// The first outcome id of each group.
-mod outcome {
-    pub const CARD: u8 = 0;
-    pub const EMBLEM: u8 = 12;
-}
+crate::ids!(mod action {
+    PLAY[KINDS.len()],
+    GIVE[SABOTAGE],
+    SPOIL[INGREDIENTS],
+    DEPOSIT[INGREDIENTS],
+    SKIP,
+    TARGET[MAX_SEATS - 1],
+});
+crate::ids!(mod outcome { CARD[SABOTAGE], EMBLEM[MAX_SEATS] });
 
 #[derive(Clone, Copy, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -89,6 +84,10 @@ enum Reason {
 type Cards = Counts<2>;
 type Cauldron = Counts<1>;
 
+enum OfTargets {}
+/// A set of other seats as actions count them: member 0 is the next seat clockwise.
+type Targets = BitSet<OfTargets>;
+
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Emblem {
@@ -97,22 +96,13 @@ enum Emblem {
 }
 
 #[derive(Clone, Deserialize)]
+#[serde(try_from = "Keyed<setup::Setup>")]
 pub struct BrewAndFool {
-    #[serde(rename = "players")]
     seating: Seating,
     emblem: Emblem,
     hand: u8,
     draws: u8,
     deposits: u8,
     max_rounds: u16,
-    #[serde(rename = "cards", deserialize_with = "deck")]
     deck: Cards,
-}
-
-fn deck<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Cards, D::Error> {
-    #[derive(Deserialize)]
-    struct CardFile {
-        deck: HashMap<String, u8>,
-    }
-    Ok(Cards::from_names(&KINDS, &CardFile::deserialize(deserializer)?.deck))
 }

@@ -11,7 +11,8 @@ use crate::game::{
     AnyOf, Ask, Counted, Driver, Ending, GameInfo, MAX_SEATS, Rules, Seat, Seating, Seats, UpTo, WorldOf,
     names, singleton, words,
 };
-use crate::util::bits::{bit, bit_if, low_mask, members, next_after, size};
+use crate::util::bits::{bit, bit_if, members, next_after, size};
+use crate::util::counts::Kinds;
 
 pub type World = WorldOf<BrewAndFool>;
 pub type Next<D> = Result<Phase, <D as Driver<Event>>::Pause>;
@@ -47,7 +48,6 @@ impl Rules for BrewAndFool {
             teams: self.seating.each(|seat| seat),
             actions: actions.concat(),
             outcomes: [names("card", cards), names("emblem", 0..self.seating.0)].concat(),
-
             max_decisions: rounds * (5 * (players - 1) + players * u32::from(self.deposits)),
             max_chance_steps: players * u32::from(self.hand)
                 + rounds * (1 + players * u32::from(self.draws) + 2 * (players - 1)),
@@ -120,10 +120,10 @@ impl Rules for BrewAndFool {
     }
 }
 
-/// The set of the kinds that can be played from a hand.
+/// The kinds that can be played from a hand.
 #[inline(always)]
-pub fn playable(hand: Cards) -> u64 {
-    hand.kinds() | bit(SABOTAGE)
+pub fn playable(hand: Cards) -> Kinds {
+    hand.kinds() | Kinds::only(SABOTAGE)
 }
 
 /// The seat that is asked draws its remaining cards, or as many as there are.
@@ -147,7 +147,7 @@ fn draw<D: Driver<Event>>(
             .remaining(board.remaining)
             .seen_by(singleton(seat));
         let kind = driver.ask(ask, Counted(hidden.deck, board.deck_size))?;
-        hidden.deck.remove(kind);
+        hidden.deck.remove_unchecked(kind);
         hidden.hands[usize::from(seat)] += Cards::one(kind);
         board.deck_size -= 1;
         board.hand_sizes[usize::from(seat)] += 1;
@@ -236,7 +236,7 @@ impl BrewAndFool {
         while board.seat != board.royal {
             let seat = board.seat;
             let ask = Ask::seat(seat, StepKind::Play as u8, action::PLAY).seen_by(singleton(seat));
-            let kind = driver.ask(ask, AnyOf(playable(hidden.hands[usize::from(seat)])))?;
+            let kind = driver.ask(ask, playable(hidden.hands[usize::from(seat)]))?;
             hidden.sealed[usize::from(seat)] = kind;
             driver.emit(Event::Sealed { seat, kind });
             board.seat = self.seating.after(seat, 1);
@@ -288,7 +288,7 @@ impl BrewAndFool {
             let ask = Ask::seat(seat, StepKind::Give as u8, action::GIVE).remaining(world.public.remaining);
             let kind = driver.ask(
                 ask.seen_by(singleton(seat) | singleton(royal)),
-                AnyOf(world.secret.hands[usize::from(seat)].kinds()),
+                world.secret.hands[usize::from(seat)].kinds(),
             )?;
             pass(world, seat, royal, kind, driver);
             world.public.remaining -= 1;
@@ -315,17 +315,17 @@ impl BrewAndFool {
         World { public: board, secret: hidden }: &mut World,
         driver: &mut D,
     ) -> Next<D> {
+        const SKIP: u8 = action::SKIP - action::DEPOSIT;
         loop {
             let (seat, index) = (board.seat, usize::from(board.seat));
             while board.remaining > 0 && board.hand_sizes[index] > 0 {
-                let choices = AnyOf(
-                    hidden.hands[index].kinds() & low_mask(INGREDIENTS) | bit(action::SKIP - action::DEPOSIT),
-                );
+                let ingredients = hidden.hands[index].kinds() & Kinds::below(INGREDIENTS);
+                let choices = AnyOf(ingredients.bits() | bit(SKIP));
                 let kind = driver.ask(
                     Ask::seat(seat, StepKind::Deposit as u8, action::DEPOSIT).remaining(board.remaining),
                     choices,
                 )?;
-                if kind == action::SKIP - action::DEPOSIT {
+                if kind == SKIP {
                     break;
                 }
                 hidden.hands[index] -= Cauldron::one(kind).into();

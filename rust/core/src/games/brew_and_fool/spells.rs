@@ -2,8 +2,10 @@
 
 use super::board::{Board, Event, Phase};
 use super::rules::{Next, World, pass};
-use super::{BrewAndFool, CONJURE, Cards, Cauldron, SCRY, SPOIL, STEAL, StepKind, THEFTS, action, outcome};
-use crate::game::{AnyOf, Ask, Driver, Seat, singleton};
+use super::{
+    BrewAndFool, CONJURE, Cards, Cauldron, SCRY, SPOIL, STEAL, StepKind, THEFTS, Targets, action, outcome,
+};
+use crate::game::{Ask, Driver, Seat, singleton};
 use crate::util::bits::mask_where;
 
 pub const CONJURED: u8 = 2;
@@ -19,12 +21,13 @@ impl BrewAndFool {
         }
         let with_cards = mask_where(self.seating.0, |seat| board.hand_size(seat) > 0);
         let with_ingredients = mask_where(self.seating.0, |seat| board.cauldron(seat) != Cauldron::EMPTY);
-        let targets =
-            self.seating.turned(if spell == SPOIL { with_ingredients } else { with_cards }, 1, caster) >> 1;
-        if targets != 0 {
+        let seats = if spell == SPOIL { with_ingredients } else { with_cards };
+        // Turned, the caster is the lowest member, which the shift drops.
+        let targets = Targets::from_bits(self.seating.turned(seats, 1, caster) >> 1);
+        if !targets.is_empty() {
             let target = self.seating.after(
                 caster,
-                1 + driver.ask(Ask::seat(caster, StepKind::Target as u8, action::TARGET), AnyOf(targets))?,
+                1 + driver.ask(Ask::seat(caster, StepKind::Target as u8, action::TARGET), targets)?,
             );
             match spell {
                 STEAL => return Ok(Phase::Steal(target)),
@@ -53,7 +56,7 @@ impl BrewAndFool {
     pub(super) fn spoil<D: Driver<Event>>(&self, board: &mut Board, victim: Seat, driver: &mut D) -> Next<D> {
         let kind = driver.ask(
             Ask::seat(board.seat, StepKind::Spoil as u8, action::SPOIL),
-            AnyOf(board.cauldron(victim).kinds()),
+            board.cauldron(victim).kinds(),
         )?;
         board.cauldrons[usize::from(victim)] -= Cauldron::one(kind);
         board.discards += Cauldron::one(kind).into();

@@ -3,15 +3,16 @@
 use super::board::{Board, Phase, wins};
 use super::{
     BrewAndFool, CONJURE, Cards, Cauldron, INGREDIENTS, OF_ONE_KIND, POTION_KINDS, POTION_SIZE, SABOTAGE,
-    SCRY, SPOIL, STEAL, action,
+    SCRY, SPOIL, STEAL, Targets, action,
 };
 use crate::game::{InfoState, Seat, Strategy, best_of};
-use crate::util::bits::{IdSet, low_mask, size};
+use crate::util::bits::IdSet;
+use crate::util::counts::Kinds;
 use crate::util::rng::Word;
 
 /// How many more deposits a cauldron needs for a potion.
 fn short_of_potion(cauldron: Cauldron) -> u8 {
-    POTION_SIZE.saturating_sub(cauldron.total()).max(POTION_KINDS.saturating_sub(size(cauldron.kinds())))
+    POTION_SIZE.saturating_sub(cauldron.total()).max(POTION_KINDS.saturating_sub(cauldron.kinds().len()))
 }
 
 /// How close a seat is to winning: the higher, the closer.
@@ -27,7 +28,7 @@ fn usefulness(cauldron: Cauldron, hand: Cards, kind: u8) -> f32 {
         SPOIL => 2.5,
         STEAL | CONJURE => 1.5,
         SCRY => 0.0,
-        _ if cauldron.get(kind) == 0 && size(cauldron.kinds()) < POTION_KINDS => {
+        _ if cauldron.get(kind) == 0 && cauldron.kinds().len() < POTION_KINDS => {
             5.0 - 0.5 * f32::from(hand.get(kind).min(3))
         }
         _ => 1.0 + 0.5 * f32::from(cauldron.get(kind) + hand.get(kind)),
@@ -56,39 +57,38 @@ impl Strategy for BrewAndFool {
         rng: Word,
     ) -> u8 {
         let (cauldron, hand) = (board.cauldron(seat), memory.known[usize::from(seat)]);
-        let offered = |first: u8, count: u8| legal.window(first) & low_mask(count);
+        let kinds = |first| Kinds::from_bits(legal.window(first));
+        let deposits = || -> Kinds { legal.group(action::DEPOSIT, INGREDIENTS) };
         match board.phase {
             Phase::Play => {
                 action::PLAY
-                    + best_of(legal.window(action::PLAY), |kind| {
+                    + best_of(kinds(action::PLAY), |kind| {
                         Self::appeal(board, seat, hand, kind) + 0.1 * rng.fraction(kind)
                     })
             }
             Phase::Fine => {
-                action::GIVE + best_of(legal.window(action::GIVE), |kind| -usefulness(cauldron, hand, kind))
+                action::GIVE + best_of(kinds(action::GIVE), |kind| -usefulness(cauldron, hand, kind))
             }
             Phase::Cast => {
                 action::TARGET
-                    + best_of(legal.window(action::TARGET), |places| {
+                    + best_of(Targets::from_bits(legal.window(action::TARGET)), |places| {
                         threat(board.cauldron(self.seating.after(seat, places + 1)))
                     })
             }
             Phase::Spoil(victim) => {
                 let spoiled = |kind| board.cauldron(victim) - Cauldron::one(kind);
                 action::SPOIL
-                    + best_of(legal.window(action::SPOIL), |kind| {
+                    + best_of(kinds(action::SPOIL), |kind| {
                         -threat(spoiled(kind)) - 0.1 * f32::from(spoiled(kind).get(kind))
                     })
             }
-            _ if offered(action::DEPOSIT, INGREDIENTS) == 0 => action::SKIP,
+            _ if deposits().is_empty() => action::SKIP,
             _ => {
                 let wins_now = |kind| {
                     f32::from(u8::from(wins(cauldron + Cauldron::one(kind), kind, seat == board.royal)))
                 };
                 action::DEPOSIT
-                    + best_of(offered(action::DEPOSIT, INGREDIENTS), |kind| {
-                        1000.0 * wins_now(kind) + usefulness(cauldron, hand, kind)
-                    })
+                    + best_of(deposits(), |kind| 1000.0 * wins_now(kind) + usefulness(cauldron, hand, kind))
             }
         }
     }

@@ -121,9 +121,9 @@ impl<S: Simd, const PLAYERS: usize> Games<S, PLAYERS> {
             *totals = zero + total;
         }
         for (seat, safe) in Seating(PLAYERS as u8).clockwise(board.seat).zip(&mut safe) {
-            *safe = zero + board.safe(seat).kinds() as u8;
+            *safe = zero + board.safe(seat).kinds().bits() as u8;
         }
-        let (gathered, seat) = (zero + board.gathered() as u8, zero + singleton(board.seat));
+        let (gathered, seat) = (zero + board.gathered().bits() as u8, zero + singleton(board.seat));
         Self {
             totals,
             safe,
@@ -150,7 +150,7 @@ impl<S: Simd, const PLAYERS: usize> Games<S, PLAYERS> {
             is_witch &= passed;
         }
         self.gathered |= kinds_from & (zero - kinds_from);
-        let won = self.playing & self.gathered.simd_eq(RECIPE as u8);
+        let won = self.playing & self.gathered.simd_eq(RECIPE.bits() as u8);
         self.winners |= self.seat & ones(won);
         self.playing &= !won;
         is_witch

@@ -3,35 +3,31 @@
 mod knowledge;
 mod lanes;
 mod rules;
+mod setup;
 mod solver;
 mod stored;
 mod strategy;
 mod trading;
 
-use std::collections::HashMap;
-
 use serde::Deserialize;
 
 use crate::game::{Ending, MAX_SEATS, Seat, Seating};
-use crate::util::bits::low_mask;
-use crate::util::counts::Counts;
+use crate::games::setup::Keyed;
+use crate::util::counts::{Counts, Kinds};
 
 const KINDS: [&str; 7] = ["cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts", "witch"];
 const INGREDIENTS: u8 = 6;
 const WITCH: u8 = INGREDIENTS;
-/// The set of all six ingredients.
-const RECIPE: u64 = low_mask(INGREDIENTS);
+/// All six ingredients.
+const RECIPE: Kinds = Kinds::below(INGREDIENTS);
 /// The only source of chance.
 const DECK: u8 = 0;
 
-/// Action ids.
-mod action {
-    pub const DRAW: u8 = 0;
-    pub const STOP: u8 = 1;
-    pub const SKIP: u8 = 2;
-    pub const ACCEPT: u8 = 3;
-    pub const OFFER: u8 = 5;
-}
+/// Each ingredient may be given for each of the five others.
+const OFFERS_TO_A_SEAT: u8 = INGREDIENTS * (INGREDIENTS - 1);
+
+crate::ids!(mod action { DRAW, STOP, SKIP, ACCEPT, REFUSE, OFFER[OFFERS_TO_A_SEAT as usize * (MAX_SEATS - 1)] });
+crate::ids!(mod outcome { CARD[KINDS.len()] });
 
 #[derive(Clone, Copy, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -54,29 +50,11 @@ enum Reason {
 type Cards = Counts<1>;
 
 #[derive(Clone, Deserialize)]
-#[serde(from = "Setup")]
+#[serde(try_from = "Keyed<setup::Setup>")]
 pub struct SchokoHexe {
     seating: Seating,
     trading: bool,
     deck: Cards,
-}
-
-#[derive(Deserialize)]
-struct Setup {
-    players: Seating,
-    trading: bool,
-    cards: CardFile,
-}
-
-#[derive(Deserialize)]
-struct CardFile {
-    deck: HashMap<String, u8>,
-}
-
-impl From<Setup> for SchokoHexe {
-    fn from(Setup { players, trading, cards }: Setup) -> Self {
-        Self { seating: players, trading, deck: Counts::from_names(&KINDS, &cards.deck) }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,7 +92,7 @@ impl Board {
 
     /// The kinds that the seat whose turn it is has, safe or held.
     #[inline(always)]
-    fn gathered(&self) -> u64 {
+    fn gathered(&self) -> Kinds {
         (self.safe(self.seat) + self.held).kinds()
     }
 

@@ -5,13 +5,13 @@ use strum::VariantNames;
 
 use super::{
     Board, Cards, DECK, INGREDIENTS, KINDS, Phase, RECIPE, Reason, SchokoHexe, StepKind, WITCH, action,
-    lanes, rng_counter,
+    lanes, outcome, rng_counter,
 };
 use crate::game::{
     Ask, Driver, Ending, GameInfo, MAX_SEATS, Playout, Rules, Seating, UpTo, World, WorldOf, names, require,
     singleton, words,
 };
-use crate::util::bits::has;
+
 use crate::util::rng::ChanceRng;
 
 impl Rules for SchokoHexe {
@@ -81,7 +81,7 @@ impl Rules for SchokoHexe {
             let in_play: u32 = piles().chain([&board.deck]).map(|pile| u32::from(pile.get(kind))).sum();
             require(in_play <= self.deck.get(kind).into(), "there are more cards than the deck had")?;
         }
-        require(piles().all(|pile| pile.kinds() <= RECIPE), "a seat keeps a witch")?;
+        require(piles().all(|pile| pile.kinds().is_subset(RECIPE)), "a seat keeps a witch")?;
         let kept = |seat| board.safe(seat) + if seat == board.seat { board.held } else { Cards::EMPTY };
         let has_duplicates = (0..self.seating.0).any(|seat| kept(seat).one_fewer_of_each() != Cards::EMPTY);
         require(self.trading || !has_duplicates, "a seat keeps a duplicate")?;
@@ -101,11 +101,11 @@ impl Rules for SchokoHexe {
         (world, chance_rng): (&WorldOf<Self>, &ChanceRng),
         level: Level,
         seeds: impl Fn(usize) -> u64,
-        outcomes: &mut [Playout],
+        playouts: &mut [Playout],
     ) -> bool {
         let suits_lanes = !self.trading && matches!(world.public.phase, Phase::Card | Phase::DrawOrStop);
         if suits_lanes {
-            lanes::play(self.seating, &world.public, chance_rng.position(DECK), level, seeds, outcomes);
+            lanes::play(self.seating, &world.public, chance_rng.position(DECK), level, seeds, playouts);
         }
         suits_lanes
     }
@@ -114,10 +114,10 @@ impl Rules for SchokoHexe {
 impl SchokoHexe {
     #[inline(always)]
     fn turn_card<D: Driver<()>>(&self, board: &mut Board, driver: &mut D) -> Result<Phase, D::Pause> {
-        let kind = driver.ask(Ask::chance(DECK, StepKind::Card as u8, 0), board.deck)?;
+        let kind = driver.ask(Ask::chance(DECK, StepKind::Card as u8, outcome::CARD), board.deck)?;
         board.deck -= Cards::one(kind);
         if kind < INGREDIENTS {
-            let is_kept = self.trading | !has(board.gathered(), kind);
+            let is_kept = self.trading | !board.gathered().contains(kind);
             board.held += Cards::one_if(kind, is_kept);
             if board.gathered() == RECIPE {
                 return Ok(Phase::Over(Ending::won_by(singleton(board.seat))));

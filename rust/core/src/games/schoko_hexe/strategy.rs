@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Board, Offer, Phase, RECIPE, SchokoHexe, WITCH, action, solver};
 use crate::game::{InfoState, Seat, Solution, Strategy, unsolvable};
-use crate::util::bits::{IdSet, members, size};
+use crate::util::bits::IdSet;
 use crate::util::error::Result;
 use crate::util::rng::Word;
 use crate::util::threads::Progress;
@@ -16,19 +16,19 @@ const WORTH: [f32; 7] = [0.0, 1.0, 0.54, 0.32, 0.2, 0.12, 0.1];
 const BOLDNESS: [f32; 7] = [0.0, 2.7, 1.1, 0.98, 0.79, 0.72, 0.68];
 
 fn lacking(board: &Board, seat: Seat) -> u8 {
-    size(RECIPE & !board.safe(seat).kinds())
+    (RECIPE - board.safe(seat).kinds()).len()
 }
 
 impl SchokoHexe {
     /// Whether one more card is expected to gain more than it puts at risk.
     fn should_draw(&self, board: &Board) -> bool {
-        let missing = RECIPE & !board.gathered();
-        let useful: u8 = members(missing).map(|kind| board.deck.get(kind)).sum();
+        let missing = RECIPE - board.gathered();
+        let useful: u8 = missing.iter().map(|kind| board.deck.get(kind)).sum();
         let at_risk: f32 =
-            WORTH[usize::from(size(missing)) + 1..=lacking(board, board.seat).into()].iter().sum();
+            WORTH[usize::from(missing.len()) + 1..=lacking(board, board.seat).into()].iter().sum();
         let rival =
             self.seating.clockwise(board.seat).skip(1).map(|seat| lacking(board, seat)).min().unwrap_or(6);
-        let gain = f32::from(useful) * WORTH[usize::from(size(missing))] * BOLDNESS[usize::from(rival)];
+        let gain = f32::from(useful) * WORTH[usize::from(missing.len())] * BOLDNESS[usize::from(rival)];
         gain >= f32::from(board.deck.get(WITCH)) * at_risk
     }
 }
@@ -44,10 +44,11 @@ impl Strategy for SchokoHexe {
         &self,
         InfoState { seat, public: board, .. }: InfoState<Self>,
         legal: &IdSet,
-        _luck: Word,
+        _rng: Word,
     ) -> u8 {
         match board.phase {
-            Phase::Answer(_) => action::ACCEPT + u8::from(!helps(board, seat, board.seat)),
+            Phase::Answer(_) if helps(board, seat, board.seat) => action::ACCEPT,
+            Phase::Answer(_) => action::REFUSE,
             Phase::Offer => {
                 let offers =
                     legal.iter().filter(|&id| id >= action::OFFER).map(|id| (id, self.offer(seat, id)));

@@ -1,18 +1,17 @@
 //! The trade at the start of a turn.
 
 use super::{
-    Board, Cards, INGREDIENTS, KINDS, Offer, Phase, RECIPE, SchokoHexe, StepKind, action, rng_counter,
+    Board, Cards, INGREDIENTS, KINDS, OFFERS_TO_A_SEAT, Offer, Phase, RECIPE, SchokoHexe, StepKind, action,
+    rng_counter,
 };
 use crate::game::{Ask, Driver, Ending, Seat, Seats, UpTo, words};
-use crate::util::bits::{IdSet, bit_if, has, members};
-
-/// Each ingredient may be given for each of the five others.
-const OFFERS_TO_A_SEAT: u8 = INGREDIENTS * (INGREDIENTS - 1);
+use crate::util::bits::{IdSet, bit_if};
+use crate::util::counts::Kinds;
 
 /// The kinds of which `giver` has a spare and `taker` has none.
 #[inline(always)]
-pub(super) fn tradable(board: &Board, giver: Seat, taker: Seat) -> u64 {
-    board.safe(giver).one_fewer_of_each().kinds() & !board.safe(taker).kinds()
+pub(super) fn tradable(board: &Board, giver: Seat, taker: Seat) -> Kinds {
+    board.safe(giver).one_fewer_of_each().kinds() - board.safe(taker).kinds()
 }
 
 impl SchokoHexe {
@@ -35,8 +34,8 @@ impl SchokoHexe {
 
     pub(super) fn is_legal(&self, board: &Board, Offer { asked, give, get }: Offer) -> bool {
         asked < self.seating.0
-            && has(tradable(board, board.seat, asked), give)
-            && has(tradable(board, asked, board.seat), get)
+            && tradable(board, board.seat, asked).contains(give)
+            && tradable(board, asked, board.seat).contains(get)
     }
 
     #[inline(always)]
@@ -48,8 +47,8 @@ impl SchokoHexe {
         for places in 1..self.seating.0 {
             let asked = self.seating.after(board.seat, places);
             let first = action::OFFER + (places - 1) * OFFERS_TO_A_SEAT;
-            for get in members(tradable(board, asked, board.seat)) {
-                for give in members(tradable(board, board.seat, asked)) {
+            for get in tradable(board, asked, board.seat).iter() {
+                for give in tradable(board, board.seat, asked).iter() {
                     offers.insert(first + give * (INGREDIENTS - 1) + get - u8::from(get > give));
                 }
             }

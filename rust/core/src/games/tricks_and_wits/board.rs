@@ -1,10 +1,10 @@
 //! The position, and what seats learn as it changes.
 
-use super::cards::{CARDS, PIECES, Verb, Verbs};
-use super::places::{Card, Places, Slot};
+use super::cards::{ActionCards, CARDS, PIECES, PackedKinds, Verb, Verbs};
+use super::places::{Card, Cards, PackedCards, Places, Slot, Slots};
 use super::{HAND_SIZE, MAX_PLAYERS};
 use crate::game::{Ending, Seat, Seats};
-use crate::util::bits::{has, lowest, members};
+use crate::util::bits::IndexUnchecked;
 use crate::util::counts::Counts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +28,8 @@ pub enum Phase {
     Side,
     Pair,
     Roll,
+    /// The pair in [`Board::leaving`] has had its rolls. Nobody is asked, so no game pauses here.
+    Leave,
     Over(Ending),
 }
 
@@ -44,7 +46,8 @@ pub struct Roll {
     pub for_trick: bool,
 }
 
-/// The rolls that wait, latest first, four bits each.
+/// The rolls that wait, as a stack of four bits each: one that is always set, so that 0 is the empty stack,
+/// then whether the roll is for a Trick, and two for the seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rolls(pub(super) u64);
 
@@ -56,7 +59,7 @@ impl Rolls {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Roll> {
-        let roll = (self.0 != 0).then_some(Roll { seat: self.0 as u8 % 4, for_trick: self.0 & 4 != 0 });
+        let roll = (self.0 != 0).then_some(Roll { seat: self.0 as u8 & 3, for_trick: self.0 & 4 != 0 });
         self.0 >>= 4;
         roll
     }
@@ -76,10 +79,10 @@ impl Rolls {
 pub struct Board {
     pub places: Places,
     pub rolls: Rolls,
-    /// The set of slots that a mix has yet to deal to.
-    pub mixing: u64,
-    /// The set of the slot that the action in progress has chosen, if any.
-    pub chosen: u64,
+    /// The slots that a mix has yet to deal to.
+    pub mixing: Slots,
+    /// The slot that the action in progress has chosen, if any.
+    pub chosen: Slots,
     pub phase: Phase,
     /// Who is asked, or dealt to. After a Trick it is not the seat whose turn it is.
     pub seat: Seat,
@@ -94,8 +97,10 @@ pub struct Board {
     pub second_action: Verbs,
     pub trick_rolls: u8,
     pub deck_sizes: [u8; 2],
-    /// The set of kinds whose pair has left the game.
-    pub removed: u8,
+    /// The kinds whose pair has left the game.
+    pub removed: PackedKinds,
+    /// The kind, if any, whose pair has been shown and stays until its rolls are over.
+    pub leaving: PackedKinds,
     pub claims: [Option<Claim>; MAX_PLAYERS],
 }
 
@@ -122,14 +127,14 @@ impl Board {
 
     /// Forgets the claims about a set of cards.
     #[inline(always)]
-    pub fn drop_claims(&mut self, cards: u64) {
-        self.claims = self.claims.map(|claim| claim.filter(|claim| !has(cards, claim.card)));
+    pub fn drop_claims(&mut self, cards: Cards) {
+        self.claims = self.claims.map(|claim| claim.filter(|claim| !cards.contains(claim.card)));
     }
 
     /// The verb of the action in progress.
     #[inline(always)]
     pub fn verb(&self) -> Verb {
-        Verb::new(lowest(self.verbs.into())).unwrap_or(Verb::Take)
+        Verb::new(self.verbs.first_unchecked()).unwrap_or(Verb::Take)
     }
 
     /// Starts an action with these verbs on offer.
@@ -148,8 +153,8 @@ pub struct Hidden {
     pub kinds: [u8; 16],
     /// The kinds that a mix has yet to deal.
     pub pool: Counts<1>,
-    pub decks: [u64; 2],
-    pub hands: [u64; MAX_PLAYERS],
+    pub decks: [ActionCards; 2],
+    pub hands: [ActionCards; MAX_PLAYERS],
     /// The printed number of each seat's sealed card, or 0.
     pub sealed: [u8; MAX_PLAYERS],
 }
@@ -160,13 +165,13 @@ impl Hidden {
 
     #[inline(always)]
     pub fn kind(&self, card: Card) -> u8 {
-        self.kinds[usize::from(card % 16)]
+        self.kinds.at_unchecked(card)
     }
 
     /// The kind of every card, with the pool dealt in order.
     pub fn all_kinds(&self, board: &Board) -> [u8; CARDS] {
         let mut kinds: [u8; CARDS] = std::array::from_fn(|card| self.kinds[card]);
-        for (rank, slot) in (0..).zip(members(board.mixing)) {
+        for (rank, slot) in (0..).zip(board.mixing.iter()) {
             kinds[usize::from(board.places.card(slot))] = self.pool.nth(rank);
         }
         kinds
@@ -181,7 +186,7 @@ pub fn whole_box() -> Counts<1> {
 pub enum Event {
     Saw { witnesses: Seats, slot: Slot, card: Card, kind: u8 },
     NoTrick { slot: Slot, card: Card },
-    Mixed { cards: u16 },
+    Mixed { cards: PackedCards },
     Dealt { seat: Seat, card: u8 },
     Sealed { seat: Seat, number: u8 },
     Shown { played: [u8; MAX_PLAYERS] },

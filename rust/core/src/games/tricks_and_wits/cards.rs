@@ -3,14 +3,19 @@
 use serde::Deserialize;
 use strum::VariantArray;
 
-use crate::util::bits::bit;
+use crate::util::bits::{BitSet, IndexUnchecked};
+use crate::util::counts::{Kinds, OfKinds};
 
 pub const KINDS: [&str; 6] = ["book", "special", "trick", "broom", "mop", "vacuum"];
 pub const BOOK: u8 = 0;
 pub const SPECIAL: u8 = 1;
 pub const TRICK: u8 = 2;
-/// The set of the kinds that can be paired.
-pub const PAIRING: u64 = 0b11_1000;
+/// The kinds from this one on can be paired.
+pub const BROOM: u8 = 3;
+pub const PAIRING: Kinds = Kinds::from_bits(0b111 << BROOM);
+
+/// A set of kinds in one byte, for a position or a memory.
+pub type PackedKinds = BitSet<OfKinds, u8>;
 
 pub const CARDS: usize = 13;
 /// The kind of each piece in the box.
@@ -24,6 +29,7 @@ pub fn pieces(kind: u8) -> std::ops::Range<usize> {
 }
 
 pub const NUMBERS: u8 = 36;
+pub const VERBS: u8 = <Verb as VariantArray>::VARIANTS.len() as u8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, strum::VariantNames, VariantArray)]
 #[serde(rename_all = "snake_case")]
@@ -38,8 +44,7 @@ pub enum Verb {
     Take,
 }
 
-/// A set of verbs, one bit each.
-pub type Verbs = u8;
+pub type Verbs = BitSet<Verb, u8>;
 
 impl Verb {
     #[inline(always)]
@@ -49,47 +54,36 @@ impl Verb {
 
     #[inline(always)]
     pub const fn only(self) -> Verbs {
-        1 << self as u8
+        Verbs::from_bits(1 << self as u8)
     }
 }
 
-/// Action cards go by their number less one, and a set of them is one bit each.
-#[derive(Clone, Deserialize)]
-#[serde(from = "Decks")]
-pub struct ActionCards {
-    pub decks: [u64; 2],
-    verbs: [Verbs; 64],
+pub enum OfActionCards {}
+/// A set of action cards, which go by their printed number less one.
+pub type ActionCards = BitSet<OfActionCards>;
+
+/// The action cards in the box.
+#[derive(Clone)]
+pub struct Decks {
+    pub of_team: [ActionCards; 2],
+    /// By card, and padded to a power of two.
+    pub(super) verbs: [Verbs; 64],
 }
 
-impl ActionCards {
+impl Decks {
+    #[inline(always)]
+    pub fn all(&self) -> ActionCards {
+        self.of_team[0] | self.of_team[1]
+    }
+
     #[inline(always)]
     pub fn verbs(&self, card: u8) -> Verbs {
-        self.verbs[usize::from(card % 64)]
+        self.verbs.at_unchecked(card)
     }
 }
 
-#[derive(Deserialize)]
-struct Decks {
-    kids: Vec<ActionCard>,
-    witches: Vec<ActionCard>,
-}
-
-#[derive(Deserialize)]
-struct ActionCard {
-    number: u8,
-    verbs: Vec<Verb>,
-}
-
-impl From<Decks> for ActionCards {
-    fn from(Decks { kids, witches }: Decks) -> Self {
-        let mut verbs = [0; 64];
-        for card in kids.iter().chain(&witches) {
-            verbs[usize::from(card.number - 1)] =
-                card.verbs.iter().fold(0, |verbs, verb| verbs | verb.only());
-        }
-        Self {
-            decks: [kids, witches].map(|deck| deck.iter().fold(0, |deck, card| deck | bit(card.number - 1))),
-            verbs,
-        }
-    }
+/// The set of the card with a printed number, or the empty one for 0, whose bit the shift drops.
+#[inline(always)]
+pub fn numbered(number: u8) -> ActionCards {
+    ActionCards::from_bits(1 << number >> 1)
 }

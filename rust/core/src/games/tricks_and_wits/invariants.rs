@@ -1,12 +1,12 @@
 //! What holds in every position.
 
 use super::board::{Board, Hidden, Phase, whole_box};
-use super::cards::{CARDS, KINDS, NUMBERS, Verb};
-use super::places::{FIRST_STASH_SLOT, STASH_LENGTH, stash};
+use super::cards::{ActionCards, CARDS, KINDS, NUMBERS, PAIRING, VERBS, Verb, Verbs, numbered};
+use super::places::{FIRST_STASH_SLOT, STASH_LENGTH, Slots, stash};
 use super::rules::World;
-use super::{HAND_SIZE, MAX_TRICK_ROLLS, ROUNDS, TOKENS, TricksAndWits};
+use super::{HAND_SIZE, MAX_TRICK_ROLLS, PairsLeave, ROUNDS, TOKENS, TricksAndWits};
 use crate::game::{Seat, require};
-use crate::util::bits::{bit, has, members, size};
+
 use crate::util::counts::Counts;
 
 impl TricksAndWits {
@@ -21,52 +21,55 @@ impl TricksAndWits {
             "no such seat or round",
         )?;
         require(
-            places.is_tidy() && places.occupied < bit(FIRST_STASH_SLOT + STASH_LENGTH * self.seating.0),
+            places.is_tidy()
+                && places.occupied.is_subset(Slots::below(FIRST_STASH_SLOT + STASH_LENGTH * self.seating.0)),
             "a list has a gap",
         )?;
         require(
             (0..self.seating.0).all(|seat| places.len(stash(seat)) <= self.stash_limit(seat)),
             "a stash is too big",
         )?;
-        require(places.marked & !places.occupied == 0 && size(places.marked) <= TOKENS, "a stray token")?;
+        require(places.marked.is_subset(places.occupied) && places.marked.len() <= TOKENS, "a stray token")?;
         let has_chosen = matches!(board.phase, Phase::SecondSlot | Phase::Row | Phase::Side);
         require(
-            board.chosen & !places.occupied == 0 && size(board.chosen) == u8::from(has_chosen),
+            board.chosen.is_subset(places.occupied) && board.chosen.len() == u8::from(has_chosen),
             "a wrong slot is chosen",
         )?;
         require(
-            (board.mixing != 0) == (board.phase == Phase::Mix) && board.mixing & !places.occupied == 0,
+            board.mixing.is_empty() != (board.phase == Phase::Mix) && board.mixing.is_subset(places.occupied),
             "a stray mix",
         )?;
         require(
-            board.trick_rolls <= MAX_TRICK_ROLLS && hidden.pool.total() == size(board.mixing),
+            board.trick_rolls <= MAX_TRICK_ROLLS && hidden.pool.total() == board.mixing.len(),
             "a miscount",
         )?;
+        require((board.removed | board.leaving).resize::<u64>().is_subset(PAIRING), "no such pair")?;
+        require(self.may_be_leaving(board), "a stray pair is leaving")?;
         let dealt =
-            members(places.occupied & !board.mixing).map(|slot| Counts::one(hidden.kind(places.card(slot))));
-        let pairs = members(board.removed.into()).flat_map(|kind| [Counts::one(kind); 2]);
+            (places.occupied - board.mixing).iter().map(|slot| Counts::one(hidden.kind(places.card(slot))));
+        let pairs = board.removed.iter().flat_map(|kind| [Counts::one(kind); 2]);
         require(
             dealt.chain(pairs).sum::<Counts<1>>() + hidden.pool == whole_box(),
             "cards are not conserved",
         )?;
-        require(size(places.cards(places.occupied)) == size(places.occupied), "a card lies in two places")?;
+        require(places.cards(places.occupied).len() == places.occupied.len(), "a card lies in two places")?;
         require(hidden.kinds[CARDS..] == Hidden::NO_KINDS[CARDS..], "an empty slot has a kind")?;
         require(self.can_finish(board), "the turn in progress cannot be finished")?;
-        let mut unheld = self.cards.decks;
+        let mut unheld = self.decks.of_team;
         require(
-            hidden.hands[self.seating.size()..].iter().all(|&hand| hand == 0)
+            hidden.hands[self.seating.size()..].iter().all(|hand| hand.is_empty())
                 && hidden.sealed[self.seating.size()..].iter().all(|&number| number == 0),
             "an empty seat has cards",
         )?;
         for seat in 0..self.seating.0 {
             let (hand, sealed) = (hidden.hands[usize::from(seat)], hidden.sealed[usize::from(seat)]);
             require(
-                size(hand) == board.hand_size(seat) && hand & !unheld[self.team(seat)] == 0,
+                hand.len() == board.hand_size(seat) && hand.is_subset(unheld[self.team(seat)]),
                 "a wrong hand",
             )?;
             require(
                 if board.has_sealed(seat) {
-                    sealed <= NUMBERS && has(hand << 1, sealed)
+                    sealed <= NUMBERS && hand.intersects(numbered(sealed))
                 } else {
                     sealed == 0
                 },
@@ -74,38 +77,51 @@ impl TricksAndWits {
             )?;
             unheld[self.team(seat)] ^= hand;
         }
-        let strays = (hidden.decks[0] & !unheld[0]) | (hidden.decks[1] & !unheld[1]);
-        require(strays == 0 && hidden.decks.map(size) == board.deck_sizes, "a wrong deck")
+        let strays = (hidden.decks[0] - unheld[0]) | (hidden.decks[1] - unheld[1]);
+        require(strays.is_empty() && hidden.decks.map(ActionCards::len) == board.deck_sizes, "a wrong deck")
+    }
+
+    /// A pair waits to leave only during the rolls that end a turn, and only one at a time.
+    fn may_be_leaving(&self, board: &Board) -> bool {
+        let is_rolling = board.in_turn()
+            && board.second_action.is_empty()
+            && !matches!(board.phase, Phase::Say | Phase::Point(_) | Phase::Order | Phase::Pair);
+        board.leaving.is_empty()
+            || (self.pairs_leave == PairsLeave::Last
+                && is_rolling
+                && board.leaving.is_single()
+                && !board.leaving.intersects(board.removed))
     }
 
     fn can_finish(&self, board: &Board) -> bool {
         let has_played_rightly = |(seat, number): (Seat, u8)| match seat < self.seating.0 && board.in_turn() {
-            true => number <= NUMBERS && has(self.cards.decks[self.team(seat)] << 1, number),
+            true => number <= NUMBERS && self.decks.of_team[self.team(seat)].intersects(numbered(number)),
             false => number == 0,
         };
         let has_room = board.places.len(stash(board.seat)) < self.stash_limit(board.seat);
         let is_taking = board.verbs == Verb::Take.only();
         let phase_fits = match board.phase {
             Phase::Mix => true,
+            Phase::Leave => false,
             Phase::Deal(dealt) => dealt < HAND_SIZE && !board.in_turn(),
             Phase::Play | Phase::Over(_) => !board.in_turn(),
             _ if !board.in_turn() => false,
             Phase::Point(kind) => usize::from(kind) < KINDS.len(),
             Phase::Slot => {
-                size(board.verbs.into()) == 1
-                    && u64::from(board.verbs) & self.possible_verbs(board, board.seat) != 0
+                board.verbs.is_single()
+                    && board.verbs.is_subset(self.possible_verbs(board, board.seat))
                     && (has_room || !is_taking)
             }
             Phase::PutBack => is_taking,
             Phase::Row => {
                 board.verbs == Verb::Push.only()
-                    || (is_taking && board.chosen & board.places.slots(stash(board.seat)) != 0)
+                    || (is_taking && board.chosen.intersects(board.places.slots(stash(board.seat))))
             }
             Phase::Side => has_room,
             _ => true,
         };
         phase_fits
-            && (board.verbs | board.second_action) >> Verb::Take as u8 <= 1
+            && (board.verbs | board.second_action).is_subset(Verbs::below(VERBS))
             && (0..).zip(board.played).all(has_played_rightly)
     }
 }

@@ -1,15 +1,17 @@
 //! What a seat sees: every move, its own cards, and what it peeks at or is shown.
 
 use super::board::{Board, Claim, Event, Hidden, Phase};
-use super::cards::{CARDS, KINDS, NUMBERS, pieces};
+use super::cards::{ActionCards, BROOM, CARDS, KINDS, NUMBERS, PackedKinds, VERBS, numbered, pieces};
 use super::memory::Memory;
-use super::places::{Card, FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, relative, slot_name, stash};
+use super::places::{
+    Card, Cards, FIRST_STASH_SLOT, ROW_LENGTH, ROWS, STASH_LENGTH, Slots, relative, slot_name, stash,
+};
 use super::rules::World;
 use super::sampling::Arrangements;
-use super::{MAX_PLAYERS, TricksAndWits};
+use super::{MAX_PLAYERS, PairsLeave, TricksAndWits};
 use crate::game::table::{Table, TableWriter};
 use crate::game::{EVERYONE, InfoState, Knowledge, ObservationWriter, Seat, Seating, Seats, pack, singleton};
-use crate::util::bits::{bit, low_mask, lowest, members};
+use crate::util::bits::{IndexUnchecked, members};
 use crate::util::rng::Stream;
 
 /// Even the rarest result, both specials in one stash of two, comes up once in 78 draws.
@@ -39,14 +41,14 @@ impl Knowledge for TricksAndWits {
             Event::Saw { card, kind, .. } => memory.learn(card, kind),
             Event::NoTrick { card, .. } => memory.learn_no_trick(card),
             Event::Mixed { cards } => memory.mix(cards),
-            Event::Dealt { seat, card } => memory.hands[usize::from(seat)] |= bit(card),
+            Event::Dealt { seat, card } => memory.hands[usize::from(seat)].insert(card),
             Event::Sealed { seat, number } => memory.sealed[usize::from(seat)] = number,
             Event::Shown { played } => {
-                let discarded = played.into_iter().map(|number| bit(number) >> 1).chain(memory.hands);
+                let discarded = played.into_iter().map(numbered).chain(memory.hands);
                 memory.spent = discarded.fold(memory.spent, |spent, cards| spent | cards);
-                (memory.hands, memory.sealed) = ([0; MAX_PLAYERS], [0; MAX_PLAYERS]);
+                (memory.hands, memory.sealed) = ([ActionCards::EMPTY; MAX_PLAYERS], [0; MAX_PLAYERS]);
             }
-            Event::Refilled { team } => memory.spent &= !self.cards.decks[usize::from(team)],
+            Event::Refilled { team } => memory.spent -= self.decks.of_team[usize::from(team)],
         }
     }
 
@@ -67,18 +69,21 @@ impl Knowledge for TricksAndWits {
 
     fn uncover(&self, memory: &mut Memory, seats: Seats, world: &World) {
         let (board, hidden) = (&world.public, &world.secret);
-        let mut slots = if seats == EVERYONE { board.places.occupied } else { 0 };
+        let mut slots = if seats == EVERYONE { board.places.occupied } else { Slots::EMPTY };
         for seat in members((seats & self.seating.all()).into()) {
             slots |= board.places.slots(stash(seat));
             memory.hands[usize::from(seat)] = hidden.hands[usize::from(seat)];
             memory.sealed[usize::from(seat)] = hidden.sealed[usize::from(seat)];
         }
-        for card in members(board.places.cards(slots & !board.mixing)) {
+        for card in board.places.cards(slots - board.mixing).iter() {
             memory.learn(card, hidden.kind(card));
         }
         if seats == EVERYONE {
-            members(board.places.cards(board.mixing))
-                .for_each(|card| memory.kinds[usize::from(card)] = hidden.pool.kinds() as u8);
+            board
+                .places
+                .cards(board.mixing)
+                .iter()
+                .for_each(|card| memory.kinds[usize::from(card)] = hidden.pool.kinds().resize());
             memory.spent = self.discards(hidden);
         }
     }
@@ -86,12 +91,15 @@ impl Knowledge for TricksAndWits {
     fn fits(&self, memory: &Memory, viewer: Seat, world: &World) -> bool {
         let hidden = &world.secret;
         let knows_own_cards = |seat: usize| {
-            let own =
-                if seat == usize::from(viewer) { (hidden.hands[seat], hidden.sealed[seat]) } else { (0, 0) };
+            let own = if seat == usize::from(viewer) {
+                (hidden.hands[seat], hidden.sealed[seat])
+            } else {
+                (ActionCards::EMPTY, 0)
+            };
             (memory.hands[seat], memory.sealed[seat]) == own
         };
         memory.allows(hidden.all_kinds(&world.public))
-            && memory.spent & !self.discards(hidden) == 0
+            && memory.spent.is_subset(self.discards(hidden))
             && (0..MAX_PLAYERS).all(knows_own_cards)
     }
 
@@ -130,18 +138,21 @@ impl Knowledge for TricksAndWits {
         for seat in seating.clockwise(viewer) {
             put_kinds(memory, places.list::<{ STASH_LENGTH as usize }>(stash(seat)), writer);
         }
-        writer.flags("marked", slots, relative(seating, places.marked, viewer));
-        writer.flags("chosen", slots, relative(seating, board.chosen, viewer));
-        writer.flags("removed", 3, (board.removed >> 3).into());
+        writer.flags("marked", slots, relative(seating, places.marked, viewer).bits());
+        writer.flags("chosen", slots, relative(seating, board.chosen, viewer).bits());
+        writer.flags("removed", 3, board.removed.bits() >> BROOM);
         writer.numbers("round", [board.round]);
         writer.seats("witches", seating, viewer, self.teammates(self.kids));
-        writer.flags("hand", NUMBERS.into(), memory.hands[usize::from(viewer % 4)]);
+        writer.flags("hand", NUMBERS.into(), memory.hands.at_unchecked(viewer).bits());
         writer.seat_numbers("played", seating, viewer, pack(board.played) | pack(memory.sealed));
-        writer.flags("spent", NUMBERS.into(), memory.spent);
+        writer.flags("spent", NUMBERS.into(), memory.spent.bits());
         writer.seat("turn", seating, viewer, board.in_turn().then_some(board.turn));
-        writer.flags("verb", 7, board.verbs.into());
-        writer.flags("second_action", 7, board.second_action.into());
+        writer.flags("verb", VERBS.into(), board.verbs.bits());
+        writer.flags("second_action", VERBS.into(), board.second_action.bits());
         writer.numbers("rolls", [board.rolls.count(), board.trick_rolls]);
+        if self.pairs_leave == PairsLeave::Last {
+            writer.flags("leaving", 3, board.leaving.bits() >> BROOM);
+        }
         if self.talk {
             writer.one_of(
                 "saying",
@@ -155,7 +166,7 @@ impl Knowledge for TricksAndWits {
                 writer.put(
                     2,
                     claim.map_or(0, |(kind, slot)| {
-                        pack([1 + kind, 1 + lowest(relative(seating, bit(slot), viewer))])
+                        pack([1 + kind, 1 + relative(seating, Slots::only(slot), viewer).first_unchecked()])
                     }),
                 );
             }
@@ -165,32 +176,29 @@ impl Knowledge for TricksAndWits {
     /// Numbers the cards by where they lie now, rather than by where they began.
     fn canonical(&self, InfoState { public: board, memory, .. }: InfoState<Self>) -> (Board, Memory) {
         let mut old_cards: Vec<_> =
-            members(board.places.occupied).map(|slot| board.places.card(slot)).collect();
+            board.places.occupied.iter().map(|slot| board.places.card(slot)).collect();
         let mut removed: Vec<_> =
-            members(low_mask(CARDS as u8) & !board.places.cards(board.places.occupied)).collect();
-        removed.sort_by_key(|&card| memory.kinds(card));
+            (Cards::below(CARDS as u8) - board.places.cards(board.places.occupied)).iter().collect();
+        removed.sort_by_key(|&card| memory.kinds(card).bits());
         old_cards.extend(removed);
         let renumber = |old| old_cards.iter().position(|&card| card == old).unwrap_or(0) as u8;
         let (mut board, mut memory) = (*board, *memory);
-        (0..).zip(members(board.places.occupied)).for_each(|(card, slot)| board.places.replace(slot, card));
+        (0..).zip(board.places.occupied.iter()).for_each(|(card, slot)| board.places.replace(slot, card));
         board.claims =
             board.claims.map(|claim| claim.map(|claim| Claim { card: renumber(claim.card), ..claim }));
-        memory.kinds = std::array::from_fn(|card| old_cards.get(card).map_or(0, |&old| memory.kinds(old)));
-        memory.whereabouts = memory
-            .whereabouts
-            .map(|cards| members(cards.into()).fold(0, |set, card| set | 1 << renumber(card)));
-        (0..KINDS.len() as u8).for_each(|kind| memory.whereabouts[pieces(kind)].sort_unstable());
+        memory.kinds = std::array::from_fn(|card| {
+            old_cards.get(card).map_or(PackedKinds::EMPTY, |&old| memory.kinds(old))
+        });
+        memory.whereabouts = memory.whereabouts.map(|cards| cards.iter().map(renumber).collect());
+        (0..KINDS.len() as u8)
+            .for_each(|kind| memory.whereabouts[pieces(kind)].sort_unstable_by_key(|cards| cards.bits()));
         (board, memory)
     }
 }
 
 impl TricksAndWits {
-    fn discards(&self, hidden: &Hidden) -> u64 {
-        hidden
-            .decks
-            .iter()
-            .chain(&hidden.hands)
-            .fold(self.cards.decks[0] | self.cards.decks[1], |cards, held| cards & !held)
+    fn discards(&self, hidden: &Hidden) -> ActionCards {
+        hidden.decks.iter().chain(&hidden.hands).fold(self.decks.all(), |cards, &held| cards - held)
     }
 }
 
@@ -198,6 +206,6 @@ impl TricksAndWits {
 #[inline(always)]
 fn put_kinds<const N: usize>(memory: &Memory, cards: [Card; N], writer: &mut impl ObservationWriter) {
     for card in cards {
-        writer.put_flags(KINDS.len(), memory.kinds(card).into());
+        writer.put_flags(KINDS.len(), memory.kinds(card).bits());
     }
 }

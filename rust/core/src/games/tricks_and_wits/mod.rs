@@ -6,17 +6,21 @@ mod cards;
 mod invariants;
 mod knowledge;
 mod memory;
+mod pairs;
 mod places;
 mod rules;
 mod sampling;
+mod setup;
 mod stored;
 mod strategy;
 mod table;
 
 use serde::Deserialize;
 
-use self::cards::{ActionCards, Verb};
+use self::cards::{Decks, KINDS, NUMBERS, VERBS, Verb};
+use self::places::{ROWS, SLOTS};
 use crate::game::{Seat, Seating, Seats};
+use crate::games::setup::Keyed;
 use crate::util::bits::{has, low_mask};
 
 const MAX_PLAYERS: usize = 4;
@@ -29,24 +33,21 @@ const MAX_TRICK_ROLLS: u8 = 8;
 const MIXES: u8 = 2;
 const DIE: u8 = 3;
 
-/// The first action id of each group.
-mod action {
-    pub const PLAY: u8 = 0;
-    pub const VERB: u8 = 36;
-    pub const SKIP: u8 = 43;
-    pub const SHADOW_FIRST: u8 = 50;
-    pub const PAIR: u8 = 52;
-    pub const LEFT: u8 = 54;
-    pub const ROW: u8 = 56;
-    pub const SLOT: u8 = 59;
-}
-
-/// The first outcome id of each group.
-mod outcome {
-    pub const CARD: u8 = 0;
-    pub const DEAL: u8 = 6;
-    pub const ROLL: u8 = 42;
-}
+crate::ids!(mod action {
+    PLAY[NUMBERS],
+    VERB[VERBS],
+    SKIP,
+    SAY[KINDS.len()],
+    SHADOW_FIRST,
+    CARD_FIRST,
+    PAIR,
+    END,
+    LEFT,
+    RIGHT,
+    ROW[ROWS.len()],
+    SLOT[SLOTS],
+});
+crate::ids!(mod outcome { CARD[KINDS.len()], DEAL[NUMBERS], ROLL[6] });
 
 #[derive(Clone, Copy, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -76,49 +77,27 @@ enum Reason {
     NoPrize,
 }
 
+/// Whether a matching pair leaves the game before its two rolls or after them.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum PairsLeave {
+    #[default]
+    First,
+    Last,
+}
+
 #[derive(Clone, Deserialize)]
-#[serde(from = "Setup")]
+#[serde(try_from = "Keyed<setup::Setup>")]
 pub struct TricksAndWits {
     seating: Seating,
     /// The Kids have the seats below this number, and the Witches the rest.
     kids: u8,
     alone: Seats,
     talk: bool,
-    cards: ActionCards,
+    pairs_leave: PairsLeave,
+    decks: Decks,
     die: [Verb; 6],
     shadow: [Verb; ROUNDS as usize],
-}
-
-#[derive(Deserialize)]
-struct Setup {
-    players: Seating,
-    lone: String,
-    talk: bool,
-    cards: CardFile,
-}
-
-#[derive(Deserialize)]
-struct CardFile {
-    actions: ActionCards,
-    rolls: Rolls,
-}
-
-#[derive(Deserialize)]
-struct Rolls {
-    die: [Verb; 6],
-    shadow: [Verb; ROUNDS as usize],
-}
-
-impl From<Setup> for TricksAndWits {
-    fn from(Setup { players, lone, talk, cards: CardFile { actions, rolls } }: Setup) -> Self {
-        let (kids, alone) = match (players.0, lone.as_str()) {
-            (2, _) => (1, 0b11),
-            (3, "kids") => (1, 0b001),
-            (3, _) => (2, 0b100),
-            _ => (2, 0),
-        };
-        Self { seating: players, kids, alone, talk, cards: actions, die: rolls.die, shadow: rolls.shadow }
-    }
 }
 
 impl TricksAndWits {

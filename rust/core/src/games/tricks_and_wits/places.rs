@@ -5,7 +5,7 @@
 
 use super::MAX_PLAYERS;
 use crate::game::{Seat, Seating};
-use crate::util::bits::{bit, bit_if, has, low_mask, members, size};
+use crate::util::bits::{BitSet, IndexUnchecked, bit, low_mask};
 
 pub type Card = u8;
 /// The 15 places of the center by row, then three for each seat's stash.
@@ -13,15 +13,30 @@ pub type Slot = u8;
 /// The three rows, then each seat's stash.
 pub type List = u8;
 
+pub enum OfCards {}
+pub type Cards = BitSet<OfCards>;
+/// A set of cards in two bytes, for a memory or an event.
+pub type PackedCards = BitSet<OfCards, u16>;
+
+pub enum OfSlots {}
+pub type Slots = BitSet<OfSlots>;
+
+pub enum OfRows {}
+pub type Rows = BitSet<OfRows>;
+
+/// A list keeps each card in this many bits, and [`NO_CARD`] has them all set.
+const CARD_BITS: u8 = 4;
 pub const NO_CARD: Card = 15;
 pub const ROWS: [&str; 3] = ["a", "b", "c"];
 pub const ROW_LENGTH: u8 = 5;
 pub const STASH_LENGTH: u8 = 3;
 pub const FIRST_STASH_SLOT: Slot = 15;
-/// The set of the center's slots.
-pub const CENTER: u64 = low_mask(FIRST_STASH_SLOT);
+pub const SLOTS: u8 = FIRST_STASH_SLOT + STASH_LENGTH * MAX_PLAYERS as u8;
+pub const CENTER: Slots = Slots::below(FIRST_STASH_SLOT);
 
-const FIRST_SLOT: [Slot; 9] = [0, 5, 10, 15, 18, 21, 24, 27, 27];
+// These tables are padded to powers of two with a spare list, which has no slots.
+const FIRST_SLOT: [Slot; 8] = [0, 5, 10, 15, 18, 21, 24, 27];
+const END_SLOT: [Slot; 8] = [5, 10, 15, 18, 21, 24, 27, 27];
 const LIST_OF: [List; 32] =
     [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7];
 
@@ -38,24 +53,25 @@ pub fn owner(slot: Slot) -> Option<Seat> {
 
 #[inline(always)]
 fn list_of(slot: Slot) -> List {
-    LIST_OF[usize::from(slot % 32)]
+    LIST_OF.at_unchecked(slot)
 }
 
 #[inline(always)]
 fn first_slot(list: List) -> Slot {
-    FIRST_SLOT[usize::from(list % 8)]
+    FIRST_SLOT.at_unchecked(list)
 }
 
-/// The set of all slots of a list, in use or not.
+/// All slots of a list, in use or not. The difference of two single bits is the run of bits between them.
 #[inline(always)]
-fn room_of(list: List) -> u64 {
-    bit(FIRST_SLOT[usize::from(list % 8) + 1]) - bit(first_slot(list))
+fn room_of(list: List) -> Slots {
+    Slots::from_bits(bit(END_SLOT.at_unchecked(list)) - bit(first_slot(list)))
 }
 
 /// A set of slots with the stashes counted from that of `seat`, as actions name them.
 #[inline(always)]
-pub fn relative(seating: Seating, slots: u64, seat: Seat) -> u64 {
-    slots & CENTER | seating.turned(slots >> FIRST_STASH_SLOT, STASH_LENGTH, seat) << FIRST_STASH_SLOT
+pub fn relative(seating: Seating, slots: Slots, seat: Seat) -> Slots {
+    let stashes = seating.turned(slots.bits() >> FIRST_STASH_SLOT, STASH_LENGTH, seat);
+    slots & CENTER | Slots::from_bits(stashes << FIRST_STASH_SLOT)
 }
 
 /// The slot that `seat` means by a relative one.
@@ -85,117 +101,127 @@ pub fn slot_name(slot: Slot) -> String {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Places {
-    /// The cards of each list from the left, four bits each, then [`NO_CARD`]s. The spare list saves a bounds check.
+    /// The cards of each list from the left, and then [`NO_CARD`]s. The last list is the spare one.
     pub(super) lists: [u32; ROWS.len() + MAX_PLAYERS + 1],
-    /// The set of slots that hold a card.
-    pub occupied: u64,
-    /// The set of slots whose card has a token.
-    pub marked: u64,
+    /// The slots that hold a card.
+    pub occupied: Slots,
+    /// The slots whose card has a token.
+    pub marked: Slots,
 }
 
 impl Places {
-    pub const EMPTY: Self = Self { lists: [u32::MAX; 8], occupied: 0, marked: 0 };
+    pub const EMPTY: Self = Self { lists: [u32::MAX; 8], occupied: Slots::EMPTY, marked: Slots::EMPTY };
 
-    /// The set of a list's slots that hold a card.
+    /// The slots of a list that hold a card.
     #[inline(always)]
-    pub fn slots(&self, list: List) -> u64 {
+    pub fn slots(&self, list: List) -> Slots {
         self.occupied & room_of(list)
     }
 
     #[inline(always)]
     pub fn len(&self, list: List) -> u8 {
-        size(self.slots(list))
+        self.slots(list).len()
+    }
+
+    /// A row has room if its last slot is free. The shifts bring slots 4, 9 and 14 to bits 0, 1 and 2.
+    #[inline(always)]
+    pub fn rows_with_room(&self) -> Rows {
+        let free = !self.occupied.bits();
+        Rows::from_bits((free >> 4 & 1) | (free >> 8 & 2) | (free >> 12 & 4))
+    }
+
+    /// A slot's list, and the first of its bits there.
+    #[inline(always)]
+    fn locate(slot: Slot) -> (List, u8) {
+        (list_of(slot), CARD_BITS * (slot - first_slot(list_of(slot))))
     }
 
     #[inline(always)]
-    pub fn rows_with_room(&self) -> u64 {
-        let free = !self.occupied;
-        (free >> 4 & 1) | (free >> 8 & 2) | (free >> 12 & 4)
-    }
-
-    #[inline(always)]
-    fn locate(slot: Slot) -> (usize, u8) {
-        (usize::from(list_of(slot) % 8), 4 * (slot - first_slot(list_of(slot))))
+    fn card_at(&self, list: List, shift: u8) -> Card {
+        (self.lists.at_unchecked(list) >> shift) as u8 & NO_CARD
     }
 
     #[inline(always)]
     pub fn card(&self, slot: Slot) -> Card {
         let (list, shift) = Self::locate(slot);
-        (self.lists[list] >> shift) as u8 % 16
+        self.card_at(list, shift)
     }
 
-    /// The set of the cards in a set of slots.
     #[inline(always)]
-    pub fn cards(&self, slots: u64) -> u64 {
-        members(slots).fold(0, |cards, slot| cards | bit(self.card(slot)))
+    pub fn cards(&self, slots: Slots) -> Cards {
+        slots.iter().map(|slot| self.card(slot)).collect()
     }
 
     /// The cards in the first `N` slots of a list, with [`NO_CARD`] in the empty ones.
     #[inline(always)]
     pub fn list<const N: usize>(&self, list: List) -> [Card; N] {
-        std::array::from_fn(|index| (self.lists[usize::from(list % 8)] >> (4 * index)) as u8 % 16)
+        std::array::from_fn(|index| self.card_at(list, CARD_BITS * index as u8))
     }
 
-    /// The set of the cards in a seat's stash.
+    /// The cards in a seat's stash.
     #[inline(always)]
-    pub fn stashed(&self, seat: Seat) -> u64 {
+    pub fn stashed(&self, seat: Seat) -> Cards {
         let [left, middle, right] = self.list(stash(seat));
-        (bit(left) | bit(middle) | bit(right)) & !bit(NO_CARD)
+        (Cards::only(left) | Cards::only(middle) | Cards::only(right)) - Cards::only(NO_CARD)
     }
 
     /// Whether every list is closed up, with nothing beyond its end.
     pub fn is_tidy(&self) -> bool {
         (0..).zip(self.lists).all(|(list, cards)| {
-            self.slots(list) == low_mask(self.len(list)) << first_slot(list)
-                && !cards >> (4 * self.len(list)) == 0
+            self.slots(list).bits() == low_mask(self.len(list)) << first_slot(list)
+                && !cards >> (CARD_BITS * self.len(list)) == 0
         })
     }
 
     pub fn find(&self, card: Card) -> Option<Slot> {
-        members(self.occupied).find(|&slot| self.card(slot) == card)
+        self.occupied.iter().find(|&slot| self.card(slot) == card)
     }
 
+    /// Puts another card in a slot, by flipping the bits in which the two differ.
     #[inline(always)]
     pub fn replace(&mut self, slot: Slot, card: Card) {
         let (list, shift) = Self::locate(slot);
-        self.lists[list] ^= u32::from(self.card(slot) ^ card) << shift;
+        *self.lists.at_unchecked_mut(list) ^= u32::from(self.card(slot) ^ card) << shift;
     }
 
-    /// Takes a card out, with whether it has a token, and closes up its list.
+    /// Takes a card out, with whether it has a token, and closes up its list: all that lies to its right
+    /// shifts down by one place.
     #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> (Card, bool) {
-        let removed = (self.card(slot), has(self.marked, slot));
+        let removed = (self.card(slot), self.marked.contains(slot));
         let (list, shift) = Self::locate(slot);
-        let left = low_mask(shift) as u32;
-        self.lists[list] =
-            self.lists[list] & left | (self.lists[list] >> 4 | u32::from(NO_CARD) << 28) & !left;
-        let moving = room_of(list as List) & !low_mask(slot);
-        let close_up = |slots: u64| slots & !moving | (slots & moving) >> 1 & moving;
+        let (cards, left) = (self.lists.at_unchecked_mut(list), low_mask(shift) as u32);
+        *cards = *cards & left | (*cards >> CARD_BITS | u32::from(NO_CARD) << (32 - CARD_BITS)) & !left;
+        let moving = room_of(list) - Slots::below(slot);
+        let close_up =
+            |slots: Slots| (slots - moving) | Slots::from_bits((slots & moving).bits() >> 1) & moving;
         (self.occupied, self.marked) = (close_up(self.occupied), close_up(self.marked));
         removed
     }
 
-    /// Adds a card at one end of a list that has room, and gives its slot.
+    /// Adds a card at one end of a list that must have room, and gives its slot.
     #[inline(always)]
-    pub fn insert(&mut self, list: List, (card, marked): (Card, bool), at_left: bool) -> Slot {
+    pub fn insert_unchecked(&mut self, list: List, (card, marked): (Card, bool), at_left: bool) -> Slot {
         let end = first_slot(list) + self.len(list);
+        debug_assert!(room_of(list).contains(end));
         let slot = std::hint::select_unpredictable(at_left, first_slot(list), end);
-        let (index, shift) = Self::locate(slot);
-        let left = low_mask(shift) as u32;
-        self.lists[index] =
-            self.lists[index] & left | u32::from(card) << shift | (self.lists[index] & !left) << 4;
-        let moving = room_of(list) & !low_mask(slot);
-        self.marked = self.marked & !moving | (self.marked & moving) << 1 | bit_if(slot, marked);
-        self.occupied |= bit(end);
+        let shift = CARD_BITS * (slot - first_slot(list));
+        let (cards, left) = (self.lists.at_unchecked_mut(list), low_mask(shift) as u32);
+        *cards = *cards & left | u32::from(card) << shift | (*cards & !left) << CARD_BITS;
+        let moving = room_of(list) - Slots::below(slot);
+        let moved = Slots::from_bits((self.marked & moving).bits() << 1);
+        self.marked = (self.marked - moving) | moved | Slots::only_if(slot, marked);
+        self.occupied.insert(end);
         slot
     }
 
+    /// Two cards change places. If just one has a token, flipping both of their bits moves it.
     #[inline(always)]
     pub fn swap(&mut self, first: Slot, second: Slot) {
         let cards = (self.card(first), self.card(second));
         self.replace(first, cards.1);
         self.replace(second, cards.0);
-        let differ = has(self.marked, first) != has(self.marked, second);
-        self.marked ^= bit_if(first, differ) | bit_if(second, differ);
+        let differ = self.marked.contains(first) != self.marked.contains(second);
+        self.marked ^= Slots::only_if(first, differ) | Slots::only_if(second, differ);
     }
 }

@@ -2,18 +2,17 @@
 
 use strum::VariantNames;
 
-use super::actions::show;
-use super::board::{Board, Claim, Event, Hidden, Phase, Roll, Rolls, whole_box};
-use super::cards::{BOOK, CARDS, KINDS, NUMBERS, PAIRING, SPECIAL, Verb};
-use super::places::{FIRST_STASH_SLOT, Places, ROW_LENGTH, ROWS, STASH_LENGTH, action_name, stash};
+use super::board::{Board, Claim, Event, Hidden, Phase, Rolls, whole_box};
+use super::cards::{ActionCards, BOOK, CARDS, KINDS, NUMBERS, PackedKinds, SPECIAL, Verb, Verbs, numbered};
+use super::places::{FIRST_STASH_SLOT, Places, ROW_LENGTH, ROWS, STASH_LENGTH, Slots, action_name, stash};
 use super::{
-    DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, ROUNDS, Reason, StepKind, TricksAndWits, action, outcome,
+    DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, PairsLeave, ROUNDS, Reason, StepKind, TricksAndWits,
+    action, outcome,
 };
 use crate::game::{
-    AnyOf, Ask, Counted, Driver, EVERYONE, Ending, GameInfo, Rules, Seat, Seating, UpTo, WorldOf, names,
-    singleton, words,
+    Ask, Counted, Driver, Ending, GameInfo, Rules, Seat, Seating, UpTo, WorldOf, names, singleton, words,
 };
-use crate::util::bits::{bit, has, low_mask, lowest, mask_where, members, size};
+use crate::util::bits::{IndexUnchecked, lowest, mask_where};
 use crate::util::counts::Counts;
 
 pub type World = WorldOf<TricksAndWits>;
@@ -50,7 +49,6 @@ impl Rules for TricksAndWits {
             teams: self.seating.each(|seat| self.team(seat) as u8),
             actions: actions.concat(),
             outcomes: [names("card", KINDS), names("deal", 1..=NUMBERS), names("roll", 1..=6)].concat(),
-
             max_decisions: 5 * turns + 3 + 5 * actions_taken,
             max_chance_steps: CARDS as u32
                 + u32::from(HAND_SIZE) * turns
@@ -63,7 +61,7 @@ impl Rules for TricksAndWits {
         let stashes = (0..self.seating.0)
             .flat_map(|seat| std::iter::repeat_n(stash(seat), 1 + usize::from(self.is_alone(seat))));
         for (card, list) in (0..).zip(stashes.chain([0, 0, 0, 1, 1, 1, 2, 2, 2])) {
-            places.insert(list, (card, false), false);
+            places.insert_unchecked(list, (card, false), false);
         }
         let board = Board {
             places,
@@ -74,12 +72,13 @@ impl Rules for TricksAndWits {
             turn: 0,
             round: 1,
             played: [0; MAX_PLAYERS],
-            chosen: 0,
-            verbs: 0,
-            second_action: 0,
+            chosen: Slots::EMPTY,
+            verbs: Verbs::EMPTY,
+            second_action: Verbs::EMPTY,
             trick_rolls: 0,
-            deck_sizes: self.cards.decks.map(size),
-            removed: 0,
+            deck_sizes: self.decks.of_team.map(ActionCards::len),
+            removed: PackedKinds::EMPTY,
+            leaving: PackedKinds::EMPTY,
             claims: [None; MAX_PLAYERS],
         };
         World {
@@ -87,7 +86,7 @@ impl Rules for TricksAndWits {
             secret: Hidden {
                 kinds: Hidden::NO_KINDS,
                 pool: whole_box(),
-                decks: self.cards.decks,
+                decks: self.decks.of_team,
                 ..Hidden::default()
             },
         }
@@ -111,6 +110,7 @@ impl Rules for TricksAndWits {
                 Phase::Side => self.take(world, driver)?,
                 Phase::Pair => self.pair(world, driver)?,
                 Phase::Roll => self.roll(&mut world.public, driver)?,
+                Phase::Leave => self.leave(world, driver),
                 Phase::Over(ending) => return Ok(ending),
             }
         }
@@ -125,6 +125,11 @@ impl Rules for TricksAndWits {
         } else {
             Reason::Book
         }) as u8
+    }
+
+    /// Only a pair that leaves last needs [`Board::leaving`], so other games keep the forms of version 1.
+    fn stored_version(&self) -> u8 {
+        if self.pairs_leave == PairsLeave::Last { 2 } else { 1 }
     }
 
     fn check(&self, world: &World) -> Result<(), &'static str> {
@@ -146,21 +151,20 @@ impl TricksAndWits {
             let (mut deck, mut cards) = (hidden.decks[team], board.deck_sizes[team]);
             while dealt < HAND_SIZE {
                 if cards == 0 {
-                    deck = hidden.hands.iter().fold(self.cards.decks[team], |deck, hand| deck & !hand);
-                    cards = size(deck);
+                    deck = hidden.hands.iter().fold(self.decks.of_team[team], |deck, &hand| deck - hand);
+                    cards = deck.len();
                     driver.emit(Event::Refilled { team: team as u8 });
                 }
                 let ask =
                     Ask::chance(team as u8, StepKind::Deal as u8, outcome::DEAL).remaining(HAND_SIZE - dealt);
-                let card = driver
-                    .ask(ask.seen_by(singleton(seat)), Counted(AnyOf(deck), cards))
-                    .inspect_err(|_| {
+                let card =
+                    driver.ask(ask.seen_by(singleton(seat)), Counted(deck, cards)).inspect_err(|_| {
                         (board.phase, hidden.decks[team], board.deck_sizes[team]) =
                             (Phase::Deal(dealt), deck, cards);
                     })?;
-                hidden.hands[usize::from(seat % 4)] |= bit(card);
+                hidden.hands.at_unchecked_mut(seat).insert(card);
                 driver.emit(Event::Dealt { seat, card });
-                (deck, cards, dealt) = (deck ^ bit(card), cards - 1, dealt + 1);
+                (deck, cards, dealt) = (deck ^ ActionCards::only(card), cards - 1, dealt + 1);
             }
             (hidden.decks[team], board.deck_sizes[team]) = (deck, cards);
             (board.seat, dealt) = (self.seating.after(seat, 1), 0);
@@ -176,26 +180,27 @@ impl TricksAndWits {
         while board.seat < self.seating.0 {
             let seat = board.seat;
             let ask = Ask::seat(seat, StepKind::Play as u8, action::PLAY).seen_by(singleton(seat));
-            let number = 1 + driver.ask(ask, AnyOf(hidden.hands[usize::from(seat % 4)]))?;
-            hidden.sealed[usize::from(seat % 4)] = number;
+            let number = 1 + driver.ask(ask, hidden.hands.at_unchecked(seat))?;
+            *hidden.sealed.at_unchecked_mut(seat) = number;
             driver.emit(Event::Sealed { seat, number });
             board.seat += 1;
         }
-        (board.played, hidden.hands) = (std::mem::take(&mut hidden.sealed), [0; MAX_PLAYERS]);
+        (board.played, hidden.hands) =
+            (std::mem::take(&mut hidden.sealed), [ActionCards::EMPTY; MAX_PLAYERS]);
         driver.emit(Event::Shown { played: board.played });
         Ok(self.next_turn(world, 0))
     }
 
     /// Starts the turn of the lowest card above `number`, or else ends the round.
     #[inline(always)]
-    fn next_turn(&self, world: &mut World, number: u8) -> Phase {
+    pub(super) fn next_turn(&self, world: &mut World, number: u8) -> Phase {
         let board = &mut world.public;
-        let later = board.played.iter().fold(0, |numbers, &number| numbers | bit(number % 64))
-            & !low_mask(number + 1);
+        let later = board.played.iter().fold(ActionCards::EMPTY, |cards, &number| cards | numbered(number))
+            - ActionCards::below(number);
         board.trick_rolls = 0;
-        if later != 0 {
+        if !later.is_empty() {
             let seat = lowest(mask_where(MAX_PLAYERS as u8, |seat| {
-                board.played[usize::from(seat)] == lowest(later)
+                board.played[usize::from(seat)] == later.first_unchecked() + 1
             }));
             (board.turn, board.seat) = (seat, seat);
             return if self.talk && !self.is_alone(board.seat) {
@@ -217,7 +222,7 @@ impl TricksAndWits {
         if self.is_alone(board.turn) {
             Phase::Order
         } else {
-            board.offer(self.cards.verbs(played(board) - 1))
+            board.offer(self.decks.verbs(played(board) - 1))
         }
     }
 
@@ -239,7 +244,7 @@ impl TricksAndWits {
     fn order<D: Driver<Event>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
         let first =
             driver.ask(Ask::seat(board.seat, StepKind::Order as u8, action::SHADOW_FIRST), UpTo(2))?;
-        let actions = [self.shadow[usize::from(board.round - 1)].only(), self.cards.verbs(played(board) - 1)];
+        let actions = [self.shadow[usize::from(board.round - 1)].only(), self.decks.verbs(played(board) - 1)];
         board.second_action = actions[usize::from(first == 0)];
         Ok(board.offer(actions[usize::from(first != 0)]))
     }
@@ -250,11 +255,12 @@ impl TricksAndWits {
         Ok(board.offer(self.die[usize::from(face)].only()))
     }
 
-    /// What follows a finished action: a waiting roll, the second action, a pair, or the next turn.
+    /// What follows a finished action: a waiting roll, a pair's leaving, the second action, a new pair, or the
+    /// next turn.
     #[inline(always)]
     pub(super) fn after_action(&self, world: &mut World) -> Phase {
         let board = &mut world.public;
-        (board.verbs, board.chosen) = (0, 0);
+        (board.verbs, board.chosen) = (Verbs::EMPTY, Slots::EMPTY);
         while let Some(roll) = board.rolls.pop() {
             if !roll.for_trick || board.trick_rolls < MAX_TRICK_ROLLS {
                 board.trick_rolls += u8::from(roll.for_trick);
@@ -263,7 +269,9 @@ impl TricksAndWits {
             }
         }
         board.seat = board.turn;
-        if board.second_action != 0 {
+        if !board.leaving.is_empty() {
+            Phase::Leave
+        } else if !board.second_action.is_empty() {
             let verbs = std::mem::take(&mut board.second_action);
             board.offer(verbs)
         } else if board.places.len(stash(board.seat)) >= 2 {
@@ -271,31 +279,6 @@ impl TricksAndWits {
         } else {
             self.next_turn(world, played(&world.public))
         }
-    }
-
-    #[inline(always)]
-    fn pair<D: Driver<Event>>(&self, world: &mut World, driver: &mut D) -> Next<D> {
-        let (seat, twice) =
-            (world.public.seat, stash_kinds(world, world.public.seat).one_fewer_of_each().kinds() & PAIRING);
-        if driver
-            .ask(Ask::seat(seat, StepKind::Pair as u8, action::PAIR), AnyOf(0b10 | u64::from(twice != 0)))?
-            != 0
-        {
-            return Ok(self.next_turn(world, played(&world.public)));
-        }
-        let matching = members(world.public.places.slots(stash(seat)))
-            .filter(|&slot| has(twice, world.secret.kind(world.public.places.card(slot))));
-        let slots = matching.fold(0, |slots, slot| slots | bit(slot));
-        members(slots).for_each(|slot| show(world, slot, EVERYONE, driver));
-        let board = &mut world.public;
-        board.drop_claims(board.places.cards(slots));
-        // Removing the first card moves the second one place to the left.
-        for (gone, slot) in (0..).zip(members(slots)) {
-            board.places.remove(slot - gone);
-            board.rolls.push(Roll { seat, for_trick: false });
-        }
-        board.removed |= twice as u8;
-        Ok(self.after_action(world))
     }
 
     #[inline]
@@ -308,8 +291,8 @@ impl TricksAndWits {
 
 /// The number on the card of the seat whose turn it is.
 #[inline(always)]
-fn played(board: &Board) -> u8 {
-    board.played[usize::from(board.turn % 4)]
+pub fn played(board: &Board) -> u8 {
+    board.played.at_unchecked(board.turn)
 }
 
 /// The kinds in a stash, with its empty slots as a kind of their own.

@@ -4,10 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::TricksAndWits;
 use super::board::{Board, Hidden};
-use super::cards::{CARDS, PIECES};
+use super::cards::{ActionCards, CARDS, PIECES};
 use super::memory::Memory;
+use super::places::{Cards, PackedCards};
 use crate::game::{InfoState, Seat, take_some};
-use crate::util::bits::{bit, low_mask, lowest, members, size};
+
 use crate::util::counts::Counts;
 use crate::util::rng::Stream;
 
@@ -16,10 +17,10 @@ use crate::util::rng::Stream;
 pub struct Arrangements {
     /// The kinds of the cards that are known.
     known: [u8; 16],
-    /// The set of all other cards.
-    open: u64,
+    /// All other cards.
+    open: Cards,
     /// The kind and whereabouts of each piece that may be on some open cards only.
-    confined: ArrayVec<(u8, u64), CARDS>,
+    confined: ArrayVec<(u8, Cards), CARDS>,
     /// The kinds of the pieces that may be on any.
     loose: ArrayVec<u8, CARDS>,
     /// For each set of cards taken by the first confined pieces, the ways to place the rest, plus 1.
@@ -28,54 +29,55 @@ pub struct Arrangements {
 
 impl Arrangements {
     pub fn new(memory: &Memory) -> Self {
-        let pieces = || PIECES.into_iter().zip(memory.whereabouts.map(u64::from));
-        let (mut known, mut open) = (Hidden::NO_KINDS, low_mask(CARDS as u8));
-        for (kind, card) in pieces().filter(|(_, cards)| cards.is_power_of_two()) {
-            known[usize::from(lowest(card))] = kind;
-            open &= !card;
+        let pieces = || PIECES.into_iter().zip(memory.whereabouts.map(PackedCards::resize::<u64>));
+        let (mut known, mut open) = (Hidden::NO_KINDS, Cards::below(CARDS as u8));
+        for (kind, card) in pieces().filter(|(_, cards)| cards.is_single()) {
+            known[usize::from(card.first_unchecked())] = kind;
+            open -= card;
         }
-        let unknown = || {
-            pieces().filter(|(_, cards)| !cards.is_power_of_two()).map(|(kind, cards)| (kind, cards & open))
-        };
+        let unknown =
+            || pieces().filter(|(_, cards)| !cards.is_single()).map(|(kind, cards)| (kind, cards & open));
         let confined: ArrayVec<_, CARDS> = unknown().filter(|&(_, cards)| cards != open).collect();
         let loose = unknown().filter(|&(_, cards)| cards == open).map(|(kind, _)| kind).collect();
-        let ways = vec![0; if confined.is_empty() { 1 } else { open as usize + 1 }];
+        let ways = vec![0; if confined.is_empty() { 1 } else { open.bits() as usize + 1 }];
         let mut arrangements = Self { known, open, confined, loose, ways };
-        arrangements.count(0);
+        arrangements.count(Cards::EMPTY);
         arrangements
     }
 
-    fn count(&mut self, taken: u64) -> u64 {
-        if self.ways[taken as usize] == 0 {
-            let ways = match self.confined.get(usize::from(size(taken))) {
-                Some(&(_, cards)) => members(cards & !taken).map(|card| self.count(taken | bit(card))).sum(),
+    fn count(&mut self, taken: Cards) -> u64 {
+        if self.ways[taken.bits() as usize] == 0 {
+            let ways = match self.confined.get(usize::from(taken.len())) {
+                Some(&(_, cards)) => {
+                    (cards - taken).iter().map(|card| self.count(taken | Cards::only(card))).sum()
+                }
                 None => 1,
             };
-            self.ways[taken as usize] = ways + 1;
+            self.ways[taken.bits() as usize] = ways + 1;
         }
         self.ways(taken)
     }
 
-    fn ways(&self, taken: u64) -> u64 {
-        self.ways[taken as usize] - 1
+    fn ways(&self, taken: Cards) -> u64 {
+        self.ways[taken.bits() as usize] - 1
     }
 
     /// The kind of each card.
     fn draw(&self, stream: &mut Stream) -> [u8; 16] {
-        let (mut kinds, mut taken) = (self.known, 0);
+        let (mut kinds, mut taken) = (self.known, Cards::EMPTY);
         for &(kind, cards) in &self.confined {
             let (rank, mut passed) = (stream.below(self.ways(taken)), 0);
-            let card = members(cards & !taken).find(|&card| {
-                passed += self.ways(taken | bit(card));
+            let card = (cards - taken).iter().find(|&card| {
+                passed += self.ways(taken | Cards::only(card));
                 passed > rank
             });
             // The truth is one arrangement, so only a damaged memory has none.
             let Some(card) = card else { return kinds };
             kinds[usize::from(card)] = kind;
-            taken |= bit(card);
+            taken |= Cards::only(card);
         }
         let mut loose = self.loose.clone();
-        for card in members(self.open & !taken).take(loose.len()) {
+        for card in (self.open - taken).iter().take(loose.len()) {
             kinds[usize::from(card)] = loose.swap_remove(stream.below(loose.len() as u64) as usize);
         }
         kinds
@@ -96,15 +98,14 @@ impl TricksAndWits {
             sealed: memory.sealed,
             ..Hidden::default()
         };
-        hidden.pool =
-            members(board.mixing).map(|slot| Counts::one(hidden.kind(board.places.card(slot)))).sum();
+        hidden.pool = board.mixing.iter().map(|slot| Counts::one(hidden.kind(board.places.card(slot)))).sum();
         let mut unseen =
-            self.cards.decks.map(|deck| deck & !memory.spent & !memory.hands[usize::from(viewer)]);
+            self.decks.of_team.map(|deck| deck - memory.spent - memory.hands[usize::from(viewer)]);
         for seat in self.seating.clockwise(viewer).skip(1) {
             deal_hand(&mut hidden, board, seat, &mut unseen[self.team(seat)], stream);
         }
         for ((deck, mut unseen), cards) in hidden.decks.iter_mut().zip(unseen).zip(board.deck_sizes) {
-            let discards = size(unseen).saturating_sub(cards);
+            let discards = unseen.len().saturating_sub(cards);
             take_some(&mut unseen, discards, stream);
             *deck = unseen;
         }
@@ -112,10 +113,10 @@ impl TricksAndWits {
     }
 }
 
-fn deal_hand(hidden: &mut Hidden, board: &Board, seat: Seat, unseen: &mut u64, stream: &mut Stream) {
+fn deal_hand(hidden: &mut Hidden, board: &Board, seat: Seat, unseen: &mut ActionCards, stream: &mut Stream) {
     let hand = take_some(unseen, board.hand_size(seat), stream);
     hidden.hands[usize::from(seat)] = hand;
     if board.has_sealed(seat) {
-        hidden.sealed[usize::from(seat)] = 1 + lowest(take_some(&mut { hand }, 1, stream));
+        hidden.sealed[usize::from(seat)] = 1 + take_some(&mut { hand }, 1, stream).first_unchecked();
     }
 }

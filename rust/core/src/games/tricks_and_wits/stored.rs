@@ -1,8 +1,9 @@
 //! The stored forms of Tricks & Wits.
 
 use super::board::{Board, Claim, Event, Hidden, Phase, Rolls};
+use super::cards::{ActionCards, PackedKinds, Verbs};
 use super::memory::Memory;
-use super::places::Places;
+use super::places::{PackedCards, Places, Slots};
 use crate::game::Ending;
 use crate::stored;
 use crate::util::counts::Counts;
@@ -11,19 +12,20 @@ stored!(
     struct Board {
         places: Places,
         rolls: Rolls,
-        mixing: u64,
-        chosen: u64,
+        mixing: Slots,
+        chosen: Slots,
         phase: Phase,
         seat: u8,
         turn: u8,
         round: u8,
         played: [u8; 4],
-        verbs: u8,
-        second_action: u8,
+        verbs: Verbs,
+        second_action: Verbs,
         trick_rolls: u8,
         deck_sizes: [u8; 2],
-        removed: u8,
+        removed: PackedKinds,
         claims: [Option<Claim>; 4],
+        leaving: PackedKinds [since 2 or PackedKinds::EMPTY],
     }
 );
 
@@ -43,13 +45,14 @@ stored!(enum Phase {
     12 => Pair,
     13 => Roll,
     14 => Over(ending: Ending),
+    15 => Leave,
 });
 
 stored!(
     struct Places {
         lists: [u32; 8],
-        occupied: u64,
-        marked: u64,
+        occupied: Slots,
+        marked: Slots,
     }
 );
 stored!(struct Rolls { 0: u64 });
@@ -64,26 +67,26 @@ stored!(
     struct Hidden {
         kinds: [u8; 16],
         pool: Counts<1>,
-        decks: [u64; 2],
-        hands: [u64; 4],
+        decks: [ActionCards; 2],
+        hands: [ActionCards; 4],
         sealed: [u8; 4],
     }
 );
 
 stored!(
     struct Memory {
-        kinds: [u8; 16],
-        whereabouts: [u16; 13],
-        hands: [u64; 4],
+        kinds: [PackedKinds; 16],
+        whereabouts: [PackedCards; 13],
+        hands: [ActionCards; 4],
         sealed: [u8; 4],
-        spent: u64,
+        spent: ActionCards,
     }
 );
 
 stored!(enum Event {
     0 => Saw { witnesses: u8, slot: u8, card: u8, kind: u8 },
     1 => NoTrick { slot: u8, card: u8 },
-    2 => Mixed { cards: u16 },
+    2 => Mixed { cards: PackedCards },
     3 => Dealt { seat: u8, card: u8 },
     4 => Sealed { seat: u8, number: u8 },
     5 => Shown { played: [u8; 4] },

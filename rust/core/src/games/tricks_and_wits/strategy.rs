@@ -5,13 +5,13 @@
 use std::hint::select_unpredictable;
 
 use super::board::{Board, Phase};
-use super::cards::{BOOK, CARDS, SPECIAL, Verb};
+use super::cards::{ActionCards, BOOK, CARDS, SPECIAL, VERBS, Verb, Verbs};
 use super::memory::Memory;
-use super::places::{Slot, relative};
+use super::places::{Cards, Rows, Slots, relative};
 use super::rules::{World, stash_kinds};
 use super::{MAX_PLAYERS, ROUNDS, TricksAndWits, action};
-use crate::game::{AnyOf, Choices, InfoState, MAX_SEATS, Seat, Strategy, best_of};
-use crate::util::bits::{IdSet, bit_if, has, low_mask, lowest, members, size};
+use crate::game::{Choices, InfoState, MAX_SEATS, Seat, Strategy, best_of};
+use crate::util::bits::{IdSet, has, lowest};
 use crate::util::cpu::Portable;
 use crate::util::rng::Word;
 
@@ -25,23 +25,26 @@ const SECOND_SPECIAL: i32 = 1300;
 const STAYS: [f32; ROUNDS as usize] = [0.0, 0.15, 0.2, 0.27, 0.37, 0.55];
 const KNOWING: [f32; ROUNDS as usize] = [0.0, 0.2, 0.22, 0.25, 0.28, 0.3];
 
+const ALL: Cards = Cards::below(CARDS as u8);
+const NONE: Cards = Cards::EMPTY;
+
 /// Some cards, and what each of them is expected to be worth.
 #[derive(Clone, Copy)]
 struct Lot {
     worth: i32,
-    cards: u64,
+    cards: Cards,
 }
 
 /// One seat's estimate of the cards, as sets of cards.
 struct Appraisal {
     /// Where the book and each special may be, the most telling first.
     prizes: [Lot; 3],
-    own: u64,
-    rivals: u64,
-    center: u64,
-    unknown: u64,
+    own: Cards,
+    rivals: Cards,
+    center: Cards,
+    unknown: Cards,
     /// The cards whose token binds this seat.
-    binding: u64,
+    binding: Cards,
     is_full: bool,
     is_last_chance: bool,
 }
@@ -53,52 +56,54 @@ impl Appraisal {
         InfoState { seat, public: board, memory }: InfoState<TricksAndWits>,
     ) -> Self {
         let (places, team) = (&board.places, rules.teammates(seat));
-        let (own, mut stashed, mut rivals) = (places.stashed(seat), 0, 0);
+        let (own, mut stashed, mut rivals) = (places.stashed(seat), NONE, NONE);
         for other in 0..MAX_PLAYERS as Seat {
             stashed |= places.stashed(other);
-            rivals |= select_unpredictable(has(team.into(), other), 0, places.stashed(other));
+            rivals |= select_unpredictable(has(team.into(), other), NONE, places.stashed(other));
         }
-        let [book, first, second] = [0, 1, 2].map(|piece| u64::from(memory.whereabouts[piece]));
-        let special = |other: u64| select_unpredictable(other & !own == 0, SECOND_SPECIAL, SINGLE_SPECIAL);
-        let lot = |cards, prize: i32| Lot { worth: prize / i32::from(size(cards).max(1)), cards };
+        let [book, first, second] = [0, 1, 2].map(|piece| memory.whereabouts[piece].resize::<u64>());
+        let special =
+            |other: Cards| select_unpredictable(other.is_subset(own), SECOND_SPECIAL, SINGLE_SPECIAL);
+        let lot = |cards: Cards, prize: i32| Lot { worth: prize / i32::from(cards.len().max(1)), cards };
         let mut prizes = [lot(book, BOOK_WORTH), lot(first, special(second)), lot(second, special(first))];
+        // A sorting network, which needs no branch.
         for (a, b) in [(0, 1), (1, 2), (0, 1)] {
             let (pair, swapped) = ((prizes[a], prizes[b]), (prizes[b], prizes[a]));
             (prizes[a], prizes[b]) = select_unpredictable(pair.0.worth < pair.1.worth, swapped, pair);
         }
         // A removed card is known to be worthless, so counting it in the center does no harm.
-        let center = low_mask(CARDS as u8) & !stashed;
+        let center = ALL - stashed;
         Self {
             prizes,
             own,
             rivals,
             center,
-            unknown: prizes.iter().fold(0, |cards, prize| {
-                cards | select_unpredictable(prize.cards.is_power_of_two(), 0, prize.cards)
+            unknown: prizes.iter().fold(NONE, |cards, prize| {
+                cards | select_unpredictable(prize.cards.is_single(), NONE, prize.cards)
             }),
-            binding: if rules.is_witch(seat) { places.cards(places.marked) } else { 0 },
-            is_full: size(own) == rules.stash_limit(seat),
-            is_last_chance: (board.round == ROUNDS) & (board.second_action == 0),
+            binding: if rules.is_witch(seat) { places.cards(places.marked) } else { NONE },
+            is_full: own.len() == rules.stash_limit(seat),
+            is_last_chance: (board.round == ROUNDS) & board.second_action.is_empty(),
         }
     }
 
     /// The most valuable of `cards`.
     #[inline(always)]
-    fn dearest(&self, cards: u64) -> Lot {
+    fn dearest(&self, cards: Cards) -> Lot {
         self.prizes.iter().fold(Lot { worth: 0, cards }, |lot, prize| {
             let better = Lot { worth: lot.worth + prize.worth, cards: lot.cards & prize.cards };
-            select_unpredictable(better.cards != 0, better, lot)
+            select_unpredictable(!better.cards.is_empty(), better, lot)
         })
     }
 
     /// The least valuable of `cards`.
     #[inline(always)]
-    fn cheapest(&self, cards: u64) -> Lot {
+    fn cheapest(&self, cards: Cards) -> Lot {
         self.prizes.iter().fold(Lot { worth: 0, cards }, |lot, prize| {
-            let worth = lot.worth + select_unpredictable(lot.cards == 0, 0, prize.worth);
+            let worth = lot.worth + select_unpredictable(lot.cards.is_empty(), 0, prize.worth);
             select_unpredictable(
-                lot.cards & !prize.cards != 0,
-                Lot { cards: lot.cards & !prize.cards, ..lot },
+                !lot.cards.is_subset(prize.cards),
+                Lot { cards: lot.cards - prize.cards, ..lot },
                 Lot { worth, ..lot },
             )
         })
@@ -107,28 +112,28 @@ impl Appraisal {
     /// For each verb, the cards to choose first and what the action is then worth. Skipping is worth 0.
     #[inline(always)]
     fn plan(&self, verb: Verb) -> Lot {
-        let within = |cards: u64| select_unpredictable(cards & self.binding != 0, self.binding, !0);
+        let within = |cards: Cards| select_unpredictable(cards.intersects(self.binding), self.binding, ALL);
         let given_up = self.cheapest(self.own).worth;
         let with = |lot: Lot, worth: i32| Lot { worth, ..lot };
         match verb {
             // A token on a worthless card wastes a Witch's action.
             Verb::Mark => with(self.cheapest(self.center), 100),
             Verb::Peek | Verb::Reveal => {
-                let lot = self.dearest(self.unknown & within(!0));
+                let lot = self.dearest(self.unknown & within(ALL));
                 let worth = lot.worth.min(BOOK_WORTH / 2) * if verb == Verb::Peek { 3 } else { 1 };
                 with(lot, select_unpredictable(self.is_last_chance, worth / 128, worth / 2))
             }
-            Verb::Shuffle => Lot { worth: self.dearest(self.own).worth / 4, cards: 0 },
-            Verb::Push => self.dearest(self.rivals & within(!self.center)),
+            Verb::Shuffle => Lot { worth: self.dearest(self.own).worth / 4, cards: NONE },
+            Verb::Push => self.dearest(self.rivals & within(ALL - self.center)),
             Verb::Swap => {
                 let (stolen, found) =
-                    (self.dearest(self.rivals & within(!0)), self.dearest(self.center & within(!0)));
+                    (self.dearest(self.rivals & within(ALL)), self.dearest(self.center & within(ALL)));
                 let lot = select_unpredictable(
                     2 * stolen.worth >= found.worth,
                     with(stolen, 2 * stolen.worth),
                     found,
                 );
-                with(lot, select_unpredictable(self.own == 0, stolen.worth, lot.worth - given_up))
+                with(lot, select_unpredictable(self.own.is_empty(), stolen.worth, lot.worth - given_up))
             }
             Verb::Take => {
                 let lot = self.dearest(self.center & within(self.center));
@@ -137,12 +142,13 @@ impl Appraisal {
         }
     }
 
-    /// The best of some verbs, as its worth above its index. With none worth anything, that is `skip`.
+    /// The best of some verbs, as a sort key: 8 times its worth plus its index, so that `/ 8` and `% 8` take it
+    /// apart. With none worth anything, the index is that of `skip`.
     #[inline(always)]
-    fn best_verb(gains: &[i32; 7], verbs: u64) -> i32 {
-        (0..7).fold(7, |best, verb| {
+    fn best_verb(gains: &[i32; VERBS as usize], verbs: Verbs) -> i32 {
+        (0..VERBS).fold(VERBS.into(), |best, verb| {
             best.max(select_unpredictable(
-                has(verbs, verb),
+                verbs.contains(verb),
                 gains[usize::from(verb)] * 8 + i32::from(verb),
                 0,
             ))
@@ -150,7 +156,7 @@ impl Appraisal {
     }
 
     #[inline(always)]
-    fn gains(&self) -> [i32; 7] {
+    fn gains(&self) -> [i32; VERBS as usize] {
         use Verb::*;
         [
             self.plan(Mark),
@@ -166,13 +172,13 @@ impl Appraisal {
 
     /// What to exchange for a card: one of this seat's worst, or if the card is its own, the best other.
     #[inline(always)]
-    fn partner(&self, card: u64) -> u64 {
-        let team = low_mask(CARDS as u8) & !self.center & !self.rivals;
-        if card & team != 0 {
-            return self.dearest((self.center | self.rivals) & !card).cards;
+    fn partner(&self, card: Cards) -> Cards {
+        let team = ALL - self.center - self.rivals;
+        if card.intersects(team) {
+            return self.dearest((self.center | self.rivals) - card).cards;
         }
-        let best_place = [self.own, team, self.center].into_iter().find(|&cards| cards & !card != 0);
-        self.cheapest(best_place.unwrap_or(0) & !card).cards
+        let best_place = [self.own, team, self.center].into_iter().find(|&cards| !cards.is_subset(card));
+        self.cheapest(best_place.unwrap_or(NONE) - card).cards
     }
 }
 
@@ -183,13 +189,15 @@ impl TricksAndWits {
         &self,
         InfoState { seat, public: board, .. }: InfoState<Self>,
         legal: &IdSet,
-        cards: u64,
+        cards: Cards,
         rng: Word,
     ) -> u8 {
-        let holding = members(board.places.occupied)
-            .fold(0, |slots, slot: Slot| slots | bit_if(slot, has(cards, board.places.card(slot))));
-        let (legal, wanted) = (legal.window(action::SLOT), relative(self.seating, holding, seat));
-        action::SLOT + AnyOf(if legal & wanted == 0 { legal } else { legal & wanted }).pick(rng, Portable)
+        let holding = board.places.occupied.iter().fold(Slots::EMPTY, |slots, slot| {
+            slots | Slots::only_if(slot, cards.contains(board.places.card(slot)))
+        });
+        let (legal, wanted) =
+            (Slots::from_bits(legal.window(action::SLOT)), relative(self.seating, holding, seat));
+        action::SLOT + (if legal.intersects(wanted) { legal & wanted } else { legal }).pick(rng, Portable)
     }
 }
 
@@ -203,15 +211,14 @@ impl Strategy for TricksAndWits {
             Phase::PutBack | Phase::Point(_) => appraisal.cheapest(appraisal.own).cards,
             Phase::Verb => {
                 return action::VERB
-                    + Appraisal::best_verb(&appraisal.gains(), legal.window(action::VERB)) as u8 % 8;
+                    + Appraisal::best_verb(&appraisal.gains(), legal.group(action::VERB, VERBS)) as u8 % 8;
             }
             // A strong verb comes first, and then a late turn, which leaves rivals less time to answer.
             Phase::Play => {
                 let (gains, possible) = (appraisal.gains(), self.possible_verbs(board, info_state.seat));
-                let strength =
-                    |card| Appraisal::best_verb(&gains, u64::from(self.cards.verbs(card)) & possible) / 8;
+                let strength = |card| Appraisal::best_verb(&gains, self.decks.verbs(card) & possible) / 8;
                 return action::PLAY
-                    + best_of(legal.window(action::PLAY), |card| {
+                    + best_of(ActionCards::from_bits(legal.window(action::PLAY)), |card| {
                         (strength(card) + 3 * i32::from(card)) as f32
                     });
             }
@@ -226,7 +233,7 @@ impl Strategy for TricksAndWits {
             // A pushed card hides best in a long row.
             Phase::Row => {
                 return action::ROW
-                    + best_of(legal.window(action::ROW), |row| {
+                    + best_of(Rows::from_bits(legal.window(action::ROW)), |row| {
                         f32::from(board.places.len(row)) + rng.fraction(row)
                     });
             }
@@ -248,7 +255,7 @@ impl Strategy for TricksAndWits {
             let (kinds, team) = (stash_kinds(world, seat), self.team(seat));
             held[team] += f32::from(kinds.get(BOOK)) + [0.0, 0.15, 1.5][usize::from(kinds.get(SPECIAL))];
             knowing[team] =
-                knowing[team].max(1.0 / f32::from(size(memories[usize::from(seat)].whereabouts[0].into())));
+                knowing[team].max(1.0 / f32::from(memories[usize::from(seat)].whereabouts[0].len()));
         }
         let played = usize::from(root.round);
         let for_kids = STAYS[played] * (held[0] - held[1]) + KNOWING[played] * (knowing[0] - knowing[1]);

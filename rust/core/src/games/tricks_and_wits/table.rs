@@ -4,12 +4,11 @@ use strum::VariantNames;
 
 use super::TricksAndWits;
 use super::board::{Board, Claim, Phase};
-use super::cards::{KINDS, Verb};
+use super::cards::{ActionCards, KINDS, Verb};
 use super::memory::Memory;
 use super::places::{ROWS, Slot, slot_name, stash};
 use crate::game::table::{Show, Table, TableWriter, by_name, by_seat, name_set, record, shared, tuple};
 use crate::game::{Seat, pack};
-use crate::util::bits::{has, members};
 
 pub fn field(
     rules: &TricksAndWits,
@@ -20,14 +19,15 @@ pub fn field(
     let (seating, Table { public: board, memory, .. }) = (rules.seating, &table);
     let places = &board.places;
     let card = |slot: Slot| {
-        let (kinds, marked) = (memory.kinds(places.card(slot)), has(places.marked, slot));
-        shared("card", pack([kinds, marked.into()]), move |out| {
-            record(out, "Card", &["kinds", "marked"], &[&name_set(&KINDS, kinds.into()), &marked]);
+        let (kinds, marked) = (memory.kinds(places.card(slot)), places.marked.contains(slot));
+        shared("card", pack([kinds.bits() as u8, marked.into()]), move |out| {
+            record(out, "Card", &["kinds", "marked"], &[&name_set(&KINDS, kinds.bits()), &marked]);
         })
     };
-    let list = |list| tuple(members(places.slots(list)).map(card));
-    let numbers =
-        |cards| shared("numbers", cards, move |out| tuple(members(cards).map(|card| card + 1)).show(out));
+    let list = |list| tuple(places.slots(list).iter().map(card));
+    let numbers = |cards: ActionCards| {
+        shared("numbers", cards.bits(), move |out| tuple(cards.iter().map(|card| card + 1)).show(out))
+    };
     let kind = |kind: u8| KINDS[usize::from(kind)];
     let claim = |claim: Claim| {
         let slot = places.find(claim.card);
@@ -39,7 +39,8 @@ pub fn field(
     match name {
         "center" => by_name(&ROWS, list).show(out),
         "stashes" => by_seat(seating, |seat| list(stash(seat))).show(out),
-        "removed" => tuple(members(board.removed.into()).flat_map(|removed| [kind(removed); 2])).show(out),
+        "removed" => tuple(board.removed.iter().flat_map(|removed| [kind(removed); 2])).show(out),
+        "leaving" => board.leaving.first().map(kind).show(out),
         "round" => board.round.show(out),
         "hands" => {
             by_seat(seating, |seat| table.is_open(seat).then(|| numbers(memory.hands[usize::from(seat)])))
@@ -49,10 +50,10 @@ pub fn field(
         "spent" => numbers(memory.spent).show(out),
         "claims" => by_seat(seating, |seat| board.claims[usize::from(seat)].map(claim)).show(out),
         "verb" => {
-            let chosen = members(board.verbs.into()).last().filter(|_| board.phase != Phase::Verb);
+            let chosen = board.verbs.iter().last().filter(|_| board.phase != Phase::Verb);
             chosen.map(|verb| Verb::VARIANTS[usize::from(verb)]).show(out);
         }
-        "chosen" => members(board.chosen).next().map(slot_name).show(out),
+        "chosen" => board.chosen.first().map(slot_name).show(out),
         "turn" => board.in_turn().then_some(board.turn).show(out),
         _ => return None,
     }

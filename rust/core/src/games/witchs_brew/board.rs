@@ -2,14 +2,13 @@
 
 use std::hint::select_unpredictable;
 
-use super::cards::{Potion, ROLES, Role, SPELLS, STACKS, Spell};
+use super::cards::{ALL_ROLES, Potion, ROLES, Role, Roles, SPELLS, STACKS, Spell};
 use super::goods::Goods;
 use super::{MAX_PLAYERS, WitchsBrew};
 use crate::game::{Ending, Seat, Seats};
 use crate::util::bits::{bit, low_mask, lowest, next_after};
 
-pub const ALL_ROLES: u64 = low_mask(ROLES);
-/// The first role of every seat in [`RoleSets`].
+/// The first role of every seat in [`RoleSets`]. Multiplying a set of roles by it gives that set to every seat.
 const EACH_SEAT: u64 = 0x0001_0010_0100_1001;
 
 /// A set of roles for each seat, twelve bits apiece.
@@ -18,13 +17,24 @@ pub struct RoleSets(pub u64);
 
 impl RoleSets {
     #[inline(always)]
-    pub fn only(seat: Seat, roles: u64) -> Self {
-        Self(roles << (ROLES * seat))
+    pub fn only(seat: Seat, roles: Roles) -> Self {
+        Self(roles.bits() << (ROLES * seat))
     }
 
     #[inline(always)]
-    pub fn of(self, seat: Seat) -> u64 {
-        self.0 >> (ROLES * seat) & ALL_ROLES
+    pub fn of(self, seat: Seat) -> Roles {
+        Roles::from_bits((self.0 >> (ROLES * seat)) as u16) & ALL_ROLES
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Adds to a seat's roles.
+    #[inline(always)]
+    pub fn extend(&mut self, seat: Seat, roles: Roles) {
+        self.0 |= Self::only(seat, roles).0;
     }
 
     /// Adds a role that the seat lacks, or removes one that it has.
@@ -42,7 +52,9 @@ impl RoleSets {
 
     /// The first seat clockwise from `seat`, itself included, that has any role. There must be one.
     #[inline(always)]
-    pub fn first_from(self, seat: Seat) -> Seat {
+    pub fn first_from_unchecked(self, seat: Seat) -> Seat {
+        // A rotation makes the seat's own roles the lowest, and `% 64` turns the member back.
+
         (lowest(self.0.rotate_right(u32::from(ROLES * seat))) + ROLES * seat) % 64 / ROLES
     }
 }
@@ -80,8 +92,8 @@ pub struct Board {
     pub points: [u16; MAX_PLAYERS],
     pub hand_sizes: [u8; MAX_PLAYERS],
     pub played: RoleSets,
-    /// The set of the roles that have been led in this set.
-    pub led: u16,
+    /// The roles that have been led in this set.
+    pub led: Roles,
     /// How many potions have been won from each stack.
     pub won: [u8; STACKS],
     pub ravens: u8,
@@ -90,8 +102,8 @@ pub struct Board {
     pub book_places: [u8; SPELLS as usize],
     /// This set's, once it has been seen, and until then the last set's.
     pub spell: Spell,
-    pub barred: u16,
-    pub bar_deck: u16,
+    pub barred: Roles,
+    pub bar_deck: Roles,
     /// From 1.
     pub set: u16,
     pub phase: Phase,
@@ -180,12 +192,11 @@ impl WitchsBrew {
     pub(super) fn passed(&self, board: &Board) -> RoleSets {
         let all_answered = board.is_full() | (board.phase == Phase::Pay(Purpose::Tithe));
         let still_answering = board.round().is_some() & !all_answered;
-        // The seats after the one that is asked and before the leader, around the table.
+        // The seats after the one that is asked and before the leader, around the table: the bits
+        // between two low masks, or all the others if the way leads past seat 0.
         let (from, to) = (low_mask(ROLES * (board.seat + 1)), low_mask(ROLES * board.leader));
         let not_reached = from ^ to ^ u64::from(board.leader <= board.seat).wrapping_neg();
         let open = ((u64::from(still_answering) << board.role as u8) * EACH_SEAT) & not_reached;
-        RoleSets(
-            (u64::from(board.led) * EACH_SEAT) & !board.played.0 & !open & low_mask(ROLES * self.seating.0),
-        )
+        RoleSets((board.led.bits() * EACH_SEAT) & !board.played.0 & !open & low_mask(ROLES * self.seating.0))
     }
 }

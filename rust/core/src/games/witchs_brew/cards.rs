@@ -1,12 +1,9 @@
 //! Roles, spells, cauldrons and shelves.
 
-use std::collections::HashMap;
-
-use serde::Deserialize;
 use strum::VariantArray;
 
-use super::goods::{GOODS, Goods};
-use crate::game::pack;
+use super::goods::Goods;
+use crate::util::bits::BitSet;
 
 pub const ROLES: u8 = 12;
 pub const SPELLS: u8 = 8;
@@ -46,6 +43,14 @@ pub enum Spell {
     Strix,
     Sanatio,
 }
+
+pub type Roles = BitSet<Role, u16>;
+pub type Spells = BitSet<Spell>;
+
+pub enum OfStacks {}
+pub type Stacks = BitSet<OfStacks>;
+
+pub const ALL_ROLES: Roles = Roles::below(ROLES);
 
 impl Role {
     #[inline(always)]
@@ -92,52 +97,16 @@ impl Spell {
 }
 
 /// A cauldron, which has a cost, or a shelf, which has a threshold.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Potion {
-    #[serde(default, deserialize_with = "cost")]
     pub cost: Goods,
-    #[serde(default)]
     pub threshold: u8,
     pub points: u8,
     pub raven: bool,
     /// The observation of its stack while it is on top.
-    #[serde(skip)]
     pub observed: u64,
 }
 
-fn cost<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Goods, D::Error> {
-    let counts = HashMap::<String, u16>::deserialize(deserializer)?;
-    Ok((0..).zip(GOODS).fold(Goods::NONE, |cost, (good, name)| {
-        cost + Goods::of(good, counts.get(name).copied().unwrap_or(0))
-    }))
-}
-
 /// The stacks of potions, top first.
-#[derive(Clone, Deserialize)]
-#[serde(from = "CardFile")]
+#[derive(Clone)]
 pub struct Cards(pub [Vec<Potion>; STACKS]);
-
-#[derive(Deserialize)]
-struct CardFile {
-    cauldrons: HashMap<String, Vec<Potion>>,
-    shelves: HashMap<String, Vec<Potion>>,
-}
-
-impl From<CardFile> for Cards {
-    fn from(mut file: CardFile) -> Self {
-        let [copper, iron, silver] = METALS.map(|metal| file.cauldrons.remove(metal).unwrap_or_default());
-        let [gold, ingredients] = COLLECTORS.map(|role| file.shelves.remove(role).unwrap_or_default());
-        let mut stacks = [copper, iron, silver, gold, ingredients];
-        for (stack, potions) in (0..).zip(&mut stacks) {
-            for (left, potion) in (1..).zip(potions.iter_mut().rev()) {
-                let ([red, white, green], raven) =
-                    ([0, 1, 2].map(|color| potion.cost.get(color) as u8), potion.raven.into());
-                potion.observed = match stack < FIRST_SHELVES {
-                    true => pack([left, red, white, green, potion.points, raven]),
-                    false => pack([left, potion.threshold, potion.points, raven]),
-                };
-            }
-        }
-        Self(stacks)
-    }
-}

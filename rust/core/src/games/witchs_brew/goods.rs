@@ -2,10 +2,16 @@
 
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 
+use crate::util::bits::BitSet;
+
 pub const GOODS: [&str; 4] = ["red", "white", "green", "gold"];
 pub const COLORS: u8 = 3;
 pub const GOLD: u8 = 3;
 
+pub enum OfColors {}
+pub type Colors = BitSet<OfColors>;
+
+/// The highest bit of each count, which is kept free to catch a carry or a borrow.
 const HIGH_BITS: u64 = 0x8000_8000_8000_8000;
 
 /// 16 bits for each good. No seat gains 10 of one in a set, so 1,000 sets leave the high bits free.
@@ -30,19 +36,21 @@ impl Goods {
         self.get(GOLD)
     }
 
+    /// A horizontal sum: one multiplication adds the three colors into the place of the third.
     #[inline(always)]
     pub const fn ingredients(self) -> u16 {
         (self.0.wrapping_mul(0x0001_0001_0001) >> 32) as u16
     }
 
-    /// The set of colors with at least one ingredient.
+    /// The colors with at least one ingredient. Adding 32,767 carries into the high bit of any count but 0.
     #[inline(always)]
-    pub const fn colors(self) -> u64 {
+    pub const fn colors(self) -> Colors {
         let present = (self.0 + !HIGH_BITS) & HIGH_BITS;
-        (present >> 15 | present >> 30 | present >> 45) & 0b111
+        Colors::from_bits((present >> 15 | present >> 30 | present >> 45) & 0b111)
     }
 
-    /// A byte for each good, stopping at 255.
+    /// A byte for each good, stopping at 255. Adding 32,512 carries into the high bit of any count above 255,
+    /// whose low byte is then filled with ones. Two shifts close up the four low bytes.
     #[inline(always)]
     pub const fn saturated(self) -> u64 {
         let too_many = ((self.0 + 0x7f00_7f00_7f00_7f00) & HIGH_BITS) >> 15;
@@ -51,6 +59,7 @@ impl Goods {
         pairs & 0xffff | pairs >> 16 & 0xffff_0000
     }
 
+    /// Whether there is enough of every good. A count that falls short borrows its own high bit, and no other.
     #[inline(always)]
     pub const fn covers(self, cost: Self) -> bool {
         ((self.0 | HIGH_BITS) - cost.0) & HIGH_BITS == HIGH_BITS
@@ -87,5 +96,27 @@ impl SubAssign for Goods {
     #[inline(always)]
     fn sub_assign(&mut self, cost: Self) {
         *self = *self - cost;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tricks_agree_with_plain_counts() {
+        let counts = [0, 1, 255, 256, 10_002];
+        for index in 0..counts.len().pow(4) {
+            let plain = [0, 1, 2, 3].map(|good| counts[index / counts.len().pow(good) % counts.len()]);
+            let goods =
+                (0..).zip(plain).fold(Goods::NONE, |goods, (good, count)| goods + Goods::of(good, count));
+            assert_eq!(goods.ingredients(), plain[..3].iter().sum::<u16>());
+            assert_eq!(goods.colors(), Colors::from_fn(COLORS, |color| plain[usize::from(color)] > 0));
+            assert_eq!(goods.saturated(), crate::game::pack(plain.map(crate::game::saturate)));
+            assert_eq!(
+                goods.covers(Goods::of(1, 1) + Goods::of(GOLD, 256)),
+                plain[1] >= 1 && plain[3] >= 256
+            );
+        }
     }
 }

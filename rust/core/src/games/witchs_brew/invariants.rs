@@ -1,11 +1,10 @@
 //! What holds in every position.
 
-use super::board::{ALL_ROLES, Board, Phase, Purpose};
-use super::cards::{ROLES, Role, SPELLS, Spell};
+use super::board::{Board, Phase, Purpose};
+use super::cards::{ALL_ROLES, ROLES, Role, Roles, SPELLS, Spell};
 use super::goods::GOLD;
 use super::{HAND_SIZE, WitchsBrew};
 use crate::game::{World, WorldOf, require};
-use crate::util::bits::size;
 
 impl WitchsBrew {
     pub(super) fn check_invariants(
@@ -25,13 +24,13 @@ impl WitchsBrew {
                 Phase::Pick if seat == board.seat => u16::from(HAND_SIZE).wrapping_sub(board.remaining),
                 _ => HAND_SIZE.into(),
             };
-            let held = size(hands.of(seat));
+            let held = hands.of(seat).len();
             require(
-                held == board.hand_size(seat) && u16::from(held + size(board.played.of(seat))) == cards,
+                held == board.hand_size(seat) && u16::from(held + board.played.of(seat).len()) == cards,
                 "a hand has the wrong size",
             )?;
             require(
-                hands.of(seat) & !self.possible_roles(board, seat) == 0,
+                hands.of(seat).is_subset(self.possible_roles(board, seat)),
                 "a hand holds a role that it cannot",
             )?;
             require(
@@ -53,10 +52,12 @@ impl WitchsBrew {
         let books = (board.set - u16::from(board.phase == Phase::Spell)).min(SPELLS.into());
         let seen = board.book_places.iter().filter(|&&place| place > 0).count();
         require(seen == usize::from(books) && board.books().count() == seen, "the books are miscounted")?;
-        let played = (0..self.seating.0).fold(0, |roles, seat| roles | board.played.of(seat));
-        require(played == u64::from(board.led), "a role was played that nobody led")?;
+        let played = (0..self.seating.0).fold(Roles::EMPTY, |roles, seat| roles | board.played.of(seat));
+        require(played == board.led, "a role was played that nobody led")?;
         require(
-            (1..=ALL_ROLES).contains(&board.bar_deck.into()) && size(board.barred.into()) <= self.bars(),
+            !board.bar_deck.is_empty()
+                && board.bar_deck.is_subset(ALL_ROLES)
+                && board.barred.len() <= self.bars(),
             "the bars are miscounted",
         )?;
         require(self.can_finish(board), "the seat that is asked cannot finish its action")
@@ -85,11 +86,11 @@ impl WitchsBrew {
             Phase::Take => (1..=3).contains(&board.remaining),
             Phase::Bar => {
                 board.seat == 0
-                    && size(board.barred.into()) <= self.bars()
-                    && board.remaining == u16::from(self.bars() - size(board.barred.into()))
+                    && board.barred.len() <= self.bars()
+                    && board.remaining == u16::from(self.bars() - board.barred.len())
             }
             Phase::Pick => (1..=HAND_SIZE.into()).contains(&board.remaining),
-            Phase::Spell => board.barred == 0 && board.seat == 0,
+            Phase::Spell => board.barred.is_empty() && board.seat == 0,
             _ => true,
         }
     }

@@ -1,8 +1,8 @@
 //! What a seat sees: everything but the other seats' picks.
 
 use super::WitchsBrew;
-use super::board::{ALL_ROLES, Board, Phase, RoleSets};
-use super::cards::{COLLECTORS, FIRST_SHELVES, METALS, ROLES, SPELLS, STACKS};
+use super::board::{Board, Phase, RoleSets};
+use super::cards::{ALL_ROLES, COLLECTORS, FIRST_SHELVES, METALS, ROLES, Roles, SPELLS, STACKS};
 use super::goods::GOODS;
 use super::rules::Picked;
 use crate::game::table::{Table, TableWriter};
@@ -20,17 +20,17 @@ pub struct Picks(pub(super) RoleSets);
 impl Picks {
     /// The hand of a seat whose picks are known.
     #[inline(always)]
-    pub fn hand(self, board: &Board, seat: Seat) -> u64 {
+    pub fn hand(self, board: &Board, seat: Seat) -> Roles {
         // Until a seat's first pick of a set, its picks are still those of the last one.
-        self.0.of(seat) & !board.played.of(seat) & u64::from(board.hand_size(seat) > 0).wrapping_neg()
+        (self.0.of(seat) - board.played.of(seat)).kept_if(board.hand_size(seat) > 0)
     }
 }
 
 impl WitchsBrew {
     /// The roles that `seat` may hold, for all that is public.
     #[inline(always)]
-    pub(super) fn possible_roles(&self, board: &Board, seat: Seat) -> u64 {
-        ALL_ROLES & !(board.played.of(seat) | self.passed(board).of(seat) | u64::from(board.barred))
+    pub(super) fn possible_roles(&self, board: &Board, seat: Seat) -> Roles {
+        ALL_ROLES - (board.played.of(seat) | self.passed(board).of(seat) | board.barred)
     }
 }
 
@@ -56,7 +56,7 @@ impl Knowledge for WitchsBrew {
 
     fn uncover(&self, Picks(picks): &mut Picks, seats: Seats, world: &WorldOf<Self>) {
         for seat in members((seats & self.seating.all()).into()) {
-            picks.0 |= RoleSets::only(seat, world.secret.of(seat)).0;
+            picks.extend(seat, world.secret.of(seat));
         }
     }
 
@@ -76,7 +76,7 @@ impl Knowledge for WitchsBrew {
             let mut hands = RoleSets::only(viewer, memory.hand(board, viewer));
             for seat in self.seating.clockwise(viewer).skip(1) {
                 let hand = take_some(&mut self.possible_roles(board, seat), board.hand_size(seat), stream);
-                hands.0 |= RoleSets::only(seat, hand).0;
+                hands.extend(seat, hand);
             }
             hands
         }
@@ -100,7 +100,7 @@ impl Knowledge for WitchsBrew {
         }
         writer.seat_numbers("points", seating, viewer, pack(board.points.map(saturate)));
         writer.seat_numbers("hand_sizes", seating, viewer, pack(board.hand_sizes));
-        writer.flags("hand", roles, memory.hand(board, viewer));
+        writer.flags("hand", roles, memory.hand(board, viewer).bits());
         for (name, sets) in [("played", board.played), ("passed", self.passed(board))] {
             writer.field(name, &[seating.size(), roles]);
             writer.put_flags(seating.size() * roles, seating.turned(sets.0, ROLES, viewer));
@@ -118,7 +118,7 @@ impl Knowledge for WitchsBrew {
         writer.one_of("spell", SPELLS.into(), (board.phase != Phase::Spell).then_some(board.spell as u8));
         writer.numbers("spells_seen", board.book_places);
         if self.barred_roles {
-            writer.flags("barred", roles, board.barred.into());
+            writer.flags("barred", roles, board.barred.bits());
         }
         writer.numbers("set_number", [saturate(board.set)]);
         writer.one_of("role", roles, board.round().map(|role| role as u8));

@@ -8,14 +8,17 @@ mod invariants;
 mod knowledge;
 mod roles;
 mod rules;
+mod setup;
 mod stored;
 mod strategy;
 mod table;
 
 use serde::Deserialize;
 
-use self::cards::Cards;
+use self::cards::{Cards, METALS, ROLES, SPELLS};
+use self::goods::COLORS;
 use crate::game::Seating;
+use crate::games::setup::Keyed;
 
 const MAX_PLAYERS: usize = 5;
 const HAND_SIZE: u8 = 5;
@@ -25,19 +28,19 @@ const RAVENS_TO_END: u8 = 4;
 const BOOKS: u8 = 0;
 const BARS: u8 = 1;
 
-/// The first action id of each group.
-mod action {
-    pub const PICK: u8 = 0;
-    pub const LEAD: u8 = 12;
-    pub const CLAIM: u8 = 24;
-    pub const FAVOR: u8 = 25;
-    pub const USE: u8 = 26;
-    pub const SKIP: u8 = 27;
-    pub const TOP_UP: u8 = 28;
-    pub const PAY: u8 = 29;
-    pub const TAKE: u8 = 32;
-    pub const BUY: u8 = 35;
-}
+crate::ids!(mod action {
+    PICK[ROLES],
+    LEAD[ROLES],
+    CLAIM,
+    FAVOR,
+    USE,
+    SKIP,
+    TOP_UP,
+    PAY[COLORS],
+    TAKE[COLORS],
+    BUY[METALS.len()],
+});
+crate::ids!(mod outcome { SPELL[SPELLS], BAR[ROLES] });
 
 #[derive(Clone, Copy, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -63,8 +66,8 @@ enum Reason {
 }
 
 #[derive(Clone, Deserialize)]
+#[serde(try_from = "Keyed<setup::Setup>")]
 pub struct WitchsBrew {
-    #[serde(rename = "players")]
     seating: Seating,
     barred_roles: bool,
     max_sets: u16,

@@ -1,12 +1,11 @@
 //! The full actions, favors and spells. Each step gives the next phase, or none once the action is over.
 
 use super::board::{Board, Phase, Purpose};
-use super::cards::{METALS, Role, Spell};
+use super::cards::{METALS, Role, Spell, Stacks};
 use super::goods::{COLORS, GOLD, Goods};
 use super::rules::Picked;
 use super::{StepKind, WitchsBrew, action};
 use crate::game::{AnyOf, Ask, Driver, UpTo, singleton};
-use crate::util::bits::mask_where;
 
 pub type Next<D> = Result<Option<Phase>, <D as Driver<Picked>>::Pause>;
 
@@ -24,8 +23,8 @@ impl WitchsBrew {
 
     /// The stacks whose top cauldron `goods` pay for.
     #[inline(always)]
-    pub(super) fn affordable(&self, board: &Board, goods: Goods) -> u64 {
-        mask_where(METALS.len() as u8, |stack| self.can_afford(board, stack, goods, Goods::NONE))
+    pub(super) fn affordable(&self, board: &Board, goods: Goods) -> Stacks {
+        Stacks::from_fn(METALS.len() as u8, |stack| self.can_afford(board, stack, goods, Goods::NONE))
     }
 
     /// Whether a seat with `goods` meets the condition of a role's full action or favor.
@@ -47,7 +46,7 @@ impl WitchsBrew {
     fn can_cast(&self, board: &Board, goods: Goods) -> bool {
         match board.spell {
             Spell::Copia => true,
-            Spell::Optio => self.affordable(board, goods) != 0,
+            Spell::Optio => !self.affordable(board, goods).is_empty(),
             spell @ (Spell::Lupus | Spell::Serpens | Spell::Herba) => goods.get(spell.color()) > 0,
             spell => self
                 .top(board, spell.cauldrons())
@@ -116,7 +115,7 @@ impl WitchsBrew {
     ) -> Next<D> {
         while board.remaining > 0 {
             let ask = Ask::seat(board.seat, StepKind::Pay as u8, action::PAY).remaining(board.remaining);
-            let color = driver.ask(ask, AnyOf(board.purse().colors()))?;
+            let color = driver.ask(ask, board.purse().colors())?;
             *board.purse() -= Goods::of(color, 1);
             board.piles[Role::BeggingMonk.pile()] +=
                 u16::from(matches!(purpose, Purpose::Tithe | Purpose::TopUp));
@@ -137,7 +136,7 @@ impl WitchsBrew {
     #[inline(always)]
     pub(super) fn extra_vial<D: Driver<Picked>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
         const PAY: u8 = action::PAY - action::SKIP;
-        let choices = AnyOf(1 | board.purse().colors() << PAY);
+        let choices = AnyOf(1 | board.purse().colors().bits() << PAY);
         if let Some(color) =
             driver.ask(Ask::seat(board.seat, StepKind::Pay as u8, action::SKIP), choices)?.checked_sub(PAY)
         {
@@ -162,7 +161,7 @@ impl WitchsBrew {
 
     #[inline(always)]
     pub(super) fn buy<D: Driver<Picked>>(&self, board: &mut Board, driver: &mut D) -> Next<D> {
-        let choices = AnyOf(self.affordable(board, board.goods(board.seat)));
+        let choices = self.affordable(board, board.goods(board.seat));
         let stack = driver.ask(Ask::seat(board.seat, StepKind::Buy as u8, action::BUY), choices)?;
         let cost = self.win(board, stack);
         *board.purse() -= cost;

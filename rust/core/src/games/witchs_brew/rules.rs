@@ -2,15 +2,16 @@
 
 use strum::VariantNames;
 
-use super::board::{ALL_ROLES, Board, Phase, RoleSets};
-use super::cards::{METALS, Role, SPELLS, STACKS, Spell};
+use super::board::{Board, Phase, RoleSets};
+use super::cards::{ALL_ROLES, METALS, Role, Roles, SPELLS, STACKS, Spell, Spells};
 use super::goods::{COLORS, GOLD, GOODS, Goods};
-use super::{BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, Reason, StepKind, WitchsBrew, action};
-use crate::game::{
-    AnyOf, Ask, Driver, Ending, GameInfo, Rules, Seat, Seating, Seats, UpTo, World, WorldOf, names,
-    singleton, words,
+use super::{
+    BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, Reason, StepKind, WitchsBrew, action, outcome,
 };
-use crate::util::bits::{bit, mask_where};
+use crate::game::{
+    Ask, Driver, Ending, GameInfo, Rules, Seat, Seating, Seats, UpTo, World, WorldOf, names, singleton, words,
+};
+use crate::util::bits::mask_where;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Picked {
@@ -51,7 +52,6 @@ impl Rules for WitchsBrew {
             teams: self.seating.each(|seat| seat),
             actions: actions.concat(),
             outcomes: [names("spell", Spell::VARIANTS), names("bar", Role::VARIANTS)].concat(),
-
             max_decisions,
             max_chance_steps: sets.min(SPELLS.into()) + sets * u32::from(self.bars()),
         }
@@ -64,14 +64,14 @@ impl Rules for WitchsBrew {
             points: [0; MAX_PLAYERS],
             hand_sizes: [0; MAX_PLAYERS],
             played: RoleSets::default(),
-            led: 0,
+            led: Roles::EMPTY,
             won: [0; STACKS],
             ravens: 0,
             piles: [0; 2],
             book_places: [0; SPELLS as usize],
             spell: Spell::Copia,
-            barred: 0,
-            bar_deck: ALL_ROLES as u16,
+            barred: Roles::EMPTY,
+            bar_deck: ALL_ROLES,
             set: 1,
             phase: Phase::Spell,
             seat: 0,
@@ -133,8 +133,8 @@ impl WitchsBrew {
         board.spell = match board.book_at(place) {
             Some(spell) => spell,
             None => {
-                let unseen = AnyOf(mask_where(SPELLS, |spell| board.book_places[usize::from(spell)] == 0));
-                Spell::new(driver.ask(Ask::chance(BOOKS, StepKind::Spell as u8, 0), unseen)?)
+                let unseen = Spells::from_fn(SPELLS, |spell| board.book_places[usize::from(spell)] == 0);
+                Spell::new(driver.ask(Ask::chance(BOOKS, StepKind::Spell as u8, outcome::SPELL), unseen)?)
             }
         };
         board.book_places[board.spell as usize] = place;
@@ -145,10 +145,10 @@ impl WitchsBrew {
     #[inline(always)]
     fn bar<D: Driver<Picked>>(&self, board: &mut Board, driver: &mut D) -> Result<Phase, D::Pause> {
         while board.remaining > 0 {
-            let ask = Ask::chance(BARS, StepKind::Bar as u8, SPELLS).remaining(board.remaining);
-            let role = bit(driver.ask(ask, AnyOf(board.bar_deck.into()))?) as u16;
+            let ask = Ask::chance(BARS, StepKind::Bar as u8, outcome::BAR).remaining(board.remaining);
+            let role = Roles::only(driver.ask(ask, board.bar_deck)?);
             board.barred |= role;
-            board.bar_deck = if board.bar_deck == role { ALL_ROLES as u16 } else { board.bar_deck ^ role };
+            board.bar_deck = if board.bar_deck == role { ALL_ROLES } else { board.bar_deck ^ role };
             board.remaining -= 1;
         }
         board.remaining = HAND_SIZE.into();
@@ -164,13 +164,13 @@ impl WitchsBrew {
     ) -> Result<Phase, D::Pause> {
         loop {
             let seat = board.seat;
-            let mut free = ALL_ROLES & !u64::from(board.barred) & !hands.of(seat);
+            let mut free = ALL_ROLES - board.barred - hands.of(seat);
             while board.remaining > 0 {
                 let ask = Ask::seat(seat, StepKind::Pick as u8, action::PICK)
                     .remaining(board.remaining)
                     .seen_by(singleton(seat));
-                let role = driver.ask(ask, AnyOf(free))?;
-                free ^= bit(role);
+                let role = driver.ask(ask, free)?;
+                free.toggle(role);
                 hands.toggle(seat, role);
                 board.hand_sizes[usize::from(seat)] += 1;
                 driver.emit(Picked { seat, role, first: board.remaining == u16::from(HAND_SIZE) });
@@ -191,9 +191,9 @@ impl WitchsBrew {
         hands: &mut RoleSets,
         driver: &mut D,
     ) -> Result<Phase, D::Pause> {
-        let role = driver
-            .ask(Ask::seat(board.seat, StepKind::Lead as u8, action::LEAD), AnyOf(hands.of(board.seat)))?;
-        (board.role, board.led) = (Role::new(role), board.led | 1 << role);
+        let role =
+            driver.ask(Ask::seat(board.seat, StepKind::Lead as u8, action::LEAD), hands.of(board.seat))?;
+        (board.role, board.led) = (Role::new(role), board.led | Roles::only(role));
         show_role(board, hands);
         Ok(self.call_next_seat(board, hands))
     }
@@ -233,10 +233,10 @@ impl WitchsBrew {
     #[inline(always)]
     fn end_round(&self, board: &mut Board, hands: &RoleSets) -> Phase {
         (board.role, board.eased) = (Role::WolfKeeper, 0);
-        if hands.0 == 0 {
+        if hands.is_empty() {
             return self.end_set(board);
         }
-        let leader = hands.first_from(board.holder);
+        let leader = hands.first_from_unchecked(board.holder);
         (board.leader, board.holder, board.seat) = (leader, leader, leader);
         Phase::Lead
     }
@@ -252,7 +252,8 @@ impl WitchsBrew {
             let winners = mask_where(self.seating.0, |seat| Some(standing(seat)) == best) as Seats;
             return Phase::Over(Ending { winners, truncated: board.ravens < RAVENS_TO_END });
         }
-        (board.set, board.played, board.led, board.barred) = (board.set + 1, RoleSets::default(), 0, 0);
+        board.set += 1;
+        (board.played, board.led, board.barred) = (RoleSets::default(), Roles::EMPTY, Roles::EMPTY);
         Phase::Spell
     }
 }

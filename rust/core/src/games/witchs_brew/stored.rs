@@ -1,7 +1,7 @@
 //! The stored forms of Witch's Brew.
 
 use super::board::{Board, Phase, Purpose, RoleSets};
-use super::cards::{Role, Spell};
+use super::cards::{Role, Roles, Spell};
 use super::goods::Goods;
 use super::knowledge::Picks;
 use super::rules::Picked;
@@ -14,14 +14,14 @@ stored!(
         points: [u16; 5],
         hand_sizes: [u8; 5],
         played: RoleSets,
-        led: u16,
+        led: Roles,
         won: [u8; 5],
         ravens: u8,
         piles: [u16; 2],
         book_places: [u8; 8],
         spell: Spell,
-        barred: u16,
-        bar_deck: u16,
+        barred: Roles,
+        bar_deck: Roles,
         set: u16,
         phase: Phase,
         seat: u8,

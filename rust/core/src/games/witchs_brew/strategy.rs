@@ -1,14 +1,14 @@
 //! How to play Witch's Brew well: price every action in points, and take the best.
 
 use super::board::{Board, Phase};
-use super::cards::{METALS, Role, Spell};
+use super::cards::{METALS, ROLES, Role, Spell};
 use super::collecting::{means, owed};
-use super::goods::{GOLD, Goods};
+use super::goods::{COLORS, GOLD, Goods};
 use super::knowledge::Picks;
 use super::roles::surcharge;
 use super::{MAX_PLAYERS, RAVENS_TO_END, WitchsBrew, action};
 use crate::game::{InfoState, MAX_SEATS, Seat, Strategy, World, WorldOf, best_of};
-use crate::util::bits::{IdSet, has, members, size};
+use crate::util::bits::{BitSet, IdSet};
 use crate::util::rng::Word;
 
 /// What one ingredient and one gold are worth in points, until the last set.
@@ -24,7 +24,8 @@ fn worth(goods: Goods) -> f32 {
     let taper = |count: u16, enough: u16| {
         f32::from(count.min(enough)) + 0.3 * f32::from(count.saturating_sub(enough))
     };
-    INGREDIENT * (0..3).map(|color| taper(goods.get(color), 3)).sum::<f32>() + COIN * taper(goods.gold(), 5)
+    INGREDIENT * (0..COLORS).map(|color| taper(goods.get(color), 3)).sum::<f32>()
+        + COIN * taper(goods.gold(), 5)
 }
 
 impl WitchsBrew {
@@ -54,7 +55,7 @@ impl WitchsBrew {
             Role::Warlock if !full => later * COIN,
             Role::Warlock => match board.spell {
                 Spell::Copia => later * 3.3 * INGREDIENT,
-                Spell::Optio => members(self.affordable(board, goods)).map(cauldron).fold(0.0, f32::max),
+                Spell::Optio => self.affordable(board, goods).iter().map(cauldron).fold(0.0, f32::max),
                 Spell::Lupus | Spell::Serpens | Spell::Herba => 2.0 - later * INGREDIENT,
                 spell => cauldron(spell.cauldrons()),
             },
@@ -77,8 +78,8 @@ impl WitchsBrew {
         let later_seats = self.seating.clockwise(seat).skip(1).take_while(|&other| other != board.leader);
         let takes = |other| {
             let possible = self.possible_roles(board, other);
-            let holds = f32::from(board.hand_size(other)) / f32::from(size(possible).max(1));
-            if has(possible, board.role as u8) { 0.85 * holds } else { 0.0 }
+            let holds = f32::from(board.hand_size(other)) / f32::from(possible.len().max(1));
+            if possible.contains(board.role as u8) { 0.85 * holds } else { 0.0 }
         };
         later_seats.map(|other| 1.0 - takes(other)).product()
     }
@@ -101,16 +102,17 @@ impl Strategy for WitchsBrew {
     ) -> u8 {
         let gain = |role, full| self.gain(board, seat, role, full);
         let best = |first: u8, count: u8, score: &dyn Fn(u8) -> f32| {
-            first + best_of(legal.window(first) & ((1 << count) - 1), score)
+            let offered: BitSet<()> = legal.group(first, count);
+            first + best_of(offered, score)
         };
-        let spare = || best(action::PAY, 3, &|color| -self.need(board, seat, color));
+        let spare = || best(action::PAY, COLORS, &|color| -self.need(board, seat, color));
         match board.phase {
             Phase::Pick => {
-                best(action::PICK, 12, &|role| gain(Role::new(role), true) + WHIM * rng.fraction(role))
+                best(action::PICK, ROLES, &|role| gain(Role::new(role), true) + WHIM * rng.fraction(role))
             }
             // The leader is the likeliest to lose its role, so it leads the one that matters least.
             Phase::Lead => {
-                best(action::LEAD, 12, &|role| 0.1 * rng.fraction(role) - gain(Role::new(role), true))
+                best(action::LEAD, ROLES, &|role| 0.1 * rng.fraction(role) - gain(Role::new(role), true))
             }
             Phase::ClaimOrFavor
                 if gain(board.role, true) * self.chance_to_keep(board, seat) >= gain(board.role, false) =>
@@ -120,8 +122,10 @@ impl Strategy for WitchsBrew {
             Phase::ClaimOrFavor => action::FAVOR,
             Phase::UseOrSkip if gain(board.role, board.is_full()) >= 0.0 => action::USE,
             Phase::Pay(_) | Phase::ExtraVial => spare(),
-            Phase::Take => best(action::TAKE, 3, &|color| self.need(board, seat, color)),
-            Phase::Buy => best(action::BUY, 3, &|stack| self.stack(board, stack)[0].points.into()),
+            Phase::Take => best(action::TAKE, COLORS, &|color| self.need(board, seat, color)),
+            Phase::Buy => {
+                best(action::BUY, METALS.len() as u8, &|stack| self.stack(board, stack)[0].points.into())
+            }
             Phase::TopUpOrSkip => action::TOP_UP,
             _ => action::SKIP,
         }

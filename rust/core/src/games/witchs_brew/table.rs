@@ -4,7 +4,7 @@ use strum::VariantNames;
 
 use super::WitchsBrew;
 use super::board::{Board, Phase};
-use super::cards::{COLLECTORS, FIRST_SHELVES, METALS, Potion, Role, Spell};
+use super::cards::{COLLECTORS, FIRST_SHELVES, METALS, Potion, Role, Roles, Spell};
 use super::goods::{COLORS, GOODS};
 use super::knowledge::Picks;
 use crate::game::pack;
@@ -18,7 +18,7 @@ pub fn field(
     out: &mut dyn TableWriter,
 ) -> Option<()> {
     let (seating, Table { public: board, memory: picks, .. }) = (rules.seating, &table);
-    let roles = |set| named(Role::VARIANTS, set);
+    let roles = |roles: Roles| named(Role::VARIANTS, roles.bits());
     let spell = |spell: Spell| Spell::VARIANTS[spell as usize];
     let stack = |stack: u8| {
         shared("stack", pack([stack, board.won[usize::from(stack)]]), move |out| {
@@ -48,7 +48,7 @@ pub fn field(
             shared("books", pack(board.book_places), |out| tuple(board.books().map(spell)).show(out))
                 .show(out)
         }
-        "barred" => roles(board.barred.into()).show(out),
+        "barred" => roles(board.barred).show(out),
         "set_number" => board.set.show(out),
         "role" => board.round().map(|role| Role::VARIANTS[role as usize]).show(out),
         "leader" => board.leader.show(out),

@@ -1,81 +1,39 @@
-//! Sets of small numbers, kept as the bits of an integer.
+//! The ids of actions and outcomes: how a game numbers them, and sets of them.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{mask8x32, u8x32};
+use fearless_simd::Simd;
 
-/// The set that holds only `index`.
-#[inline(always)]
-pub const fn bit(index: u8) -> u64 {
-    1 << index
-}
+use super::{BitSet, Bits, bit, has, low_mask, lowest, size, wide_flags};
 
-/// The set of `0..count`, for a count below 64.
-#[inline(always)]
-pub const fn low_mask(count: u8) -> u64 {
-    bit(count) - 1
-}
+/// Numbers a game's actions or outcomes in the order in which they are listed, which must be that of their names.
+///
+/// Each becomes a `u8` constant of a new module. `NAME[count]` is a group of ids, and the constant is its first.
+///
+/// ```
+/// witchcore::ids!(mod action { DRAW, PLAY[13], PASS });
+///
+/// assert_eq!([action::DRAW, action::PLAY, action::PASS], [0, 1, 14]);
+/// ```
+#[macro_export]
+macro_rules! ids {
+    ($(#[$doc:meta])* mod $module:ident { $($name:ident $([$count:expr])?),* $(,)? }) => {
+        $(#[$doc])*
+        #[allow(dead_code, unused_imports, clippy::unnecessary_cast)]
+        mod $module {
+            use super::*;
 
-/// The set that holds `index` if `condition` is true, without a branch.
-#[inline(always)]
-pub const fn bit_if(index: u8, condition: bool) -> u64 {
-    (condition as u64) << index
-}
-
-#[inline(always)]
-pub const fn has(set: u64, index: u8) -> bool {
-    set >> index & 1 != 0
-}
-
-#[inline(always)]
-pub const fn lowest(set: u64) -> u8 {
-    set.trailing_zeros() as u8
-}
-
-#[inline(always)]
-pub const fn size(set: u64) -> u8 {
-    set.count_ones() as u8
-}
-
-/// The members, ascending.
-#[inline(always)]
-pub fn members(mut set: u64) -> impl Iterator<Item = u8> + Clone {
-    std::iter::from_fn(move || {
-        (set != 0).then(|| {
-            let member = lowest(set);
-            set &= set - 1;
-            member
-        })
-    })
-}
-
-/// The set of the numbers below `count` that pass `test`.
-#[inline(always)]
-pub fn mask_where(count: u8, test: impl Fn(u8) -> bool) -> u64 {
-    (0..count).fold(0, |set, index| set | bit_if(index, test(index)))
-}
-
-/// The lowest member above `index`, wrapping around to the lowest of all.
-#[inline(always)]
-pub fn next_after(set: u64, index: u8) -> u8 {
-    (lowest(set.rotate_right(u32::from(index) + 1)) + index + 1) % 64
-}
-
-/// For each byte, its eight bits as flags.
-pub static FLAGS: [[bool; 8]; 256] = {
-    let mut table = [[false; 8]; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        table[index / 8][index % 8] = has(index as u64 / 8, index as u8 % 8);
-        index += 1;
-    }
-    table
-};
-
-/// Each bit of `set` as a byte of 0 or 1. A loop over [`FLAGS`] would compile to a slow gather.
-#[inline(always)]
-pub fn wide_flags(simd: impl Simd, set: u32) -> [u8; 32] {
-    let (yes, no) = (u8x32::splat(simd, 1), u8x32::splat(simd, 0));
-    mask8x32::from_bitmask(simd, set.into()).select(yes, no).to_array()
+            $crate::ids!(@from 0; $($name $([$count])?,)*);
+        }
+    };
+    (@from $next:expr; $name:ident, $($rest:tt)*) => {
+        $crate::ids!(@from $next; $name[1], $($rest)*);
+    };
+    (@from $next:expr; $name:ident[$count:expr], $($rest:tt)*) => {
+        pub const $name: u8 = $next as u8;
+        $crate::ids!(@from ($next + $count as usize); $($rest)*);
+    };
+    (@from $end:expr;) => {
+        const _: () = assert!($end <= $crate::util::bits::IdSet::CAPACITY, "too many ids");
+    };
 }
 
 /// A set of action or outcome ids. Three words, because trading has 155 actions.
@@ -88,7 +46,14 @@ impl IdSet {
     /// Every id is below this.
     pub const CAPACITY: usize = 192;
 
-    /// The set of `first + offset` for each of `offsets`.
+    /// The set of `first + offset` for each of `offsets`. A 128-bit shift carries them across two words.
+    ///
+    /// ```
+    /// # use witchcore::util::bits::IdSet;
+    /// let ids = IdSet::shifted(0b101, 63);
+    /// assert!(ids.iter().eq([63, 65]));
+    /// assert_eq!(ids.window(63), 0b101);
+    /// ```
     #[inline(always)]
     pub fn shifted(offsets: u64, first: u8) -> Self {
         let wide = u128::from(offsets) << (first % 64);
@@ -105,6 +70,12 @@ impl IdSet {
     pub fn window(&self, first: u8) -> u64 {
         let word = |index: u8| u128::from(self.0.get(usize::from(index)).copied().unwrap_or(0));
         ((word(first / 64) | word(first / 64 + 1) << 64) >> (first % 64)) as u64
+    }
+
+    /// The members of the group of `count` ids from `first` on, as offsets from it.
+    #[inline(always)]
+    pub fn group<Of, B: Bits>(&self, first: u8, count: u8) -> BitSet<Of, B> {
+        BitSet::from_bits_unchecked(self.window(first) & low_mask(count))
     }
 
     #[inline(always)]
