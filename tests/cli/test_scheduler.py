@@ -4,7 +4,6 @@ import contextlib
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -62,32 +61,46 @@ def test_what_is_no_address(run, address):
     assert "tcp://HOST:PORT" in run("simulate schoko_hexe --scheduler", address).refusal
 
 
-ENDLESS = "simulate schoko_hexe --games 1e15 --scheduler"
+CLUSTER = """
+import sys, time, distributed
+how = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+dask = distributed.LocalCluster(n_workers=1, **how)
+print(dask.scheduler_address, flush=True)
+while not dask.scheduler.tasks:
+    time.sleep(0.01)
+print("at work", flush=True)
+input()
+dask.scale(0)
+input()
+"""
 
 
-@contextlib.contextmanager
-def playing_on(dask):
-    """Give the command in a process of its own, once it has sent work to the cluster."""
-    words = [sys.executable, "-m", "witchcore", *ENDLESS.split(), dask.scheduler_address]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as command:
-        try:
-            while not dask.scheduler.total_occupancy:
-                assert command.poll() is None
-                time.sleep(0.05)
-            yield command
-        finally:
-            command.kill()
+@pytest.fixture
+def at_work():
+    """A cluster, which drops its worker when it reads a line, and a command that has sent it work."""
+    with contextlib.ExitStack() as stack:
+
+        def start(*words, **pipes):
+            process = stack.enter_context(subprocess.Popen([sys.executable, *words], text=True, **pipes))
+            stack.callback(process.kill)
+            return process
+
+        dask = start("-c", CLUSTER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        words = f"-m witchcore simulate schoko_hexe --games 1e15 --scheduler {dask.stdout.readline()}"
+        command = start(*words.split(), stderr=subprocess.PIPE)
+        assert dask.stdout.readline() == "at work\n"
+        yield dask, command
 
 
-def test_a_lost_scheduler_is_one_line():
-    with local_cluster(1) as dask, playing_on(dask) as command:
-        dask.sync(dask.scheduler.close)
-        assert command.stderr.readlines() == ["witchcore: the connection to the Dask scheduler was lost\n"]
-        assert command.wait() == 2
+def test_a_lost_scheduler_is_one_line(at_work):
+    dask, command = at_work
+    dask.kill()
+    assert command.stderr.read() == "witchcore: the connection to the Dask scheduler was lost\n"
+    assert command.wait() == 2
 
 
-def test_without_its_last_worker_the_command_says_that_it_waits():
-    with local_cluster(1) as dask, playing_on(dask) as command:
-        dask.scale(0)
-        assert "has no workers; waiting for one" in command.stderr.readline()
-        assert command.poll() is None
+def test_without_its_last_worker_the_command_says_that_it_waits(at_work):
+    dask, command = at_work
+    print(file=dask.stdin, flush=True)
+    assert "has no workers; waiting for one" in command.stderr.readline()
+    assert command.poll() is None
