@@ -19,10 +19,11 @@ SIZES = (4, 40, 400)
 MOST_FALSE, MOST_FALSE_UNTIL, LATEST_STOP = 0.08, 0.06, 1000
 
 
-def entrants(field):
-    # Twins that play well are the ones to gain from sitting after a weak bot.
+def entrants(game, field):
+    # Twins that play well gain most from a weak neighbour. In Schoko-Hexe, they would always tie.
+    twin, odd = ("random", "heuristic") if game.name == "schoko_hexe" else ("heuristic", "random")
     names = [name if name in TWINS else f"odd {place}" for place, name in enumerate(field.split())]
-    return {name: "heuristic" if name in TWINS else "random" for name in names}
+    return {name: twin if name in TWINS else odd for name in names}
 
 
 def differ(standings):
@@ -31,7 +32,7 @@ def differ(standings):
 
 
 def share_that_differ(game, field, runs, **how):
-    results = (wc.tournament(game, entrants(field), seed=seed, threads=1, **how) for seed in runs)
+    results = (wc.tournament(game, entrants(game, field), seed=seed, threads=1, **how) for seed in runs)
     return statistics.fmean(map(differ, results))
 
 

@@ -70,11 +70,13 @@ def differ(standings):
 @pytest.mark.parametrize("game", [*ONE_OF_EACH, wc.SchokoHexe(players=5)], ids=name_of)
 def test_twins_seldom_differ_in_any_field_and_order_of_naming(game):
     rng, verdicts = random.Random(1), []
+    # Schoko-Hexe's heuristic uses no luck, so two of them would always tie.
+    twin, odd = ("random", "heuristic") if game.name == "schoko_hexe" else ("heuristic", "random")
     for entrants, games, _ in itertools.product(range(2, 9), (2, 12, 60, 300), range(4)):
         field = [
-            ("one", "heuristic"),
-            ("two", "heuristic"),
-            *((f"{i}", "random") for i in range(entrants - 2)),
+            ("one", twin),
+            ("two", twin),
+            *((f"{i}", odd) for i in range(entrants - 2)),
         ]
         rng.shuffle(field)
         verdicts.append(differ(wc.tournament(game, dict(field), games=games, seed=rng.getrandbits(64))))
