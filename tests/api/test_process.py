@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import json
 import pickle
 import signal
@@ -17,7 +18,8 @@ import witchcore as wc
 from api.common import ONE_OF_EACH, first_legal, name_of, rows, run_python
 from support.programs import Scripts
 from witchcore._programs import pool
-from witchcore.bots.process import Process
+from witchcore.adapters import gymnasium
+from witchcore.bots import Process
 
 GAME = wc.SchokoHexe()
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -102,11 +104,22 @@ def test_it_plays_wherever_a_bot_does(program, scripts):
         lambda bot: wc.play(GAME, bot, seed=1).history(),
         lambda bot: wc.simulate(GAME, 20, bots=[bot, "heuristic"], seed=1),
         lambda bot: wc.tournament(GAME, {"a": copy.deepcopy(bot), "b": "random"}, games=20, seed=1).to_dict(),
+        lambda bot: rows(GAME.playouts(5, seed=1, bots=[bot, wc.bots.Batched(lambda _, m: m.argmax(1))])),
         lanes,
         on_threads,
     ):
         assert use(program()) == use(first_legal)
         assert not scripts.survivors()
+
+
+@pytest.mark.parametrize("make", [gymnasium.env, functools.partial(gymnasium.vector_env, n=2)])
+def test_closing_an_environment_ends_its_programs(make, program, scripts):
+    env = make(GAME, opponents=program(), seat=1)
+    for seed in range(4):
+        env.reset(seed=seed)
+    assert scripts.survivors()
+    env.close()
+    assert not scripts.survivors()
 
 
 def test_called_by_hand_it_starts_a_game_whenever_the_view_is_of_another(program, scripts):
@@ -215,7 +228,7 @@ def test_none_outlives_ctrl_c_or_the_death_of_python(scripts, stop, threads):
     command = scripts.command("time.sleep(1000)", before=DESCENDANTS)
     script = f"""if True:
         import signal, witchcore as wc
-        from witchcore.bots.process import Process
+        from witchcore.bots import Process
         signal.signal(signal.SIGINT, signal.default_int_handler)
         entrants = {{"stuck": Process({command!r}, timeout=1000), "base": "random"}}
         wc.tournament(wc.SchokoHexe(), entrants, games=100, threads={threads})
@@ -234,7 +247,7 @@ def test_a_forked_child_starts_programs_of_its_own(scripts):
         f"command = {scripts.command('answer()')!r}",
         """
         import os, sys
-        from witchcore.bots.process import Process
+        from witchcore.bots import Process
         bot, view = Process(command, timeout=30), wc.SchokoHexe().new_state(1).view()
         move = bot(view)
         if not os.fork():

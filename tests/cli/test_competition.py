@@ -120,6 +120,15 @@ def test_the_flags_reach_the_tournament(run):
     assert len(list(wc.read_records("games.jsonl"))) == standings.games
 
 
+def test_a_batched_bot_from_a_file_gets_whole_batches(run):
+    Path("bulk.py").write_text(
+        "import witchcore as wc\n"
+        "bot = wc.bots.Batched(lambda _, masks: (print(len(masks)), masks.argmax(axis=1))[1])"
+    )
+    result = run("tournament schoko_hexe bulk.py:bot random --games 200 --seed 1 --json")
+    assert max(map(int, result.err.split())) > 50
+
+
 def test_a_timeout_that_limits_nothing_is_pointed_out(run, scripts):
     result = run("tournament schoko_hexe students.py:Moody random --games 2 --timeout 1")
     assert "--timeout does not limit the bot students.py:Moody" in result.err

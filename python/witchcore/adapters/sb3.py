@@ -104,7 +104,8 @@ class GameVecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """Do nothing, since no thread or process outlives a step."""
+        """End the programs of `Process` opponents."""
+        self._episodes.lanes.close()
 
     def _begin(self, lanes: Iterable[int]) -> None:
         """Note what a single environment's `reset` would have said in these lanes."""

@@ -16,7 +16,7 @@ from witchcore.cli.errors import UsageError
 from witchcore.cli.isolation import Isolated
 from witchcore.cli.users_bots import UsersBot, is_ours
 from witchcore.errors import OptionError
-from witchcore.runs.seating import Player
+from witchcore.runs.players import Player
 
 HELP = "random, heuristic, mcts, mcts:ITERATIONS, perfect, file.py:name, module:name or exec:COMMAND"
 EXEC = "exec:"
@@ -56,8 +56,8 @@ def load_bot(text: str, timeout: float | None = None, *, isolate: bool = False) 
     if isolate:
         return Isolated(bot, timeout=timeout or _TIMEOUT)
     player = bot.player
-    # One that the file merely sets up holds none of its code, and can travel without it.
-    if is_ours(player) and isinstance(player, bots.BuiltIn | Process):
+    # These play without the file's code, and can travel without it.
+    if isinstance(player, Process) or (is_ours(player) and isinstance(player, bots.BuiltIn)):
         return player
     if timeout is not None:
         warnings.warn(f"--timeout does not limit {bot}, which runs in this process", stacklevel=1)

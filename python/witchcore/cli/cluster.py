@@ -8,6 +8,7 @@ from typing import Any
 
 import witchcore
 from witchcore._checks import shown
+from witchcore._extras import needs_extra
 from witchcore.cli.errors import UsageError
 
 _PATIENCE_SECONDS = 4
@@ -20,9 +21,10 @@ def executor(address: str | None) -> Iterator[Any]:
         yield None
         return
     try:
-        import distributed
-    except ImportError:
-        raise UsageError('--scheduler needs Dask: run pip install ".[dask]" in the source folder') from None
+        with needs_extra("dask", "--scheduler"):
+            import distributed
+    except ImportError as error:
+        raise UsageError(str(error)) from None
     # Dask logs tracebacks for failures that it also raises. Its client's logger has a level of its own.
     for logger in ("distributed", "distributed.client", "tornado"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)

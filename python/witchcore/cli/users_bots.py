@@ -14,7 +14,7 @@ from typing import Any
 from witchcore._checks import nearest, shown, shown_path
 from witchcore._core import View
 from witchcore.errors import BotError
-from witchcore.runs.seating import Player, as_player, own_copy
+from witchcore.runs.players import Player, as_player, own_copy
 
 
 def is_ours(player: Player) -> bool:
@@ -64,10 +64,6 @@ class UsersBot:
     def _finish(self, view: View[Any]) -> None:
         if finish := getattr(vars(self).get("player"), "_finish", None):
             finish(view)
-
-    def _close(self) -> None:
-        if close := getattr(vars(self).get("player"), "_close", None):
-            close()
 
     def __str__(self) -> str:
         return f"the bot {self._origin}:{self._name}"

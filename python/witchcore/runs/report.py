@@ -16,7 +16,6 @@ from witchcore.game import Game
 from witchcore.runs import intervals
 from witchcore.runs.intervals import Estimate, Interval
 from witchcore.runs.rendering import Grid, rate_cells, return_cells
-from witchcore.runs.rendering import setting as setting
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

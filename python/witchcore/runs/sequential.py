@@ -6,6 +6,7 @@ every block, at odds that are fair if that mean is true. By Ville's inequality, 
 ever reaches 20 times its start with a probability of at most 5%. The interval is the means that stay below.
 """
 
+import functools
 from collections import Counter
 from collections.abc import Mapping
 
@@ -25,7 +26,10 @@ _TARGET = 20.0
 
 
 class Duel:
-    """Two entrants' results so far, over blocks of `games` games that all have the same lineups."""
+    """Two entrants' results, over blocks of `games` games that all have the same lineups.
+
+    Add all the blocks before asking for any estimate.
+    """
 
     def __init__(self, games: int) -> None:
         self.blocks = 0
@@ -73,11 +77,15 @@ class Duel:
         """Give the mean return of `a` less that of `b`."""
         return self._lead_of(a, 1 / self._sides_in_a_block[a] + 1 / self._sides_in_a_block[b])
 
+    @functools.cached_property
+    def _interval_of_returns(self) -> tuple[float, float]:
+        return _interval(self._returns, -self._most, self._most)
+
     def _lead_of(self, a: int, weight: float) -> Estimate:
         """Give what `a` wins in a block, times `weight`."""
         factor = (-weight if a else weight) / RETURN_UNIT
         mean = sum(value * n for value, n in self._returns.items()) / self.blocks
-        ends = [(2 * end - 1) * self._most for end in _interval(self._returns, -self._most, self._most)]
+        ends = [(2 * end - 1) * self._most for end in self._interval_of_returns]
         return _around(mean * factor, *sorted(end * factor for end in ends))
 
 
@@ -106,7 +114,7 @@ def _interval(counts: Mapping[int, int], least: int, most: int) -> tuple[float, 
     def end(outside: float) -> float:
         # The capital is convex in the mean, and at most 1 at the results' own.
         inside = float(np.average(results, weights=blocks))
-        while abs(outside - inside) > 1e-12:
+        while abs(outside - inside) > 1e-10:
             middle = (inside + outside) / 2
             if _has_reached(_START + blocks @ _gains(results, middle)):
                 outside = middle

@@ -66,6 +66,10 @@ class GameEnv(_seeding.Seeding, gymnasium.Env[NDArray[np.uint8], SupportsIndex])
         seat = self._seat()
         return _rendering.render(self.game_state.view(seat), self.render_mode)
 
+    def close(self) -> None:
+        """End the programs of `Process` opponents."""
+        self._episodes.lanes.close()
+
     def _seat(self) -> int:
         return int((self._ending or self._episodes.now).seats[0])
 

@@ -103,6 +103,10 @@ class GameVectorEnv(_seeding.Seeding, VectorEnv[NDArray[np.uint8], ArrayLike, ND
         """Draw each lane's table as the learner sees it, in the form that `render_mode` names."""
         return tuple(_rendering.render(self._view(lane), self.render_mode) for lane in range(self.num_envs))
 
+    def close_extras(self, **kwargs: Any) -> None:
+        """End the programs of `Process` opponents."""
+        self._episodes.lanes.close()
+
     def _view(self, lane: int) -> View[Any]:
         if self._paused[lane]:
             return self._episodes.lanes.final_state(lane).view(self._last.seats[lane])

@@ -7,8 +7,8 @@ from witchcore._checks import shown
 from witchcore.cli import bot_loading, cluster, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
+from witchcore.runs.players import Player
 from witchcore.runs.rendering import setting
-from witchcore.runs.seating import Player
 from witchcore.runs.standings import Standings
 from witchcore.runs.tournament import tournament
 
