@@ -1,15 +1,21 @@
-"""Games driven from Python, in decisions a second."""
+"""Games driven from Python one move at a time, in decisions a second."""
 
 import random
 
 import pyspiel
 import pytest
-from peers import play_at_random
-from targets import GAMES
+from peers import play_at_random, to_first_decision
 
 import witchcore as wc
 
-ENOUGH = {"schoko_hexe": 8000, "witchs_brew": 200, "tricks_and_wits": 2000, "brew_and_fool": 2000}
+GAMES = wc.games()
+TABLE = "From Python"
+COMPARISONS = [
+    *[(f"{name} Python loop", "OpenSpiel hearts Python loop") for name in GAMES],
+    ("Python loop with no engine", "OpenSpiel hearts Python loop"),
+]
+
+DECISIONS = 150_000
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -17,9 +23,9 @@ def bench_loop(measure, name):
     game = wc.load(name)
 
     def work():
-        decisions, choice = 0, random.Random(1).choice
-        for seed in range(ENOUGH[name]):
-            state = game.new_state(seed)
+        decisions, seed, choice = 0, 0, random.Random(1).choice
+        while decisions < DECISIONS:
+            state = game.new_state(seed := seed + 1)
             while state.current_player != -4:
                 state.apply(choice(state.legal_actions()))
                 decisions += 1
@@ -28,34 +34,25 @@ def bench_loop(measure, name):
     measure(f"{name} Python loop", work, work())
 
 
-@pytest.mark.parametrize("name", GAMES)
-def bench_bot(measure, name):
-    game = wc.load(name)
-
-    def work():
-        choice = random.Random(1).choice
-        return game.playouts(ENOUGH[name], seed=1, bots=lambda view: choice(view.legal_actions()))
-
-    measure(f"{name} Python bot", work, work().decisions.sum())
-
-
 def bench_loop_without_an_engine(measure):
     """The ceiling of the loop above: the same Python, with list methods in the engine's place."""
 
     def work():
         decisions, choice, legal = 0, random.Random(1).choice, [0, 1]
-        while decisions != 200_000:
+        while decisions != DECISIONS:
             legal.count(choice(legal.copy()))
             decisions += 1
 
-    measure("Python loop with no engine", work, 200_000)
+    measure("Python loop with no engine", work, DECISIONS)
 
 
 def bench_openspiel_loop(measure):
-    game = pyspiel.load_game("pig")
+    """Hearts has no chance after its deal, which is left out, so neither loop plays chance from Python."""
+    game, rng = pyspiel.load_game("hearts"), random.Random(1)
+    deals = [to_first_decision(game, rng) for _ in range(1000)]
 
     def work():
         rng = random.Random(1)
-        return sum(play_at_random(game.new_initial_state(), rng) for _ in range(500))
+        return sum(play_at_random(deal.clone(), rng) for deal in deals)
 
-    measure("OpenSpiel pig Python loop", work, work())
+    measure("OpenSpiel hearts Python loop", work, work())

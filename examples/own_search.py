@@ -6,10 +6,10 @@ import witchcore as wc
 
 
 class FlatSearch:
-    """Tries each move in several possible worlds, and takes the one whose random playouts end best."""
+    """Tries each move in many possible worlds, and takes the one whose random playouts end best."""
 
-    def __init__(self, worlds: int = 4, playouts: int = 16) -> None:
-        self.worlds, self.playouts = worlds, playouts
+    def __init__(self, playouts: int = 64) -> None:
+        self.playouts = playouts
         self.rng = random.Random()
 
     def reset(self, seed: int) -> None:
@@ -22,15 +22,12 @@ class FlatSearch:
         if len(actions) == 1:
             return actions[0]
         # Every move meets the same worlds and the same luck, so only the move makes the difference.
-        seeds = [self.rng.getrandbits(64) for _ in range(self.worlds)]
-        return max(actions, key=lambda action: sum(self.value(view, action, seed) for seed in seeds))
+        seed = self.rng.getrandbits(64)
+        return max(actions, key=lambda action: self.value(view, action, seed))
 
     def value(self, view: wc.View, action: int, seed: int) -> float:
-        """Estimate the return of `action` in one world."""
-        # Manual chance leaves the card after the move to each playout, instead of fixing one for all.
-        world = view.sample(seed, chance="manual")
-        world.apply(action)
-        return float(world.playouts(self.playouts, seed=seed, threads=1).returns[:, view.seat].mean())
+        """Estimate the return of `action`."""
+        return float(view.playouts(self.playouts, first=action, seed=seed).returns[:, view.seat].mean())
 
 
 if __name__ == "__main__":

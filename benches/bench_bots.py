@@ -1,0 +1,194 @@
+"""Users' own bots in each of their forms, and runs turned into data, in decisions a second."""
+
+import dataclasses
+import functools
+import operator
+import random
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import witchcore as wc
+
+GAMES = wc.games()
+TABLE = "Your own bots"
+COMPARISONS = [
+    *[
+        (f"{name} Python bot, {reading}", f"{name} Python bot, no table")
+        for reading in ("two fields", "every field")
+        for name in GAMES
+    ],
+    ("witchs_brew examples/brewer.py", "witchs_brew Python bot, no table"),
+    *[
+        (f"{name} Batched, {run}", f"{name} VecEnv, argmax")
+        for run in ("playouts", "tournament")
+        for name in GAMES
+    ],
+    *[(f"{name} Compiled", f"{name} heuristic playouts") for name in GAMES],
+    *[(f"{name} Compiled, 2 threads", f"{name} Compiled") for name in GAMES],
+    *[(f"{name} trajectories", f"{name} heuristic playouts") for name in GAMES],
+    *[(f"{name} clone()", f"{name} playouts(1), finished") for name in GAMES],
+]
+each_game = pytest.mark.parametrize("name", GAMES)
+
+# Schoko-Hexe has only one field with an entry for each seat.
+TWO_FIELDS = {
+    "schoko_hexe": lambda table, seat: (table.safe[seat], table.held),
+    "witchs_brew": lambda table, seat: (table.goods[seat], table.hands[seat]),
+    "tricks_and_wits": lambda table, seat: (table.stashes[seat], table.hands[seat]),
+    "brew_and_fool": lambda table, seat: (table.cauldrons[seat], table.hands[seat]),
+}
+
+
+def playing(measure, label, game, bots, decisions, threads=1):
+    """Measure playouts of about this many decisions."""
+    games = int(decisions / game.playouts(16, seed=1, bots=bots).decisions.mean())
+
+    def work():
+        return game.playouts(games, seed=1, bots=bots, threads=threads)
+
+    measure(label, work, work().decisions.sum())
+
+
+@pytest.mark.parametrize("reading", ["no table", "two fields", "every field"])
+@pytest.mark.parametrize("name", TWO_FIELDS)
+def bench_python_bots(measure, name, reading):
+    """All three choose at random, so that they differ only in what they read."""
+    game, rng, two_fields = wc.load(name), random.Random(), TWO_FIELDS[name]
+    choice = rng.choice
+    every_field = operator.attrgetter(*(field.name for field in dataclasses.fields(game.new_state().table)))
+
+    def reads_no_table(view):
+        return choice(view.legal_actions())
+
+    def reads_two_fields(view):
+        two_fields(view.table, view.seat)
+        return choice(view.legal_actions())
+
+    def reads_every_field(view):
+        every_field(view.table)
+        return choice(view.legal_actions())
+
+    bot = {"no table": reads_no_table, "two fields": reads_two_fields, "every field": reads_every_field}[
+        reading
+    ]
+    games = int(50_000 / game.playouts(100, seed=1).decisions.mean())
+
+    def work():
+        rng.seed(1)
+        return game.playouts(games, seed=1, bots=bot)
+
+    measure(f"{name} Python bot, {reading}", work, work().decisions.sum())
+
+
+def bench_a_real_bot(measure):
+    brewer = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "brewer.py"))["brewer"]
+    playing(measure, "witchs_brew examples/brewer.py", wc.WitchsBrew(), brewer, 25_000)
+
+
+def first_legal(observations, masks):
+    return masks.argmax(axis=1)
+
+
+@each_game
+def bench_vec_env(measure, name):
+    env, steps = wc.VecEnv(wc.load(name), 1024, threads=1), 1000
+
+    def work():
+        batch = env.reset(seed=1)
+        for _ in range(steps):
+            batch = env.step(first_legal(batch.observations, batch.masks))
+
+    measure(f"{name} VecEnv, argmax", work, len(env) * steps)
+
+
+def games_to_fill_batches(game, bot):
+    """Give at least one game for each row of a batch."""
+    return max(bot.size, int(1_000_000 / game.playouts(16, seed=1, bots=bot).decisions.mean()))
+
+
+@each_game
+def bench_batched(measure, name):
+    game, bot = wc.load(name), wc.bots.Batched(first_legal)
+    games = games_to_fill_batches(game, bot)
+
+    def work():
+        return game.playouts(games, seed=1, bots=bot, threads=1)
+
+    measure(f"{name} Batched, playouts", work, work().decisions.sum())
+
+
+@each_game
+def bench_batched_tournament(measure, name):
+    """Two different batched bots, so that every decision is a batched one."""
+    game, rows = wc.load(name), []
+
+    def counting(observations, masks):
+        rows.append(len(masks))
+        return first_legal(observations, masks)
+
+    def work(policy=first_legal):
+        entrants = {"a": wc.bots.Batched(policy), "b": wc.bots.Batched(policy)}
+        wc.tournament(game, entrants, games=games, seed=1, threads=1)
+
+    games = games_to_fill_batches(game, wc.bots.Batched(first_legal))
+    work(counting)
+    measure(f"{name} Batched, tournament", work, sum(rows))
+
+
+def stop_at_two(observation, mask, rng):
+    return 1 if observation.held.sum() >= 2 else 0
+
+
+def next_legal(observation, mask, rng):
+    """Play the first legal move from a random id on."""
+    action = np.int64(rng % np.uint64(len(mask)))
+    while not mask[action]:
+        action = action + 1 if action + 1 < len(mask) else 0
+    return action
+
+
+@functools.cache
+def compiled(name):
+    return wc.bots.Compiled(stop_at_two if name == "schoko_hexe" else next_legal)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@each_game
+def bench_compiled(measure, name, threads):
+    playing(
+        measure,
+        f"{name} Compiled" + ", 2 threads" * (threads == 2),
+        wc.load(name),
+        compiled(name),
+        1_500_000,
+        threads,
+    )
+
+
+@each_game
+def bench_trajectories(measure, name):
+    game = wc.load(name)
+    run = game.playouts(
+        int(500_000 / game.playouts(100, seed=1, bots="heuristic").decisions.mean()), seed=1, bots="heuristic"
+    )
+    measure(f"{name} trajectories", lambda: run.trajectories(threads=1), run.decisions.sum())
+
+
+@pytest.mark.parametrize("call", ["clone()", "playouts(1), finished"])
+@each_game
+def bench_small_calls(measure, name, call):
+    """In calls a second."""
+    state, calls = wc.play(wc.load(name), "random", seed=1), range(20_000)
+
+    def clone():
+        for _ in calls:
+            state.clone()
+
+    def play():
+        for _ in calls:
+            state.playouts(1)
+
+    measure(f"{name} {call}", clone if call == "clone()" else play, len(calls))
