@@ -6,7 +6,7 @@ from witchcore._checks import shown
 from witchcore._core import View
 from witchcore._kit.guide import Guide
 from witchcore.errors import OptionError
-from witchcore.runs import seating
+from witchcore.runs import players
 
 
 @runtime_checkable
@@ -27,10 +27,10 @@ class Row(TypedDict):
 
 def as_analyst(bot: object) -> Analyst:
     """Give a copy of the bot that `bot` is or names, seeded so that a view always gets the same analysis."""
-    player = seating.own_copy(seating.as_player(bot))
+    player = players.own_copy(players.as_player(bot))
     if not isinstance(player, Analyst):
         raise OptionError(f"the bot {shown(bot)} cannot analyze; mcts, network, expert and perfect can")
-    seating.reset(player, 0, 0)
+    players.reset(player, 0, 0)
     return player
 
 

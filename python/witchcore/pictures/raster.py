@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from witchcore._extras import needs_extra
 from witchcore._kit.drawing.shapes import WOOD
 from witchcore.pictures.scene import Position, svg
 
@@ -13,15 +14,10 @@ from witchcore.pictures.scene import Position, svg
 def pixels(position: Position) -> NDArray[np.uint8]:
     """Give the picture as RGB, of shape `(height, width, 3)`. A game and its options fix the size."""
     drawing = svg(position)
-    try:
+    with needs_extra("render", "witchcore.pictures.pixels"):
         import matplotlib
         import resvg_py
         from PIL import Image
-    except ModuleNotFoundError as error:
-        remedy = 'in a checkout of witchcore, run: pip install ".[render]"'
-        raise ModuleNotFoundError(
-            f"pixels need the module {error.name}; {remedy}", name=error.name
-        ) from error
 
     # resvg leaves text out when it finds no font, and servers often have none. matplotlib brings its own.
     fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")

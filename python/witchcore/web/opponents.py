@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from witchcore._core import State
-from witchcore.runs import seating
+from witchcore.runs import players
 from witchcore.web.refusals import Refusal
 
 
@@ -15,7 +15,7 @@ class Opponent(NamedTuple):
     """A bot, and the name that the page shows for it."""
 
     name: str
-    player: seating.Player
+    player: players.Player
 
 
 class Opponents:
@@ -23,10 +23,10 @@ class Opponents:
 
     def __init__(self, state: State[Any], seated: Mapping[int, Opponent]) -> None:
         self._state = state
-        self._bots: dict[int, seating.Player] = {}
+        self._bots: dict[int, players.Player] = {}
         for seat, opponent in seated.items():
             with _blaming(seat):
-                self._bots[seat] = seating.own_copy(opponent.player)
+                self._bots[seat] = players.own_copy(opponent.player)
         self._are_ready = False
 
     def move(self) -> None:
@@ -58,7 +58,7 @@ class Opponents:
         if not self._are_ready:
             for seat, bot in self._bots.items():
                 with _blaming(seat):
-                    seating.reset(bot, self._state.seed, seat)
+                    players.reset(bot, self._state.seed, seat)
             self._are_ready = True
 
 

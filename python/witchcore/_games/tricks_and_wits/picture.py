@@ -129,7 +129,7 @@ class TricksAndWitsPicture(Picture[TricksAndWitsTable]):
             lines.append(f"Extra action for a seat alone: {self.cards['rolls']['shadow'][table.round - 1]}")
         if table.removed:
             lines.append(f"Pairs out of the game: {', '.join(dict.fromkeys(table.removed))}")
-        panel.add(*(text(MARGIN, 42 + 18 * row, words, room=340) for row, words in enumerate(lines)))
+        panel.add(*(text(MARGIN, 40 + 16 * row, words, room=ROOM) for row, words in enumerate(lines)))
 
 
 def _draw_guess(panel: Panel, middle: float, top: float, kinds: list[str]) -> None:

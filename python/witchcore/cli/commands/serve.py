@@ -4,6 +4,7 @@ import argparse
 import errno
 
 from witchcore._checks import integer
+from witchcore._extras import needs_extra
 from witchcore._text import printable
 from witchcore.cli import bot_loading, flags
 from witchcore.cli.errors import UsageError
@@ -28,10 +29,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Serve until interrupted."""
     try:
-        from witchcore.web import lobby, opponents, server
-    except ModuleNotFoundError as error:
-        remedy = 'in a checkout of witchcore, run: pip install ".[web]"'
-        raise UsageError(f"serve needs the module {error.name}; {remedy}") from None
+        with needs_extra("web", "serve"):
+            from witchcore.web import lobby, opponents, server
+    except ImportError as error:
+        raise UsageError(str(error)) from None
 
     port = integer("--port", args.port, 0, 65535)
     if args.game is None and (flags.given_options(args) or args.cards is not None):
