@@ -50,8 +50,14 @@ strength: build
 scaling: $(VENV)/.dask build
 	$(BIN)/python benches/scaling.py
 
-soak: $(VENV)/.dev build
-	$(BIN)/python tests/soak.py
+# The checked build goes into a folder of its own, so the one in the environment stays the fast one.
+SOAK_GAMES ?= 100000000
+SOAK := target/soak-package
+soak: $(VENV)/.dev
+	rm -rf $(SOAK)
+	$(BIN)/maturin build --profile soak --locked --out $(SOAK)/wheel
+	$(BIN)/python -m zipfile -e $(SOAK)/wheel/*.whl $(SOAK)/site
+	PYTHONPATH=$(SOAK)/site $(BIN)/python tests/soak.py --games $(SOAK_GAMES)
 
 FUZZ_SECONDS ?= 600
 fuzz: $(VENV)/.fuzz build

@@ -36,13 +36,15 @@ def lock_step(seed, config, games):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--audited", type=int, default=100_000_000)
-    parser.add_argument("--lock-step", type=int, default=100_000)
+    parser.add_argument("--games", "--audited", type=int, default=100_000_000, help="the games to audit")
+    parser.add_argument("--lock-step", type=int, help="by default, one for every 1,000 audited games")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int)
     arguments = parser.parse_args()
+    lock_steps = arguments.games // 1000 if arguments.lock_step is None else arguments.lock_step
+    print(f"soaking {wc._core.__file__}", flush=True)
     with ProcessPoolExecutor(arguments.processes) as pool:
-        for work, games in [(audit, shares(arguments.audited)), (lock_step, shares(arguments.lock_step))]:
+        for work, games in [(audit, shares(arguments.games)), (lock_step, shares(lock_steps))]:
             began = time.monotonic()
             steps = sum(pool.map(functools.partial(work, arguments.seed), CONFIGS, games))
             seconds = time.monotonic() - began
