@@ -47,15 +47,24 @@ def words(name: str) -> ModuleType:
     return importlib.import_module(f"witchcore._games.{name}.observation")
 
 
-def fullest(name: str) -> dict[str, int | bool]:
-    """Turn on every flag, since those add fields, with a number of players that allows them."""
+def fullest(name: str) -> dict[str, int | bool | str]:
+    """Turn on every flag, and each choice that adds fields, with a number of players that allows them."""
     spec = specs.find(name)
     flags = {option.name: True for option in spec.options if isinstance(option, specs.Flag)}
     players = spec.defaults["players"]
     for rule in spec.needs:
         if rule.option in flags and players not in rule.players:
             players = rule.players[0]
-    return {"players": players, **flags}
+    plain = wc.load(name)
+    restricted = {rule.option for rule in spec.needs}
+    choices = {
+        option.name: choice
+        for option in spec.options
+        if isinstance(option, specs.Choice) and option.name not in restricted
+        for choice in option.choices
+        if plain.replace(**{option.name: choice}).observation_size > plain.observation_size
+    }
+    return {"players": players, **flags, **choices}
 
 
 def table(game: wc.Game) -> Iterator[str]:
@@ -76,7 +85,7 @@ def section(name: str) -> Iterator[str]:
     yield f"## {game.title}"
     yield f"The rules and the terms are on [its page](games/{name}.md).\n{words(name).ORDERS}"
 
-    named = ", ".join(f"{option}={value}" for option, value in options.items())
+    named = ", ".join(f"{option}={value!r}" for option, value in options.items())
     sizes = f"With `{named}`, an observation has {game.observation_size} bytes."
     if added := [f"`{field}`" for field in game.observation_layout if field not in plain.observation_layout]:
         sizes += f"\nThe default game has {plain.observation_size}, and lacks {', '.join(added)}."

@@ -118,7 +118,7 @@ def test_a_wrong_type_is_a_type_error(option, value):
 
 def test_numpy_values_become_plain():
     setup = resolve("tricks_and_wits", talk=np.True_, lone=np.str_("kids"), players=np.uint8(3))
-    assert [type(value) for value in setup.options.values()] == [int, str, bool]
+    assert [type(value) for value in setup.options.values()] == [int, str, bool, str]
     assert setup.to_json() == resolve("tricks_and_wits", players=3, lone="kids", talk=True).to_json()
 
 
@@ -149,7 +149,8 @@ def test_any_options_are_kept_or_refused_in_one_short_line(name, data):
         assert message.isprintable()
         assert len(message) < 300
     else:
-        assert setup.to_json() == json.dumps({**DEFAULTS[name], **options, "cards": setup.cards})
+        assert json.dumps(setup.options) == json.dumps({**DEFAULTS[name], **options})
+        assert resolve(name, **json.loads(setup.to_json())) == setup
 
 
 def test_seeds():

@@ -29,7 +29,8 @@ class Table(_Attributes, ABC):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        for index, name in enumerate(inspect.get_annotations(cls)):
+        # `dataclass` has not seen this class yet, so its fields so far are the inherited ones.
+        for index, name in enumerate(inspect.get_annotations(cls), start=len(fields(cls))):
             if name not in vars(cls):
                 setattr(cls, name, TableField(name, index))
 

@@ -44,7 +44,7 @@ def encode(game: Game[Any], steps: Sequence[str]) -> str:
         "format_version": FORMAT_VERSION,
         "game": setup.name,
         "rules_version": setup.rules_version,
-        "options": setup.options,
+        "options": setup.stored_options,
         **({} if is_released else {"cards": setup.cards}),
         "steps": steps,
     }

@@ -2,7 +2,7 @@
 
 from witchcore._games.brew_and_fool.table import BrewAndFoolTable
 from witchcore._games.schoko_hexe.table import Offer, SchokoHexeTable
-from witchcore._games.tricks_and_wits.table import Card, Claim, TricksAndWitsTable
+from witchcore._games.tricks_and_wits.table import Card, Claim, PairsLastTable, TricksAndWitsTable
 from witchcore._games.witchs_brew.table import Cauldron, Shelf, WitchsBrewTable
 from witchcore._kit.table import Table
 
@@ -12,6 +12,7 @@ __all__ = [
     "Cauldron",
     "Claim",
     "Offer",
+    "PairsLastTable",
     "SchokoHexeTable",
     "Shelf",
     "Table",

@@ -36,7 +36,8 @@ def conserves(game, states):
         in_play = Counter(cards.replace("*", "").split())
         assert in_play <= HOCUS_POCUS
         assert counts(HOCUS_POCUS - in_play).items() <= {"broom": 2, "mop": 2, "vacuum": 2}.items()
-        assert len(HOCUS_POCUS - in_play) == state.history().count("pair")
+        may_wait = game.options["pairs_leave"] == "last" and not state.is_terminal
+        assert 0 <= state.history().count("pair") - len(HOCUS_POCUS - in_play) <= may_wait
         assert cards.count("*") <= 4
         assert max(map(len, table.stashes)) <= 3
         assert max(map(len, table.center.values())) <= 5
@@ -61,6 +62,8 @@ def observed(view, table, seats):
     # While a verb is being chosen, the field holds those on offer.
     if not view.decision or view.decision.kind != "verb":
         yield "verb", flags(("mark", "peek", "reveal", "shuffle", "push", "swap", "take"), table.verb)
+    if view.game.options["pairs_leave"] == "last":
+        yield "leaving", flags(kinds[3:], table.leaving)
     if view.game.options["talk"]:
         claims = [table.claims[seat] for seat in seats]
         yield (
@@ -96,7 +99,10 @@ def sight(seat, before, step, after):
     if step.startswith("play") and old.played.count(None) == 1:
         sights += [old.played, step]
     if step == "pair":
-        sights.append([card.kinds <= set(new.removed) for card in old.stashes[actor]])
+        sights.append([card.kinds <= {*new.removed, new.leaving} for card in old.stashes[actor]])
+        sights.append(new.leaving)
+    if old.leaving and not new.leaving:
+        sights.append([card.kinds == {old.leaving} for card in face_down(old)])
     if actor != CHANCE and step.startswith(("center", "stash")):
         slots = [_slot(old, actor, step)]
         if old.verb == "reveal" or (old.verb == "peek" and actor == seat):
@@ -151,10 +157,12 @@ HOOKS = Hooks(
     configs=[
         *({"players": n} for n in (2, 3, 4)),
         *({"players": n, "talk": True} for n in (3, 4)),
+        {"players": 2, "pairs_leave": "last"},
+        {"players": 4, "talk": True, "pairs_leave": "last"},
         {"players": 3, "lone": "kids"},
         {"players": 3, "lone": "kids", "talk": True},
     ],
-    defaults={"players": 4, "lone": "witches", "talk": False},
+    defaults={"players": 4, "lone": "witches", "talk": False, "pairs_leave": "first"},
     typical_steps=170,
     compared_games=150,
     amounts=amounts,

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from witchcore._games.tricks_and_wits.spec import SPEC
-from witchcore._games.tricks_and_wits.table import TricksAndWitsTable
+from witchcore._games.tricks_and_wits.table import PairsLastTable, TricksAndWitsTable
 from witchcore._kit.specs import Cards
 from witchcore.game import Game
 
@@ -21,6 +21,9 @@ class TricksAndWits(Game[TricksAndWitsTable]):
         players: int = SPEC.defaults["players"],
         lone: Literal["witches", "kids"] = SPEC.defaults["lone"],
         talk: bool = SPEC.defaults["talk"],
+        pairs_leave: Literal["first", "last"] = SPEC.defaults["pairs_leave"],
         cards: Cards | None = None,
     ) -> None:
-        super().__init__(cards, {"players": players, "lone": lone, "talk": talk})
+        if pairs_leave == "last":
+            vars(self)["_table_type"] = PairsLastTable
+        super().__init__(cards, {"players": players, "lone": lone, "talk": talk, "pairs_leave": pairs_leave})

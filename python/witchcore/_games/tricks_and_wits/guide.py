@@ -127,6 +127,8 @@ class TricksAndWitsGuide(Guide):
                 return self._rolls["shadow"][table.round - 1]
             case ["card", "first"]:
                 return self._verbs_of(table.played[view.seat] or 0)
+            case ["pair"] if self.game.options["pairs_leave"] == "last":
+                return "show two matching broom, mop or vacuum cards and roll twice; then they leave the game"
         return _MEANINGS.get(name, "")
 
     def reminders(self, view: View[TricksAndWitsTable]) -> Iterator[tuple[str, str]]:
@@ -172,6 +174,8 @@ class TricksAndWitsGuide(Guide):
             # A check for a Trick comes first, and is of the card that has since moved away.
             yield None, note.replace(" is ", " was ") if self._trick_checks else note
             self._trick_checks = max(0, self._trick_checks - 1)
+        if table.leaving and not step.after.table.leaving:
+            yield None, f"both {table.leaving} cards left the game"
         if step.after.table.round > max(table.round, 1):
             yield None, f"round {step.after.table.round} began"
 

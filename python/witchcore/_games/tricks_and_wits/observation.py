@@ -21,4 +21,5 @@ MEANINGS = {
     "rolls": "the rolls that wait, and the rolls that Tricks have started in this turn",
     "saying": "which kind has been named in a claim that still lacks its card",
     "claims": "by seat, the kind and the slot of its last claim, each from 1, or 0 for none",
+    "leaving": "which of the pairs of broom, mop and vacuum will leave the game when the rolls are over",
 }

@@ -56,6 +56,7 @@ class TricksAndWits(Position):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.talk: bool = game.options["talk"]
+        self.pairs_leave: str = game.options["pairs_leave"]
         kids = 1 if game.players == 2 or game.options["lone"] == "kids" else 2
         self.teams = ["kids" if seat < kids else "witches" for seat in self.seats]
         action_cards = game.cards["actions"]
@@ -137,9 +138,17 @@ class TricksAndWits(Position):
             choices = ("end",) if kind is None else ("pair", "end")
             if (yield from ask(seat, *choices)) == "end":
                 return
-            stash[:] = [card for card in stash if card.kind != kind]
+            if self.pairs_leave == "first":
+                self._remove_pair(kind)
             yield from self._roll(seat)
             yield from self._roll(seat)
+            if self.pairs_leave == "last":
+                self._remove_pair(kind)
+
+    def _remove_pair(self, kind: str | None) -> None:
+        """Take both cards of a kind out of the game with their tokens, wherever they lie."""
+        for cards in (*self.center.values(), *self.stashes):
+            cards[:] = [card for card in cards if card.kind != kind]
 
     def _winning_team(self) -> tuple[int, ...]:
         for kind in ("special", "book"):

@@ -35,7 +35,14 @@ SPEC = Spec(
         Integer("players", "the number of seats", 2, 4, default=4),
         Choice("lone", "the team that has one seat when three play", ("witches", "kids"), default="witches"),
         Flag("talk", "let a seat with a teammate make one public claim a turn"),
+        Choice(
+            "pairs_leave",
+            "whether a matching pair leaves the game before its two rolls or after them",
+            ("first", "last"),
+            default="first",
+        ),
     ),
+    later_options=("pairs_leave",),
     needs=(Needs("lone", "kids", players=(3,)), Needs("talk", True, players=(3, 4))),
     cards={
         "actions": Table(

@@ -48,6 +48,11 @@ class TricksAndWitsTable(Table):
     chosen: str | None
     turn: int | None
 
+    @property
+    def leaving(self) -> str | None:
+        """The kind of the pair that stays until its rolls are over, which needs `pairs_leave="last"`."""
+        return None
+
     def lines(self) -> Iterator[tuple[str, str]]:
         """Describe the rows, each seat's stash and cards, and the action in progress. A star is a token."""
         yield "round", f"{self.round} of 6" + ("" if self.turn is None else f", the turn of seat {self.turn}")
@@ -61,8 +66,17 @@ class TricksAndWitsTable(Table):
             yield f"seat {seat}", "; ".join(parts)
         if self.removed:
             yield "removed", listed(self.removed)
+        if self.leaving:
+            yield "leaving", f"both {self.leaving} cards, when the rolls are over"
         if self.verb:
             yield "action", self.verb + (f", with {self.chosen}" if self.chosen else "")
+
+
+@dataclass(frozen=True)
+class PairsLastTable(TricksAndWitsTable):
+    """The table with `pairs_leave="last"`, where `leaving` is a field like the others."""
+
+    leaving: str | None
 
 
 def _faces(cards: Iterable[Card], prefix: str) -> str:

@@ -31,6 +31,8 @@ class Setup:
     title: str
     rules_version: int
     options: dict[str, Any]
+    #: The options that stored data names. The others have their defaults.
+    stored_options: dict[str, Any]
     #: In the card file's shape and in canonical form, without `sources`.
     cards: dict[str, Any]
     #: Each card table's label: rulebook, published, stand-in or custom.
@@ -45,7 +47,7 @@ class Setup:
 
     def to_json(self) -> str:
         """Give the options and cards as the core takes them. Equal setups give the same text."""
-        return json.dumps({**self.options, "cards": self.cards})
+        return json.dumps({**self.stored_options, "cards": self.cards})
 
     def __hash__(self) -> int:
         return hash((self.name, self.to_json()))
@@ -62,7 +64,17 @@ def resolve(spec: Spec, cards: Cards | None, options: Mapping[str, object]) -> S
             sources[table], notes[table] = built_in["sources"][table].split(": ", 1)
         else:
             sources[table], notes[table] = _CUSTOM, _CUSTOM_NOTE
-    return Setup(spec.name, spec.title, spec.rules_version, complete_options, complete_cards, sources, notes)
+    stored_options = spec.stored_options(complete_options)
+    return Setup(
+        spec.name,
+        spec.title,
+        spec.rules_version,
+        complete_options,
+        stored_options,
+        complete_cards,
+        sources,
+        notes,
+    )
 
 
 def released_cards(

@@ -28,11 +28,19 @@ class Spec:
     #: Given complete cards of the right shape, yields "key: cause" for whatever makes them unplayable.
     card_faults: Callable[[Mapping[str, Any]], Iterator[str]]
     needs: tuple[Needs, ...] = ()
+    #: The options that the first release lacked. Stored data names one only if it is not at its default, so
+    #: a game that does not use it is stored as it always was.
+    later_options: tuple[str, ...] = ()
 
     @property
     def defaults(self) -> dict[str, Any]:
         """Each option's default, for the signature of the game's class."""
         return {option.name: option.default for option in self.options}
+
+    def stored_options(self, options: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
+        """Give those of the complete `options` that a record or a pickle names."""
+        implied = {name: self.defaults[name] for name in self.later_options}
+        return {name: value for name, value in options.items() if (name, value) not in implied.items()}
 
     def released_card_file(self, rules_version: int) -> Path:
         """Give the file that keeps the built-in cards as that version released them, for good."""

@@ -45,7 +45,7 @@ impl Ask {
         Self { witnesses, ..self }
     }
 
-    /// Sets a clock that must differ for every decision of a game.
+    /// Sets the rng counter, which must differ for every decision of a game.
     #[inline(always)]
     pub const fn at(self, rng_counter: u32) -> Self {
         Self { rng_counter: Some(rng_counter), ..self }

@@ -150,9 +150,6 @@ impl Knowledge for TricksAndWits {
         writer.flags("verb", VERBS.into(), board.verbs.bits());
         writer.flags("second_action", VERBS.into(), board.second_action.bits());
         writer.numbers("rolls", [board.rolls.count(), board.trick_rolls]);
-        if self.pairs_leave == PairsLeave::Last {
-            writer.flags("leaving", 3, board.leaving.bits() >> BROOM);
-        }
         if self.talk {
             writer.one_of(
                 "saying",
@@ -170,6 +167,9 @@ impl Knowledge for TricksAndWits {
                     }),
                 );
             }
+        }
+        if self.pairs_leave == PairsLeave::Last {
+            writer.flags("leaving", 3, board.leaving.bits() >> BROOM);
         }
     }
 
