@@ -17,6 +17,7 @@ FIELDS = {
 }
 SIZES = (4, 40, 400)
 MOST_FALSE, MOST_FALSE_UNTIL, LATEST_STOP = 0.08, 0.06, 1000
+FRESH = 2**32
 
 
 def entrants(game, field):
@@ -49,24 +50,29 @@ def main():
     games = [wc.load(name) for name in wc.games()]
     misses = []
 
-    def checked(share, most):
-        misses.extend([share] * (share > most))
-        return f"{share:.1%}{', missed' * (share > most)}"
+    def checked(most, game, field, **how):
+        runs = next(seeds)
+        if (share := share_that_differ(game, field, runs, **how)) <= most:
+            return f"{share:.1%}"
+        # Among so many designs, one may pass the limit by chance. Fresh seeds tell that from a fault.
+        fresh = range(FRESH * (runs.start + 1), FRESH * (runs.start + 1) + 10 * count)
+        again = share_that_differ(game, field, fresh, **how)
+        misses.extend([again] * (again > most))
+        return f"{share:.1%} ({again:.1%} of {len(fresh):,} more){', missed' * (again > most)}"
 
     print(f"Twins called different, of {count} tournaments each; at most {MOST_FALSE:.0%} may be.\n")
     row("game", "entrants", *(f"{size} games" for size in SIZES))
     row("---", *["--:"] * (1 + len(SIZES)))
     for game, (number, field) in itertools.product(games, FIELDS.items()):
-        shares = [share_that_differ(game, field, next(seeds), games=size) for size in SIZES]
-        row(game.title, number, *(checked(share, MOST_FALSE) for share in shares))
+        row(game.title, number, *(checked(MOST_FALSE, game, field, games=size) for size in SIZES))
 
     print(f"\nThe same with until='decided'; at most {MOST_FALSE_UNTIL:.0%} may be.\n")
     row("game", "at most", "called different")
     row("---", "--:", "--:")
     for game in games:
         most = 10_000 if game.name == "schoko_hexe" else 1000
-        share = share_that_differ(game, FIELDS[2], next(seeds), games=most, until="decided")
-        row(game.title, f"{most:,} games", checked(share, MOST_FALSE_UNTIL))
+        share = checked(MOST_FALSE_UNTIL, game, FIELDS[2], games=most, until="decided")
+        row(game.title, f"{most:,} games", share)
 
     pair = {"heuristic": "heuristic", "random": "random"}
     duels = [

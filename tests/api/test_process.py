@@ -80,6 +80,10 @@ def test_the_messages_are_the_view_and_nothing_else(game, program, scripts):
     assert end == {"type": "end", "returns": pytest.approx(final.returns())}
 
 
+def test_no_name_in_a_move_needs_escaping(game):
+    assert all(json.dumps(name) == f'"{name}"' for name in (*game.actions, *game.decision_kinds))
+
+
 def test_a_process_serves_many_games_and_ends_with_the_run(program, scripts):
     wc.tournament(GAME, {"a": program(), "b": "random"}, games=40, seed=1, threads=1)
     assert len(scripts.pids()) == 1

@@ -129,8 +129,12 @@ class Process:
         return f'{_start_of(view.game)},"seat":{view.seat},"seed":{seed % _SEEDS}}}\n'.encode()
 
     def _move_message(self, view: View[Any]) -> bytes:
-        choice, table = _choice(view.decision, *view.legal_names()), view._table_json()
-        return f'{choice},"table":{table},"events":[{self._news(view)}]}}\n'.encode()
+        # The engine's own names need no escaping, and a JSON encoder would cost as much as the round trip.
+        legal, (kind, remaining) = '","'.join(view.legal_names()), view.decision or ("", 0)
+        return (
+            f'{{"type":"move","legal":["{legal}"],"decision":{{"kind":"{kind}","remaining":{remaining}}},'
+            f'"table":{view._table_json()},"events":[{self._news(view)}]}}\n'
+        ).encode()
 
     def _end_message(self, view: View[Any]) -> bytes:
         return f'{_end_with(view.returns())},"events":[{self._news(view)}]}}\n'.encode()
@@ -212,18 +216,13 @@ def _checked_command(command: object) -> tuple[str, ...]:
     raise OptionError(f"{_checks.shown(command)} is not a valid command")
 
 
-# Most of each message has been sent before, and spelling it anew would cost more than the round trip.
+# These parts of messages recur, and are spelled only once.
 
 
 @functools.lru_cache(16)
 def _start_of(game: Game[Any]) -> str:
     fields = {"protocol": PROTOCOL, "game": game.name, "options": dict(game.options), "cards": game.cards}
     return _json({"type": "start", **fields})[:-1]
-
-
-@functools.lru_cache(4096)
-def _choice(decision: Any, *legal: str) -> str:
-    return _json({"type": "move", "legal": legal, "decision": decision._asdict()})[:-1]
 
 
 @functools.lru_cache(256)
