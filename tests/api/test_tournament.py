@@ -4,6 +4,7 @@ import pickle
 import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -232,6 +233,14 @@ def test_standings_print_best_first_pickle_and_become_json():
     assert standings.difference("a", "a") == (0, 0, 0)
     with pytest.raises(wc.OptionError, match="no entrant"):
         standings.difference("a", "z")
+
+
+def test_released_standings_keep_their_figures():
+    stored = Path(__file__).parents[1] / "compatibility" / "v1" / "witchs_brew.pickle"
+    standings = pickle.loads(stored.read_bytes())["standings"]
+    for each in (standings, pickle.loads(pickle.dumps(standings))):
+        assert each["a"] == (18, 8 / 18, 1 / 6, (-0.19189166666666665, 0.5252249999999999))
+        assert each.difference("a", "b") == (0.5, -0.5756749999999999, 1.575675)
 
 
 def test_standings_open_from_format_1_and_not_from_a_later_one():

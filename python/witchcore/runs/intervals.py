@@ -67,7 +67,7 @@ def mean(sample: Sample, limits: Interval, reach: Interval | None = None) -> Est
     average, parts, squares, cubes, deals = sample
     if parts < 2:
         return Estimate(average, *limits)
-    below = above = _student(parts - 1) * math.sqrt(squares * parts / (parts - 1))
+    below = above = student(parts - 1) * math.sqrt(squares * parts / (parts - 1))
     # Cochran's rule: a mean is close to normal with 25 parts for each unit of squared skewness.
     if squares and parts < max(30, 25 * parts * cubes**2 / squares**3):
         # Were the truth further out on the long tail, the variance would be larger, as in Wilson's interval.
@@ -92,7 +92,8 @@ def mean_return(games: Mapping[int, int]) -> Estimate:
     return mean(Sample(total / (count * RETURN_UNIT), count, squares, cubes, count), (-1.0, 1.0))
 
 
-def _student(freedom: int) -> float:
+def student(freedom: int) -> float:
+    """Give the factor of a 95% interval in Student's distribution."""
     if freedom <= len(_T):
         return _T[freedom - 1]
     terms = (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -204,7 +205,7 @@ def _stored(
 
 
 class _EqualDeals:
-    """The evidence in `Sums`, which say nothing of skewness, nor of how wins vary between deals."""
+    """The evidence in `Sums`, with the plain t intervals that standings of format 1 had when stored."""
 
     def __init__(self, deals: int, sides: Mapping[str, int], sums: Sums) -> None:
         self._deals, self._sums = deals, sums
@@ -225,8 +226,11 @@ class _EqualDeals:
         return self._mean({self._names[a]: m, self._names[b]: -n}, n * m, 2.0)
 
     def _mean(self, weights: Mapping[str, int], divisor: int, limit: float) -> Estimate:
-        deals, sums, scale = self._deals, self._sums, self._deals * divisor * RETURN_UNIT
+        deals, sums, unit = self._deals, self._sums, divisor * RETURN_UNIT
         total = sum(weights[a] * sums["score", a] for a in weights)
         squares = sum(weights[a] * weights[b] * sums["product", a, b] for a in weights for b in weights)
-        sample = Sample(total / scale, deals, (deals * squares - total**2) / (deals * scale**2), 0.0, deals)
-        return intervals.mean(sample, (-limit, limit))
+        mean, margin = total / (deals * unit), math.inf
+        if deals > 1:
+            variance = (deals * squares - total**2) / (deals**2 * (deals - 1))
+            margin = intervals.student(deals - 1) * math.sqrt(variance) / unit
+        return Estimate(mean, max(-limit, mean - margin), min(limit, mean + margin))
