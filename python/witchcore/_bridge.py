@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore._checks import as_int, integer, seed, shown
+from witchcore._checks import as_int, integer, nearest, seed, shown
 from witchcore._core import connect, restore_state, restore_view
 from witchcore._describe import as_dict, drawn
 from witchcore._frozen import Decision, FrozenMap
+from witchcore._kit.editing import fields_as_json
 from witchcore.errors import IllegalActionError, OptionError, RecordError
 from witchcore.pictures import svg
 from witchcore.records import Record
@@ -27,7 +28,9 @@ __all__ = [
     "as_int",
     "drawn",
     "empty_questions",
+    "fields_as_json",
     "integer",
+    "nearest",
     "new_object",
     "play_out",
     "record_class",

@@ -9,8 +9,8 @@
 use witchcore::bots::{Bot, Policy};
 use witchcore::game::table::{Show, TableWriter, by_seat};
 use witchcore::game::{
-    AnyOf, Ask, Driver, Ending, GameInfo, InfoState, ObservationWriter, PerfectInformation, Rules, Seat,
-    Seating, Strategy, UpTo, World, WorldOf, names, pack, require, singleton, words,
+    AnyOf, Ask, Driver, Edit, Ending, GameInfo, InfoState, ObservationWriter, PerfectInformation, Rules,
+    Seat, Seating, Strategy, UpTo, World, WorldOf, names, pack, require, singleton, words,
 };
 use witchcore::run::{Method, Run, Schedule};
 use witchcore::step::ChanceMode;
@@ -123,6 +123,9 @@ impl PerfectInformation for Pig {
         writer.numbers("turn_total", [board.turn_total]);
     }
 }
+
+/// Pig has no fields that `state.edit` can set.
+impl Edit for Pig {}
 
 impl Strategy for Pig {
     /// Holds at 20, where one more roll is expected to lose as much as it gains.

@@ -9,6 +9,8 @@ use pyo3::types::PyType;
 #[derive(FromPyObject)]
 pub struct Bridge {
     pub shown: Py<PyAny>,
+    pub nearest: Py<PyAny>,
+    pub fields_as_json: Py<PyAny>,
     pub as_int: Py<PyAny>,
     pub integer: Py<PyAny>,
     pub seed: Py<PyAny>,

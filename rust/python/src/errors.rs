@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use witchcore::Error;
+use witchcore::game::Refusal;
 use witchcore::util::threads::Stop;
 
 use crate::bridge::bridge;
@@ -37,6 +38,17 @@ pub fn to_python(error: Error) -> PyErr {
         Error::Damaged(_) | Error::Diverged(_) => record_error(message),
         Error::OutOfMemory(_) => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
+    }
+}
+
+pub fn refused_edit(py: Python<'_>, refusal: Refusal) -> PyErr {
+    match refusal {
+        Refusal::WrongType(message) => PyTypeError::new_err(message),
+        Refusal::Impossible(message) => option_error(message),
+        Refusal::UnknownName(message, name, names) => match bridge().nearest.bind(py).call1((name, names)) {
+            Ok(suggestion) => option_error(format!("{message}{suggestion}")),
+            Err(error) => error,
+        },
     }
 }
 

@@ -4,14 +4,14 @@ use std::sync::{Mutex, PoisonError};
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 use witchcore::play::{AnyState, Opening};
 use witchcore::step::PendingStep;
 
 use crate::arguments::{self, Chance, given};
 use crate::bridge::bridge;
 use crate::engine::{GameHandle, Reduced};
-use crate::errors::{option_error, record_error, to_python};
+use crate::errors::{option_error, record_error, refused_edit, to_python};
 use crate::pending;
 use crate::playouts::{Argument, Call};
 use crate::tables::TableSource;
@@ -141,6 +141,17 @@ impl State {
         self.with(|state| state.undo()).map_err(to_python)
     }
 
+    /// A new state with these fields of the table changed, and the same seat to move. Its history starts there.
+    ///
+    /// An impossible position raises `OptionError`. Each game's page lists the fields that can be set.
+    #[pyo3(signature = (**fields))]
+    fn edit(&self, py: Python<'_>, fields: Option<Bound<'_, PyDict>>) -> PyResult<Self> {
+        let fields = fields.unwrap_or_else(|| PyDict::new(py));
+        let json: String = bridge().fields_as_json.bind(py).call1((fields,))?.extract()?;
+        let edited = self.with(|state| state.edit(&json)).map_err(|refusal| refused_edit(py, refusal))?;
+        Ok(Self::new(self.game.clone_ref(py), edited))
+    }
+
     /// Each seat's return: 0 before the end, then a share of +1 for winners and of -1 for the others.
     fn returns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         self.game.engine().returns(py, &self.pending())
@@ -195,7 +206,7 @@ impl State {
     fn record(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
         if self.with(|state| state.is_sample()) {
             return Err(record_error(
-                "a sampled state has no record, because its history does not start at the deal",
+                "a sampled or edited state has no record, because its history does not start at the deal",
             ));
         }
         bridge().record.call1(py, (&self.game.object, self.history(py)?))

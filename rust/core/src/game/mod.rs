@@ -1,8 +1,10 @@
 //! What a game implements: its [`Rules`], what a seat knows ([`Knowledge`]), and how to play it
-//! well ([`Strategy`]).
+//! well ([`Strategy`]). It may also say how a position is set up ([`Edit`]).
 
 mod choices;
 mod driver;
+mod edit;
+mod given;
 mod naming;
 mod observation;
 mod seats;
@@ -16,6 +18,9 @@ use fearless_simd::Level;
 
 pub use self::choices::{AnyOf, Choices, Counted, UpTo, best_of, take_one, take_some};
 pub use self::driver::{Ask, Driver, Who};
+pub use self::edit::{Edit, Fields, left_over};
+pub use self::given::{Given, Outcome, Refusal};
+pub(crate) use self::given::{ensure, unknown};
 pub use self::naming::{names, words};
 pub use self::observation::{Field, Layout, ObservationWriter, Row, SPILL, pack, saturate};
 pub(crate) use self::seats::with_players;
@@ -263,9 +268,9 @@ pub fn unsolvable() -> Error {
     Error::Option("only two-player schoko_hexe can be solved and played perfectly".into())
 }
 
-/// A whole game: all three traits.
-pub trait Game: Strategy {}
-impl<G: Strategy> Game for G {}
+/// A whole game: all three traits, and [`Edit`], which may be empty.
+pub trait Game: Strategy + Edit {}
+impl<G: Strategy + Edit> Game for G {}
 
 /// `Err(broken)` unless an invariant `holds`.
 pub fn require(holds: bool, broken: &'static str) -> Result<(), &'static str> {

@@ -2,6 +2,7 @@
 //! the runs that step them: those with guests, and those that are turned into data.
 
 mod audit;
+mod edit;
 mod event_log;
 mod json;
 mod opening;

@@ -6,7 +6,7 @@ use super::table::{AnyTable, OwnedTable};
 use super::view::{AnyView, Past, View};
 use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
-use crate::game::{CHANCE, EVERYONE, Game, Playout, Seat, Seats, World};
+use crate::game::{CHANCE, EVERYONE, Game, Outcome, Playout, Seat, Seats, World};
 use crate::run::{AnyRunner, Method, Runner, Start};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot, Step};
 use crate::util::error::{Error, Result};
@@ -22,7 +22,7 @@ pub trait AnyState: Send + Sync {
     /// How many decisions have been made since the deal.
     fn decisions(&self) -> u32;
 
-    /// Whether it began as a sample, and so has no history from the start.
+    /// Whether it began as a sample or an edit, and so has no history from the start.
     fn is_sample(&self) -> bool;
 
     fn odds(&self) -> Vec<(u8, f64)>;
@@ -32,6 +32,9 @@ pub trait AnyState: Send + Sync {
 
     /// Takes back the last decision and the chance after it.
     fn undo(&mut self) -> Result<()>;
+
+    /// A new game at this position, with the table fields of a JSON object changed.
+    fn edit(&self, fields: &str) -> Outcome<Box<dyn AnyState>>;
 
     fn history(&self) -> Vec<Step>;
 
@@ -69,7 +72,7 @@ pub trait AnyState: Send + Sync {
     fn encode(&self) -> Vec<u8>;
 }
 
-/// Where a sampled state begins: a view, and the secrets drawn for it.
+/// Where a sampled or edited state begins: a view, and the secrets that go with it.
 pub(super) struct Origin<G: Game> {
     pub view: View<G>,
     pub secret: G::Secret,
@@ -90,7 +93,7 @@ impl<G: Game> Origin<G> {
 pub struct State<G: Game> {
     pub(super) engine: Arc<Engine<G>>,
     pub(super) origin: Option<Arc<Origin<G>>>,
-    position: Position<G>,
+    pub(super) position: Position<G>,
     pub(super) history: History,
     /// Built when first needed, so that play without views does not pay for them.
     memories: Option<Box<Memories<G>>>,
@@ -238,15 +241,18 @@ impl<G: Game> AnyState for State<G> {
         let ids = self.history.ids();
         let mut before =
             Self::replayed(self.engine.clone(), self.origin.clone(), self.seed, self.mode, &ids[..last])?;
-        let mut again = before.clone();
-        again.advance(Some(ids[last]));
         before.script = self.script.take();
-        let is_scripted = before.script.as_ref().is_some_and(|script| script.starts_with(&ids));
-        if self.mode == ChanceMode::Auto && !is_scripted && again.history.ids() != ids {
+        let mut again = before.clone();
+        again.apply(ids[last]);
+        if self.mode == ChanceMode::Auto && again.history.ids() != ids {
             before.script = Some(ids.into());
         }
         *self = before;
         Ok(())
+    }
+
+    fn edit(&self, fields: &str) -> Outcome<Box<dyn AnyState>> {
+        Ok(Box::new(self.edited(fields)?))
     }
 
     fn history(&self) -> Vec<Step> {

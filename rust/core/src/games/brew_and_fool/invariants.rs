@@ -1,9 +1,9 @@
 //! What holds in every position.
 
-use super::board::{Board, NOTHING, Phase};
+use super::board::{Board, NOTHING, Phase, is_potion};
 use super::rules::{FINE, World, playable};
 use super::spells::CONJURED;
-use super::{BrewAndFool, Cards, INGREDIENTS, SABOTAGE};
+use super::{BrewAndFool, Cards, Cauldron, INGREDIENTS, OF_ONE_KIND, SABOTAGE};
 use crate::game::{MAX_SEATS, Seat, require};
 use crate::util::bits::{has, members};
 
@@ -18,7 +18,21 @@ impl BrewAndFool {
                 && board.fined | board.casting <= self.seating.all(),
             "no such seat",
         )?;
+        require(!has((board.fined | board.casting).into(), board.royal), "the Royal has no fine or spell")?;
+        require(board.phase != Phase::Play || board.seat != board.royal, "the Royal plays no card")?;
         require(self.can_finish(board), "the step in progress cannot be finished")?;
+        if !matches!(board.phase, Phase::Over(_)) {
+            let has_seven =
+                |cauldron: &Cauldron| (0..INGREDIENTS).any(|kind| cauldron.get(kind) >= OF_ONE_KIND);
+            require(
+                !board.cauldrons.iter().any(has_seven),
+                "a cauldron has seven of a kind, so the game would be over",
+            )?;
+            require(
+                board.royal().is_none_or(|royal| !is_potion(board.cauldron(royal))),
+                "the Royal has a potion, so the game would be over",
+            )?;
+        }
         require(
             board.round <= self.max_rounds && (board.round == 0) == (board.phase == Phase::Deal),
             "no such round",
@@ -62,11 +76,10 @@ impl BrewAndFool {
             Phase::Deposit => self.deposits,
             _ => 0,
         };
-        let is_fined_rightly = has(board.fined.into(), board.seat) && !has(board.fined.into(), board.royal);
         let has_played_rightly =
             |(seat, kind)| kind == NOTHING || (seat < self.seating.0 && kind <= SABOTAGE);
         board.remaining <= most_remaining
-            && (board.phase != Phase::Fine || is_fined_rightly)
+            && (board.phase != Phase::Fine || has(board.fined.into(), board.seat))
             && (0..).zip(board.played).all(has_played_rightly)
             && board.hand_sizes[self.seating.size()..].iter().all(|&cards| cards == 0)
     }

@@ -1,6 +1,7 @@
 //! Brew & Fool: give the Royal Alchemist an ingredient, or fool them and risk the King's fine.
 
 mod board;
+mod edit;
 mod invariants;
 mod knowledge;
 mod rules;

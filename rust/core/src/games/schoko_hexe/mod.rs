@@ -1,5 +1,6 @@
 //! Schoko-Hexe: turn cards until you stop, or a witch takes what you turned.
 
+mod edit;
 mod knowledge;
 mod lanes;
 mod rules;

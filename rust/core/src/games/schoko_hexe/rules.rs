@@ -84,16 +84,32 @@ impl Rules for SchokoHexe {
         require(piles().all(|pile| pile.kinds().is_subset(RECIPE)), "a seat keeps a witch")?;
         let kept = |seat| board.safe(seat) + if seat == board.seat { board.held } else { Cards::EMPTY };
         let has_duplicates = (0..self.seating.0).any(|seat| kept(seat).one_fewer_of_each() != Cards::EMPTY);
-        require(self.trading || !has_duplicates, "a seat keeps a duplicate")?;
+        require(
+            self.trading || !has_duplicates,
+            "without trading, a seat has at most one of a kind, safe and held together",
+        )?;
+        // With a decision before any ingredient has left, a game could have one more than `max_decisions`.
+        let has_turned = (0..INGREDIENTS).any(|kind| board.deck.get(kind) < self.deck.get(kind));
         match board.phase {
-            Phase::Over(_) => Ok(()),
-            Phase::Offer | Phase::Answer(_) if !self.trading => Err("a trade without trading"),
-            Phase::Answer(offer) if !self.is_legal(board, offer) => Err("an illegal offer"),
-            _ => require(
-                board.deck.total() > 0 && (0..self.seating.0).all(|seat| kept(seat).kinds() != RECIPE),
-                "the game should be over",
-            ),
+            Phase::Over(_) => return Ok(()),
+            Phase::Card => {}
+            Phase::DrawOrStop => {
+                require(has_turned, "nobody is to draw or stop until an ingredient has left the deck")?
+            }
+            Phase::Offer | Phase::Answer(_) => {
+                require(self.trading, "a trade without trading")?;
+                require(board.held == Cards::EMPTY, "a trade comes before any card is held")?;
+            }
         }
+        require(
+            board.offer().is_none_or(|offer| self.is_legal(board, offer)),
+            "the offer needs each seat to have a spare of a kind that the other lacks",
+        )?;
+        require(board.deck.total() > 0, "the deck is empty, so the game would be over")?;
+        require(
+            (0..self.seating.0).all(|seat| kept(seat).kinds() != RECIPE),
+            "a seat has all six ingredients, so the game would be over",
+        )
     }
 
     fn play_in_lanes(

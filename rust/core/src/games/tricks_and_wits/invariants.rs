@@ -2,7 +2,7 @@
 
 use super::board::{Board, Hidden, Phase, whole_box};
 use super::cards::{ActionCards, CARDS, KINDS, NUMBERS, PAIRING, VERBS, Verb, Verbs, numbered};
-use super::places::{FIRST_STASH_SLOT, STASH_LENGTH, Slots, stash};
+use super::places::{CENTER, FIRST_STASH_SLOT, STASH_LENGTH, Slots, stash};
 use super::rules::World;
 use super::{HAND_SIZE, MAX_TRICK_ROLLS, PairsLeave, ROUNDS, TOKENS, TricksAndWits};
 use crate::game::{Seat, require};
@@ -29,11 +29,12 @@ impl TricksAndWits {
             (0..self.seating.0).all(|seat| places.len(stash(seat)) <= self.stash_limit(seat)),
             "a stash is too big",
         )?;
-        require(places.marked.is_subset(places.occupied) && places.marked.len() <= TOKENS, "a stray token")?;
+        require(places.marked.is_subset(places.occupied), "a stray token")?;
+        require(places.marked.len() <= TOKENS, "there are only four tokens")?;
         let has_chosen = matches!(board.phase, Phase::SecondSlot | Phase::Row | Phase::Side);
         require(
             board.chosen.is_subset(places.occupied) && board.chosen.len() == u8::from(has_chosen),
-            "a wrong slot is chosen",
+            "the slot that the action has chosen must have a card",
         )?;
         require(
             board.mixing.is_empty() != (board.phase == Phase::Mix) && board.mixing.is_subset(places.occupied),
@@ -44,7 +45,10 @@ impl TricksAndWits {
             "a miscount",
         )?;
         require((board.removed | board.leaving).resize::<u64>().is_subset(PAIRING), "no such pair")?;
-        require(self.may_be_leaving(board), "a stray pair is leaving")?;
+        require(
+            self.may_be_leaving(board),
+            "a pair that is leaving must be on the table, and having its rolls",
+        )?;
         let dealt =
             (places.occupied - board.mixing).iter().map(|slot| Counts::one(hidden.kind(places.card(slot))));
         let pairs = board.removed.iter().flat_map(|kind| [Counts::one(kind); 2]);
@@ -54,7 +58,15 @@ impl TricksAndWits {
         )?;
         require(places.cards(places.occupied).len() == places.occupied.len(), "a card lies in two places")?;
         require(hidden.kinds[CARDS..] == Hidden::NO_KINDS[CARDS..], "an empty slot has a kind")?;
-        require(self.can_finish(board), "the turn in progress cannot be finished")?;
+        require(
+            self.can_finish(board),
+            "the stashes, the center or the tokens do not allow the step that is due",
+        )?;
+        let is_unique = |number: &u8| board.played.iter().filter(|&other| other == number).count() == 1;
+        require(
+            board.played.iter().all(|number| *number == 0 || is_unique(number)),
+            "two seats have played one card",
+        )?;
         let mut unheld = self.decks.of_team;
         require(
             hidden.hands[self.seating.size()..].iter().all(|hand| hand.is_empty())
@@ -73,7 +85,7 @@ impl TricksAndWits {
                 } else {
                     sealed == 0
                 },
-                "a wrong sealed card",
+                "a sealed card, which played shows, must be in its seat's hand",
             )?;
             unheld[self.team(seat)] ^= hand;
         }
@@ -112,10 +124,13 @@ impl TricksAndWits {
                     && board.verbs.is_subset(self.possible_verbs(board, board.seat))
                     && (has_room || !is_taking)
             }
-            Phase::PutBack => is_taking,
+            Phase::PutBack => is_taking && !has_room && board.places.occupied.intersects(CENTER),
+            Phase::Pair => board.places.len(stash(board.seat)) >= 2,
             Phase::Row => {
                 board.verbs == Verb::Push.only()
-                    || (is_taking && board.chosen.intersects(board.places.slots(stash(board.seat))))
+                    || (is_taking
+                        && !has_room
+                        && board.chosen.intersects(board.places.slots(stash(board.seat))))
             }
             Phase::Side => has_room,
             _ => true,

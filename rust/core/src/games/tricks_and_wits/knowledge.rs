@@ -197,7 +197,7 @@ impl Knowledge for TricksAndWits {
 }
 
 impl TricksAndWits {
-    fn discards(&self, hidden: &Hidden) -> ActionCards {
+    pub(super) fn discards(&self, hidden: &Hidden) -> ActionCards {
         hidden.decks.iter().chain(&hidden.hands).fold(self.decks.all(), |cards, &held| cards - held)
     }
 }

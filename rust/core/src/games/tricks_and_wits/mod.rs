@@ -3,6 +3,7 @@
 mod actions;
 mod board;
 mod cards;
+mod edit;
 mod invariants;
 mod knowledge;
 mod memory;

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::cards::{ALL_ROLES, Potion, ROLES, Role, Roles, SPELLS, STACKS, Spell};
 use super::goods::Goods;
-use super::{MAX_PLAYERS, WitchsBrew};
+use super::{HAND_SIZE, MAX_PLAYERS, WitchsBrew};
 use crate::game::{Ending, Seat, Seats};
 use crate::util::bits::{bit, low_mask, lowest, next_after};
 
@@ -147,6 +147,20 @@ impl Board {
         let between_rounds =
             matches!(self.phase, Phase::Spell | Phase::Bar | Phase::Pick | Phase::Lead | Phase::Over(_));
         select_unpredictable(between_rounds, None, Some(self.role))
+    }
+
+    /// How many roles a seat has picked in this set.
+    pub fn picked(&self, seat: Seat) -> u16 {
+        match self.phase {
+            Phase::Spell | Phase::Bar => 0,
+            Phase::Pick if seat > self.seat => 0,
+            Phase::Pick if seat == self.seat => u16::from(HAND_SIZE).wrapping_sub(self.remaining),
+            _ => HAND_SIZE.into(),
+        }
+    }
+
+    pub fn books_seen(&self) -> u16 {
+        (self.set - u16::from(self.phase == Phase::Spell)).min(SPELLS.into())
     }
 
     /// The books that have been seen, in order.

@@ -8,6 +8,9 @@ pub const GOODS: [&str; 4] = ["red", "white", "green", "gold"];
 pub const COLORS: u8 = 3;
 pub const GOLD: u8 = 3;
 
+/// The most of a good, of points or on a pile that an edit can give.
+pub const MOST_SET_UP: u16 = 1000;
+
 pub enum OfColors {}
 pub type Colors = BitSet<OfColors>;
 

@@ -3,6 +3,7 @@
 mod board;
 mod cards;
 mod collecting;
+mod edit;
 mod goods;
 mod invariants;
 mod knowledge;
