@@ -1,4 +1,7 @@
-"""Regenerate the tables and images of `balance.md`, by running the commands that the page shows."""
+"""Regenerate the tables and images of `balance.md`, by running the commands that the page shows.
+
+Name some tables, as in `python docs/balance.py endings`, to regenerate only those.
+"""
 
 import json
 import re
@@ -93,12 +96,25 @@ def trading() -> str:
     return section.markdown(["Players", "Bots", "Trading", "Witches", "First seat", "Last seat"], rows)
 
 
+def endings() -> str:
+    """Tabulate why games end."""
+    section, rows = Section(), []
+    for game in SEAT_RUNS:
+        rates = [section.simulate(game, bot, "100000")["ending_rates"] for bot in FAST_BOTS]
+        rows += [
+            [f"`{game}`", f"`{name}`", *(f"{100 * each[name]:.2f}" for each in rates)] for name in rates[0]
+        ]
+    return section.markdown(["Game", "Ending", *(f"`{bot}`" for bot in FAST_BOTS)], rows)
+
+
 def main() -> None:
     """Replace what stands between each pair of markers."""
-    makers: dict[str, Callable[[], str]] = {"witches": witches, "trading": trading}
+    makers: dict[str, Callable[[], str]] = {"witches": witches, "trading": trading, "endings": endings}
 
     def regenerated(match: re.Match[str]) -> str:
         name = match[1]
+        if sys.argv[1:] and name not in sys.argv[1:]:
+            return match[0]
         return f"<!-- begin {name} -->\n{seats(name) if name in SEAT_RUNS else makers[name]()}\n<!-- end -->"
 
     page = DOCS / "balance.md"

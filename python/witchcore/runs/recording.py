@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from witchcore._core import State
 from witchcore._files import Source
 from witchcore.records import outputs
 from witchcore.records.files import writing
@@ -12,9 +13,14 @@ from witchcore.runs.playouts import Playouts
 Writer = Callable[[Sequence[bytes]], None]
 
 
+def line(state: State[Any]) -> bytes:
+    """Give a game's line. A `Record` from a worker would be played once more as it is unpickled."""
+    return f"{state.record().to_json()}\n".encode()
+
+
 def lines(rows: Playouts[Any]) -> list[bytes]:
-    """Give the line of each game. A `Record` from a worker would be played once more as it is unpickled."""
-    return [f"{rows.replay(row).record().to_json()}\n".encode() for row in range(len(rows))]
+    """Give the line of each game."""
+    return [line(rows.replay(row)) for row in range(len(rows))]
 
 
 @contextlib.contextmanager

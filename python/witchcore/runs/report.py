@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # A pickle holds this number, and the fields by name. Raise it with any change to the fields, and give a new
 # field a default, which older pickles get. Those of witchcore 0.1 have no number, and are format 1.
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,6 +48,9 @@ class Report:
     mean_decisions: float
     #: The number of games for each number of decisions that occurred, ascending.
     length_histogram: Mapping[int, int]
+    #: The share of games for each of `game.endings`. It is empty in a report from version 0.1, which still
+    #: equals the same run's report today.
+    ending_rates: Mapping[str, float] = field(default_factory=FrozenMap, compare=False)
 
     @classmethod
     def _from_counts(
@@ -56,9 +59,10 @@ class Report:
         seed: int,
         by_winners: Mapping[int, int],
         by_length: Mapping[int, int],
+        by_ending: Mapping[int, int],
         truncated: int,
     ) -> Self:
-        """Make a report from the number of games for each set of winners (a bit for each seat) and length."""
+        """Make a report from the games for each set of winners (a bit for each seat), length and ending."""
         games, seats = sum(by_winners.values()), range(game.players)
 
         def win_rate(seat: int) -> Estimate:
@@ -83,6 +87,7 @@ class Report:
             truncated / games,
             sum(length * n for length, n in by_length.items()) / games,
             FrozenMap(by_length),
+            FrozenMap({name: by_ending.get(index, 0) / games for index, name in enumerate(game.endings)}),
         )
 
     def difference(self, other: Report) -> tuple[Estimate, ...]:
@@ -122,7 +127,16 @@ class Report:
 
     def _captions(self) -> tuple[str, str]:
         lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
-        return f"{self.game!r}: {self.games:,} games, seed {self.seed}", lengths
+        below = f"{lengths}\n{self._endings()}" if self.ending_rates else lengths
+        return f"{self.game!r}: {self.games:,} games, seed {self.seed}", below
+
+    def _endings(self) -> str:
+        # An ending that did occur must not read as one that never did.
+        shares = (
+            f"{name} {'<0.01%' if 0 < rate < 0.0001 else f'{rate:.2%}'}"
+            for name, rate in self.ending_rates.items()
+        )
+        return f"Endings: {', '.join(shares)}"
 
     def __getstate__(self) -> dict[str, Any]:
         return {"format": _FORMAT, **vars(self)}

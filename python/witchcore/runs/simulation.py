@@ -41,18 +41,20 @@ def simulate(
     job = Job(game, as_players(bots, game.players), play, games)
     by_winners: Counter[int] = Counter()
     by_length: Counter[int] = Counter()
+    by_ending: Counter[int] = Counter()
     truncated = 0
 
     def add(counts: _Counts) -> None:
         nonlocal truncated
         by_winners.update(counts.by_winners)
         by_length.update(counts.by_length)
+        by_ending.update(counts.by_ending)
         truncated += counts.truncated
         write(counts.records)
 
     with recording.writer(records) as write:
         share_out(job, add, threads, executor, progress)
-    return Report._from_counts(game, seed, by_winners, dict(sorted(by_length.items())), truncated)
+    return Report._from_counts(game, seed, by_winners, dict(sorted(by_length.items())), by_ending, truncated)
 
 
 class _Counts(NamedTuple):
@@ -73,13 +75,16 @@ def _count(seed: int, recorded: bool, seating: Seating[Any], numbers: range, thr
         return _Counts(_occurring(by_winners), _occurring(by_length), _occurring(by_ending), truncated, [])
     rows = play_rows(seating, plan, keep=True)
     winners = np.packbits(rows.winners, axis=1, bitorder="little")[:, 0]
-    endings = seating.opening.game.endings
+    endings, by_ending_of_rows, lines = seating.opening.game.endings, Counter[int](), []
+    for state in map(rows.replay, range(len(rows))):
+        by_ending_of_rows[endings.index(state.ending or "")] += 1
+        lines.append(recording.line(state))
     return _Counts(
         Counter(winners.tolist()),
         Counter(rows.decisions.tolist()),
-        Counter(endings.index(rows.replay(row).ending or "") for row in range(len(rows))),
+        by_ending_of_rows,
         int(rows.truncated.sum()),
-        recording.lines(rows),
+        lines,
     )
 
 

@@ -85,6 +85,7 @@ def _show(screen: Screen, report: Report, bots: Sequence[str]) -> None:
     seats = [seat_name(guide, seat, bot * mixed) for seat, bot in enumerate(bots)]
     teams = [f"team {guide.team(game.teams.index(team))}" for team in sorted(set(game.teams))]
     screen.table(*report._grid(seats, teams))
+    screen.plain(report._endings())
     screen.plain(_lengths(report))
 
 
@@ -106,6 +107,7 @@ def _show_change(screen: Screen, before: Report, after: Report, path: str) -> No
     change = after.no_winner_rate - before.no_winner_rate
     rows.append(["no winner", f"{after.no_winner_rate:.2%}", f"{change:+.2%}", "", ""])
     screen.table(["", "win rate", "change", "95% interval", "verdict"], rows)
+    screen.plain(after._endings())
     screen.plain(_lengths(after))
 
 

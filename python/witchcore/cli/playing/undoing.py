@@ -5,8 +5,7 @@ from typing import Any
 
 from witchcore._core import State
 from witchcore.errors import IllegalActionError
-from witchcore.runs import seating
-from witchcore.runs.seating import Player
+from witchcore.runs.players import Player, as_native, reset
 
 
 def take_back(state: State[Any], seat: int) -> set[int]:
@@ -31,12 +30,10 @@ def take_back(state: State[Any], seat: int) -> set[int]:
 def rewind(bots: Mapping[int, Player], state: State[Any]) -> None:
     """Leave each bot that has a memory with that of the game as it now stands, by showing it that again."""
     remembering = {
-        seat: bot
-        for seat, bot in bots.items()
-        if hasattr(bot, "reset") and seating.native(bot, state.game) is None
+        seat: bot for seat, bot in bots.items() if hasattr(bot, "reset") and as_native(bot) is None
     }
     for seat, bot in remembering.items():
-        seating.reset(bot, state.seed, seat)
+        reset(bot, state.seed, seat)
     again = state.game.new_state(state.seed, chance="manual")
     for step in state.history():
         if again.current_player in remembering:
