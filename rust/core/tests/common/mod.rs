@@ -15,7 +15,7 @@ pub fn setups() -> Vec<(&'static str, Value)> {
     let verbs = ["mark", "peek", "reveal", "shuffle", "push", "swap", "take"];
     let team = |first: usize| {
         (0..7)
-            .map(|card| json!({"number": first + 2 * card, "verbs": [verbs[card], "take"]}))
+            .map(|card| json!({"number": first + 2 * card, "verbs": [verbs[card], if card < 6 { "take" } else { "swap" }]}))
             .collect::<Value>()
     };
     let tricks = json!({"actions": {"kids": team(1), "witches": team(24)}, "rolls": {"die": verbs[1..], "shadow": verbs[..6]}});
