@@ -300,3 +300,9 @@ def test_an_impossible_position_is_refused_with_its_cause(start, fields, cause):
 def test_a_value_of_the_wrong_shape_is_a_type_error(fields, cause):
     with pytest.raises(TypeError, match=cause):
         brew().edit(**fields)
+
+
+def test_a_seat_with_a_spell_to_cast_cannot_become_the_royal():
+    state = fool("target")
+    with pytest.raises(wc.OptionError, match="so it cannot be the Royal"):
+        state.edit(royal=state.current_player)

@@ -47,6 +47,11 @@ impl BrewAndFool {
         };
         if let Some(royal) = fields.get("royal") {
             board.royal = royal.seat(self.seating)?;
+            ensure!(
+                !has((board.fined | board.casting).into(), board.royal),
+                "seat {} has a fine to pay or a spell to cast, so it cannot be the Royal",
+                board.royal
+            );
             // The Royal plays no card, so the two seats change parts.
             board.played.swap(old_royal.into(), board.royal.into());
             for seat in (0..self.seating.0).filter(|&seat| !self.has_sealed(board, seat)) {
