@@ -1,5 +1,6 @@
 """Every call that the extension makes into Python. Importing this module hands them over, once."""
 
+import os
 import sys
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from witchcore._checks import as_int, integer, nearest, seed, shown
-from witchcore._core import connect, restore_state, restore_view
+from witchcore._core import connect, forget_seeds, restore_state, restore_view
 from witchcore._describe import as_dict, drawn
 from witchcore._frozen import Decision, FrozenMap
 from witchcore._kit.editing import fields_as_json
@@ -57,3 +58,5 @@ def record_class(table_class: type, name: str) -> Any:
 
 
 connect(sys.modules[__name__])
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=forget_seeds)

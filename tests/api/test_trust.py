@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import witchcore as wc
-from api.common import rows
+from api.common import rows, run_python
 from witchcore import _core
 
 GAME = wc.WitchsBrew()
@@ -166,6 +166,19 @@ def test_ctrl_c_stops_a_fast_bot(bot):
     wc.play(GAME, bot, seed=1)
     with on_a_timer(interrupt, 0.1), pytest.raises(Interrupt):
         GAME.playouts(10**7, bots=bot, seed=1)
+
+
+def test_a_forked_process_draws_seeds_of_its_own():
+    program = """
+        import os
+        game = wc.SchokoHexe()
+        game.new_state()
+        is_parent = os.fork()
+        if is_parent:
+            os.wait()
+        print(game.new_state().seed)
+    """
+    assert len(set(run_python(program).split())) == 2
 
 
 class Counting(wc.VecEnv):

@@ -42,7 +42,7 @@ def test_the_native_dict_and_json_are_the_fields_as_plain_values(game):
     for view in some_views(game):
         expected = dataclasses.replace(view.table).to_dict()
         assert view.table.to_dict() == expected
-        assert view._table_json() == json.dumps(expected, separators=(",", ":"))
+        assert json.loads(_core.Messages().move_line(view))["table"] == expected
 
 
 def test_a_table_keeps_its_moment_when_the_game_goes_on(game):
@@ -60,11 +60,13 @@ def test_what_has_not_changed_is_shared():
     assert state.view().table.cauldrons is before
 
 
-def test_a_reader_gives_each_event_once(game):
-    reader, read = _core.EventReader(), []
+def test_messages_give_each_event_once(game):
+    reader, read = _core.Messages(), []
     for step, state in enumerate(walk(game.new_state(1))):
-        read += reader.read(state.view(1)) if step % 3 == 0 or state.is_terminal else []
-    assert read == state.view(1).events()
+        read += (
+            json.loads(reader.end_line(state.view(1)))["events"] if step % 3 == 0 or state.is_terminal else []
+        )
+    assert read == state.view(1).to_dict()["events"]
 
 
 def test_unpack_names_the_fields_without_a_copy(game):

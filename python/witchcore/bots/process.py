@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from witchcore import _checks
-from witchcore._core import EventReader, View
+from witchcore._core import Messages, View
 from witchcore._programs.pool import Pool
 from witchcore._programs.program import Program, ProgramError
 from witchcore._versions import check_version
@@ -107,7 +107,7 @@ class Process:
             goes_on &= len(before) < len(self._history) and before == self._history[: len(before)]
         if goes_on:
             return self._program, b""
-        self._place, self._events = place, EventReader()
+        self._place, self._messages = place, Messages()
         return self._program, self._start_message(view, _checks.seed(self._seed))
 
     def _forget_game(self) -> None:
@@ -129,18 +129,10 @@ class Process:
         return f'{_start_of(view.game)},"seat":{view.seat},"seed":{seed % _SEEDS}}}\n'.encode()
 
     def _move_message(self, view: View[Any]) -> bytes:
-        # The engine's own names need no escaping, and a JSON encoder would cost as much as the round trip.
-        legal, (kind, remaining) = '","'.join(view.legal_names()), view.decision or ("", 0)
-        return (
-            f'{{"type":"move","legal":["{legal}"],"decision":{{"kind":"{kind}","remaining":{remaining}}},'
-            f'"table":{view._table_json()},"events":[{self._news(view)}]}}\n'
-        ).encode()
+        return self._messages.move_line(view)
 
     def _end_message(self, view: View[Any]) -> bytes:
-        return f'{_end_with(view.returns())},"events":[{self._news(view)}]}}\n'.encode()
-
-    def _news(self, view: View[Any]) -> str:
-        return ",".join(map(_event, self._events.read(view)))
+        return self._messages.end_line(view)
 
     def _action(self, view: View[Any], answer: str) -> int:
         try:
@@ -191,7 +183,7 @@ class Process:
         return {name: value for name, value in vars(self).items() if name not in _OWN}
 
 
-_OWN = {"command", "timeout", "_pool", "_program", "_seed", "_place", "_history", "_has_failed", "_events"}
+_OWN = {"command", "timeout", "_pool", "_program", "_seed", "_place", "_history", "_has_failed", "_messages"}
 
 
 def checked_timeout(timeout: object) -> float:
@@ -216,18 +208,8 @@ def _checked_command(command: object) -> tuple[str, ...]:
     raise OptionError(f"{_checks.shown(command)} is not a valid command")
 
 
-# These parts of messages recur, and are spelled only once.
-
-
 @functools.lru_cache(16)
 def _start_of(game: Game[Any]) -> str:
+    """Give the part of the start line that is the same in every game, the cards among it."""
     fields = {"protocol": PROTOCOL, "game": game.name, "options": dict(game.options), "cards": game.cards}
     return _json({"type": "start", **fields})[:-1]
-
-
-@functools.lru_cache(256)
-def _end_with(returns: tuple[float, ...]) -> str:
-    return _json({"type": "end", "returns": returns})[:-1]
-
-
-_event = functools.lru_cache(4096)(_json)

@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use crate::game::{
     Game, GameInfo, InfoState, Layout, MAX_ENDINGS, MAX_SEATS, ObservationWriter, Row, SPILL, Seating,
-    Solution, saturate,
+    Solution, saturate, with_players,
 };
 use crate::step::{Memories, PendingStep, Position};
 use crate::util::bits::IdSet;
@@ -80,7 +80,7 @@ impl<G: Game> Engine<G> {
         masks: &mut [bool],
     ) {
         dispatch!(Level::new(), simd => {
-            self.observe(simd, self.rules.seating(), info_state, pending, observations);
+            with_players!(self.rules.seating(), PLAYERS => self.observe(simd, Seating(PLAYERS as u8), info_state, pending, observations));
             pending.legal.write_mask(simd, self.game_info.actions.len(), masks);
         });
     }

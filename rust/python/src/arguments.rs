@@ -1,5 +1,7 @@
 //! Arguments from users. The usual case is read here, and the package's own checks word every refusal.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
@@ -19,9 +21,31 @@ pub fn plain_int(value: &Bound<'_, PyAny>) -> Option<u64> {
     value.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
+/// Seeds from the system that have not been used. Asking it for each alone takes longer than a short game.
+fn spare_seeds() -> MutexGuard<'static, Vec<u64>> {
+    static SEEDS: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+    SEEDS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn system_seed() -> Option<u64> {
+    let mut seeds = spare_seeds();
+    if seeds.is_empty() {
+        let mut bytes = [[0; 8]; 64];
+        getrandom::fill(bytes.as_flattened_mut()).ok()?;
+        seeds.extend(bytes.map(u64::from_le_bytes));
+    }
+    seeds.pop()
+}
+
+/// Drops the spare seeds, which a forked process would otherwise share with its parent.
+#[pyfunction]
+pub fn forget_seeds() {
+    spare_seeds().clear();
+}
+
 /// A seed, from the system if there is none.
 pub fn seed(py: Python<'_>, value: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
-    let plain = value.map_or_else(|| getrandom::u64().ok(), plain_int);
+    let plain = value.map_or_else(system_seed, plain_int);
     plain.map_or_else(|| bridge().seed.bind(py).call1((value,))?.extract(), Ok)
 }
 

@@ -93,12 +93,16 @@ fn read(
     blame: &Blame,
 ) -> PyResult<Vec<u8>> {
     if let Ok(ids) = answers.cast::<PyArray1<i64>>() {
-        let admit = |(request, &id): (&Request, &i64)| {
-            let admitted =
-                request.pending.admit(id.try_into().ok(), engine.core.game_info(), || id.to_string());
-            admitted.or_else(|error| blame.for_move(to_python(error), request))
-        };
-        return requests.iter().zip(ids.try_readonly()?.as_slice()?).map(admit).collect();
+        let ids = ids.try_readonly()?;
+        let mut moves: Vec<u8> = ids.as_slice()?.iter().map(|&id| id as u8).collect();
+        for ((request, &id), action) in requests.iter().zip(ids.as_slice()?).zip(&mut moves) {
+            if id != i64::from(*action) || !request.pending.legal.contains(*action) {
+                let refusal =
+                    request.pending.refusal(id.try_into().ok(), engine.core.game_info(), id.to_string());
+                *action = blame.for_move(to_python(refusal), request)?;
+            }
+        }
+        return Ok(moves);
     }
     let weights = answers.cast::<PyArray2<f64>>()?.try_readonly()?;
     let draw = |(request, weights): (&Request, &[f64])| {

@@ -9,6 +9,7 @@ mod engine;
 mod errors;
 mod guests;
 mod host;
+mod messages;
 mod pending;
 mod playouts;
 mod runner;
@@ -26,11 +27,15 @@ mod _core {
     use witchcore::util::{cpu, rng};
 
     #[pymodule_export]
+    use super::arguments::forget_seeds;
+    #[pymodule_export]
     use super::bots::Bot;
     #[pymodule_export]
     use super::bridge::connect;
     #[pymodule_export]
     use super::engine::Engine;
+    #[pymodule_export]
+    use super::messages::Messages;
     #[pymodule_export]
     use super::runner::Runner;
     #[pymodule_export]
@@ -40,7 +45,7 @@ mod _core {
     #[pymodule_export]
     use super::vec_env::VecEnv;
     #[pymodule_export]
-    use super::view::{EventReader, View, restore_view};
+    use super::view::{View, restore_view};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

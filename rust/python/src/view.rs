@@ -1,7 +1,7 @@
 //! `View`.
 
 use std::hash::BuildHasher;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -20,13 +20,13 @@ use crate::guests::{Blame, Questions};
 use crate::pending;
 use crate::playouts::{Argument, Call};
 use crate::state::State;
-use crate::tables::{TableSource, no_field};
+use crate::tables::TableSource;
 
 /// An immutable snapshot of what one seat knows, and nothing more. Get one from `State.view`.
 #[pyclass(frozen, generic, module = "witchcore")]
 pub struct View {
     pub game: GameHandle,
-    view: Box<dyn AnyView>,
+    pub view: Box<dyn AnyView>,
     table: OnceLock<Py<PyAny>>,
 }
 
@@ -177,14 +177,6 @@ impl View {
         bridge().as_dict.call1(this.py(), (this, events))
     }
 
-    /// `table.to_dict()` as compact JSON.
-    fn _table_json(&self) -> PyResult<String> {
-        self.view
-            .table()
-            .json(&self.game.engine().table_fields)
-            .ok_or_else(|| no_field("that its class declares"))
-    }
-
     /// The move of a bot that the engine runs. Without a game's `seed`, its randomness comes from the view.
     fn _choose(&self, py: Python<'_>, bot: &Bot, seed: Option<u64>) -> PyResult<u8> {
         self.require_move()?;
@@ -250,23 +242,6 @@ impl View {
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         Ok(format!("<View of {} from seat {}>", self.game.object.bind(py).repr()?, self.view.seat()))
-    }
-}
-
-/// Follows one seat's events through one game, at the cost of the new steps alone.
-#[pyclass(frozen, module = "witchcore._core")]
-pub struct EventReader(Mutex<play::EventReader>);
-
-#[pymethods]
-impl EventReader {
-    #[new]
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    /// The events of `view` since the last read.
-    fn read(&self, view: &View) -> Vec<(i8, String)> {
-        view.view.events(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

@@ -35,6 +35,21 @@ pub trait Host {
     fn unattended(&mut self, work: &mut (dyn FnMut(Stop) -> Result<()> + Send)) -> Result<(), Self::Error>;
 }
 
+/// What a game in flight does next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Due {
+    Start,
+    Move(u8),
+    Nothing,
+}
+
+/// The games that wait for one batched guest, by their places, and what each asks.
+#[derive(Default)]
+struct Queue {
+    places: Vec<usize>,
+    requests: Vec<Request>,
+}
+
 /// A game in flight.
 pub struct Seated {
     pub row: usize,
@@ -43,42 +58,37 @@ pub struct Seated {
     /// Each seat's own randomness.
     pub seeds: [u64; MAX_SEATS],
     pub state: Box<dyn AnyState>,
-    /// The move to make next.
-    answer: Option<u8>,
+    due: Due,
     fault: Option<Box<Fault>>,
 }
 
 impl Seated {
-    #[inline]
-    fn request(&self) -> Option<Request> {
-        let pending = *self.state.pending();
-        let seat = usize::from(pending.seat()?);
-        Some(Request {
-            game: self.row,
-            game_seed: self.game_seed,
-            bot: self.lineup[seat].into(),
-            seed: self.seeds[seat],
-            pending,
-        })
+    /// What the game asks of the bot in `seat`, which is to move.
+    #[inline(always)]
+    fn request(&self, seat: Seat) -> Request {
+        let (bot, seed) = (self.lineup[usize::from(seat)].into(), self.seeds[usize::from(seat)]);
+        Request { game: self.row, game_seed: self.game_seed, bot, seed, pending: *self.state.pending() }
     }
 
-    /// Makes the answer, and plays on until the game ends, a guest must move or a bot fails.
-    #[inline]
-    fn play_on(&mut self, bots: &[Bot], stop: Stop) -> Result<()> {
-        let mut answer = self.answer.take();
+    /// Makes the move that is due, and plays on until the game ends, a guest must move or a bot fails.
+    /// Gives the seat that is then to move.
+    #[inline(always)]
+    fn play_on(&mut self, bots: &[Bot], stop: Stop) -> Result<Option<Seat>> {
+        let mut answer =
+            if let Due::Move(id) = std::mem::replace(&mut self.due, Due::Nothing) { Some(id) } else { None };
         loop {
             if let Some(id) = answer {
                 self.state.apply(id);
             }
-            let Some(seat) = self.state.pending().seat().map(usize::from) else { return Ok(()) };
-            let bot = &bots[usize::from(self.lineup[seat])];
+            let Some(seat) = self.state.pending().seat() else { return Ok(None) };
+            let bot = &bots[usize::from(self.lineup[usize::from(seat)])];
             if bot.guest().is_some() {
-                return Ok(());
+                return Ok(Some(seat));
             }
-            match self.state.choose(bot, self.seeds[seat], stop) {
+            match self.state.choose(bot, self.seeds[usize::from(seat)], stop) {
                 Err(Error::Fault(fault)) => {
                     self.fault = Some(fault);
-                    return Ok(());
+                    return Ok(Some(seat));
                 }
                 chosen => answer = Some(chosen?),
             }
@@ -102,46 +112,57 @@ pub struct Pool<'a> {
 impl Pool<'_> {
     /// Plays rows `0..games` of the schedule. They may end in any order.
     pub fn play<H: Host>(&self, games: usize, host: &mut H) -> Result<(), H::Error> {
-        let (mut moving, mut still_moving, mut requests) = (Vec::new(), Vec::new(), Vec::new());
-        let mut waiting: Vec<Vec<Seated>> = self.bots.iter().map(|_| Vec::new()).collect();
-        let (mut rows, mut in_flight) = (0..games, 0);
+        let mut seated: Vec<Seated> = Vec::new();
+        let mut queues: Vec<Queue> = self.bots.iter().map(|_| Queue::default()).collect();
+        // The places in `seated` of the games that have a move to make, or have just begun.
+        let (mut due, mut still_due) = (Vec::new(), Vec::new());
+        let mut rows = 0..games;
+        for row in rows.by_ref().take(self.size) {
+            due.push(seated.len());
+            seated.push(self.seat(row, host)?);
+        }
         let cost = self.bots.iter().map(Bot::cost).max().unwrap_or(1);
         loop {
-            for row in rows.by_ref().take(self.size - in_flight) {
-                moving.push(self.seat(row));
-                host.begin(&moving[moving.len() - 1])?;
-                in_flight += 1;
+            if due.is_empty() {
+                let Some(queue) = self.fullest(&queues) else { return Ok(()) };
+                self.ask_batch(&mut queues[queue], self.batch_size(queue), &mut seated, &mut due, host)?;
             }
-            if moving.is_empty() {
-                let Some(queue) = self.fullest(&waiting) else { return Ok(()) };
-                let kept = waiting[queue].len().saturating_sub(self.batch_size(queue));
-                moving.extend(waiting[queue].drain(kept..));
-                self.ask_batch(&mut moving, &mut requests, host)?;
+            let is_light = due.len().saturating_mul(cost) <= LIGHT_WORK;
+            if !is_light {
+                self.play_unattended(&mut seated, cost, host)?;
             }
-            self.play_on(&mut moving, cost, host)?;
-            for mut game in moving.drain(..) {
-                let Some(request) = game.request() else {
+            for place in due.drain(..) {
+                let game = &mut seated[place];
+                let mover =
+                    if is_light { game.play_on(self.bots, &|| false)? } else { game.state.pending().seat() };
+                let Some(seat) = mover else {
                     let playout = game.state.playout(self.opening.decisions());
-                    host.end(&mut game, playout)?;
-                    in_flight -= 1;
+                    host.end(game, playout)?;
+                    if let Some(row) = rows.next() {
+                        *game = self.seat(row, host)?;
+                        still_due.push(place);
+                    }
                     continue;
                 };
-                game.answer = Some(if let Some(fault) = game.fault.take() {
-                    host.forgive(&request, *fault)?;
-                    request.random_move()
-                } else if self.bots[request.bot].guest() == Some(Guest::Views) {
-                    host.choose(&request, game.state.view(request.seat()))?
-                } else {
-                    waiting[self.queues[request.bot]].push(game);
+                let bot = usize::from(game.lineup[usize::from(seat)]);
+                if let Some(Guest::Batches { .. }) = self.bots[bot].guest() {
+                    let queue = &mut queues[self.queues[bot]];
+                    queue.places.push(place);
+                    queue.requests.push(game.request(seat));
                     continue;
+                }
+                let request = game.request(seat);
+                game.due = Due::Move(match game.fault.take() {
+                    Some(fault) => host.forgive(&request, *fault).map(|()| request.random_move())?,
+                    None => host.choose(&request, game.state.view(seat))?,
                 });
-                still_moving.push(game);
+                still_due.push(place);
             }
-            std::mem::swap(&mut moving, &mut still_moving);
+            std::mem::swap(&mut due, &mut still_due);
         }
     }
 
-    fn seat(&self, row: usize) -> Seated {
+    fn seat<H: Host>(&self, row: usize, host: &mut H) -> Result<Seated, H::Error> {
         let (game_seed, lineup) = (self.schedule.game_seed(row as u64), self.schedule.lineup(row as u64));
         let seated = || {
             (0..self.schedule.players).zip(lineup.map(usize::from)).map(|(seat, bot)| (seat, &self.bots[bot]))
@@ -149,7 +170,10 @@ impl Pool<'_> {
         let mut seeds = [0; MAX_SEATS];
         seated().for_each(|(seat, bot)| seeds[usize::from(seat)] = bot.seed(game_seed, seat));
         let state = self.opening.begin(game_seed, Some(Bot::memories_needed(seated())));
-        Seated { row, game_seed, lineup, seeds, state, answer: self.opening.first(), fault: None }
+        let due = self.opening.first().map_or(Due::Start, Due::Move);
+        let game = Seated { row, game_seed, lineup, seeds, state, due, fault: None };
+        host.begin(&game)?;
+        Ok(game)
     }
 
     fn batch_size(&self, queue: usize) -> usize {
@@ -157,42 +181,54 @@ impl Pool<'_> {
     }
 
     /// The queue that fills the largest share of its batch.
-    fn fullest(&self, waiting: &[Vec<Seated>]) -> Option<usize> {
-        let share = |&queue: &usize| ((waiting[queue].len() as u64) << 32) / self.batch_size(queue) as u64;
-        (0..waiting.len()).filter(|&queue| !waiting[queue].is_empty()).max_by_key(share)
+    fn fullest(&self, queues: &[Queue]) -> Option<usize> {
+        let share =
+            |&queue: &usize| ((queues[queue].places.len() as u64) << 32) / self.batch_size(queue) as u64;
+        (0..queues.len()).filter(|&queue| !queues[queue].places.is_empty()).max_by_key(share)
     }
 
+    /// Has the last `size` games of a queue answered, since those are likeliest to be in the cache.
     fn ask_batch<H: Host>(
         &self,
-        games: &mut [Seated],
-        requests: &mut Vec<Request>,
+        queue: &mut Queue,
+        size: usize,
+        seated: &mut [Seated],
+        due: &mut Vec<usize>,
         host: &mut H,
     ) -> Result<(), H::Error> {
-        requests.clear();
-        requests.extend(games.iter().filter_map(Seated::request));
-        let (size, actions) = self.widths;
+        let (first, (bytes, actions)) = (queue.places.len().saturating_sub(size), self.widths);
+        let (places, requests) = (&queue.places[first..], &queue.requests[first..]);
         let answers = host.choose_many(requests, &mut |observations, masks| {
-            for (row, game) in games.iter_mut().enumerate() {
-                let seat = game.state.pending().actor as Seat;
-                game.state.observe(seat, &mut observations[row * size..], &mut masks[row * actions..]);
+            for (row, (&place, request)) in places.iter().zip(requests).enumerate() {
+                seated[place].state.observe(
+                    request.seat(),
+                    &mut observations[row * bytes..],
+                    &mut masks[row * actions..],
+                );
             }
         })?;
-        games.iter_mut().zip(answers).for_each(|(game, answer)| game.answer = Some(answer));
+        places.iter().zip(answers).for_each(|(&place, answer)| seated[place].due = Due::Move(answer));
+        due.extend(queue.places.drain(first..));
+        queue.requests.truncate(first);
         Ok(())
     }
 
-    #[inline]
-    fn play_on<H: Host>(&self, games: &mut [Seated], cost: usize, host: &mut H) -> Result<(), H::Error> {
-        let work = games.len().saturating_mul(cost);
-        if work <= LIGHT_WORK {
-            return Ok(games.iter_mut().try_for_each(|game| game.play_on(self.bots, &|| false))?);
-        }
+    /// Plays on all games that are due, on threads.
+    fn play_unattended<H: Host>(
+        &self,
+        seated: &mut [Seated],
+        cost: usize,
+        host: &mut H,
+    ) -> Result<(), H::Error> {
+        let mut games: Vec<_> = seated.iter_mut().filter(|game| game.due != Due::Nothing).collect();
+        let threads = self.threads.min(games.len().saturating_mul(cost) / LIGHT_WORK);
         host.unattended(&mut |stop| {
-            let jobs = games.chunks_mut((LIGHT_WORK / 8).div_ceil(cost));
-            let play = |games: &mut [Seated], (): &mut (), stop: Stop| {
-                games.iter_mut().try_for_each(|game| check(stop).and_then(|()| game.play_on(self.bots, stop)))
+            let play = |games: &mut [&mut Seated], (): &mut (), stop: Stop| {
+                games
+                    .iter_mut()
+                    .try_for_each(|game| check(stop).and_then(|()| game.play_on(self.bots, stop).map(drop)))
             };
-            parallel_for(jobs, self.threads.min(work / LIGHT_WORK), stop, play).map(drop)
+            parallel_for(games.chunks_mut((LIGHT_WORK / 8).div_ceil(cost)), threads, stop, play).map(drop)
         })
     }
 }

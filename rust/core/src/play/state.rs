@@ -182,24 +182,30 @@ impl<G: Game> State<G> {
         (position, memories)
     }
 
+    #[inline(never)]
+    fn recall(&self) -> Box<Memories<G>> {
+        let rules = &self.engine.rules;
+        let (mut position, mut memories) = match &self.origin {
+            None => (self.engine.start.clone(), Memories::new(rules)),
+            Some(origin) => {
+                let (position, now) = (origin.position(), &origin.view.now);
+                let memories = Memories::in_sample(rules, now.info_state(), &now.common, &position.world);
+                (position, memories)
+            }
+        };
+        position
+            .replay(rules, &self.history.ids(), &mut memories.remembering(rules))
+            .expect("a history is legal");
+        Box::new(memories)
+    }
+
     /// Builds the memories, if nothing has needed them yet.
     #[inline]
     fn parts(&mut self) -> (&Engine<G>, &Position<G>, &Memories<G>) {
-        let memories = self.memories.get_or_insert_with(|| {
-            let rules = &self.engine.rules;
-            let (mut position, mut memories) = match &self.origin {
-                None => (self.engine.start.clone(), Memories::new(rules)),
-                Some(origin) => {
-                    let (position, now) = (origin.position(), &origin.view.now);
-                    let memories = Memories::in_sample(rules, now.info_state(), &now.common, &position.world);
-                    (position, memories)
-                }
-            };
-            position
-                .replay(rules, &self.history.ids(), &mut memories.remembering(rules))
-                .expect("a history is legal");
-            Box::new(memories)
-        });
+        if self.memories.is_none() {
+            self.memories = Some(self.recall());
+        }
+        let memories = self.memories.as_deref().expect("they were just built");
         (&self.engine, &self.position, memories)
     }
 }
