@@ -35,7 +35,7 @@ lint: $(VENV)/.dev build
 test-browser: $(VENV)/.dev $(VENV)/.browser build
 	$(BIN)/pytest -q tests/browser
 
-test-learning: $(VENV)/.dev $(VENV)/.sb3 build
+test-learning: $(VENV)/.dev $(VENV)/.sb3 $(VENV)/.train build
 	$(BIN)/pytest -q tests/learning
 
 bench: $(VENV)/.dev $(VENV)/.bench build
@@ -44,7 +44,7 @@ bench: $(VENV)/.dev $(VENV)/.bench build
 verdicts: build
 	$(BIN)/python benches/verdicts.py
 
-strength: build
+strength: $(VENV)/.train build
 	$(BIN)/python benches/strength.py
 
 scaling: $(VENV)/.dask build

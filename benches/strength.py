@@ -1,34 +1,81 @@
-"""How strong the built-in bots are, and what solving costs. Prints a table."""
+"""How strong the built-in bots are, and what solving costs. Prints tables."""
 
 import argparse
 import resource
 import statistics
 import time
 
+import numpy as np
+
 import witchcore as wc
 
 # The bots were tuned on seeds below 100.
 SEED = 20_261_225
+HIDDEN_CARDS = ("witchs_brew", "tricks_and_wits", "brew_and_fool")
+#: For a challenger and an incumbent, how many games they play of each game.
+MATCHES = {
+    ("heuristic", "random"): dict.fromkeys(wc.games(), 20_000),
+    ("mcts", "heuristic"): dict(zip(HIDDEN_CARDS, (100, 200, 600), strict=True)),
+    ("network", "heuristic"): dict.fromkeys(wc.games(), 20_000),
+    ("network", "mcts"): dict(zip(HIDDEN_CARDS, (100, 600, 600), strict=True)),
+    ("expert", "network"): dict(zip(HIDDEN_CARDS, (400, 600, 1200), strict=True)),
+    ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (80, 300, 400), strict=True)),
+}
+RESPONSE_GAMES = 20_000
 
 
-def row(game, challenger, incumbent, games, seed):
-    """One challenger against incumbents on every other side."""
+def table(*titles, names=1):
+    print(f"\n| {' | '.join(titles)} |\n|{'---|' * names}{'--:|' * (len(titles) - names)}")
+
+
+def row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def one_against_the_rest(game, challenger, incumbent, games, seed):
     lineup = [challenger] + [incumbent] * (len(set(game.teams)) - 1)
-    standing = wc.tournament(game, {name: name for name in lineup}, games=games, lineup=lineup, seed=seed)[
-        challenger
-    ]
-    low, high = standing.mean_return_ci
-    result = f"{standing.mean_return:+.3f} ({low:+.3f} to {high:+.3f})"
-    mean, slowest = milliseconds(game, challenger, seed)
-    print(
-        f"| {game.name} | {challenger} | {incumbent} | {games:,} | {result} | {mean:.3g} | {slowest:.3g} |",
-        flush=True,
-    )
+    standings = wc.tournament(game, {name: name for name in lineup}, games=games, lineup=lineup, seed=seed)
+    low, high = standings[challenger].mean_return_ci
+    return f"{standings[challenger].mean_return:+.3f} ({low:+.3f} to {high:+.3f})"
+
+
+def matches(args):
+    table("game", "bot", "against", "games", "mean return (95% interval)", names=3)
+    for (challenger, incumbent), sizes in MATCHES.items():
+        for name, games in sizes.items():
+            if name in args.games and challenger in args.bots:
+                games = scaled(games, args)
+                result = one_against_the_rest(wc.load(name), challenger, incumbent, games, args.seed)
+                row(name, challenger, incumbent, f"{games:,}", result)
+
+
+def other_player_counts(args):
+    table("game", "players", "games", "network against heuristic (95% interval)")
+    for name in args.games:
+        for players in range(2, 7):
+            try:
+                game = wc.load(name, players=players)
+            except wc.OptionError:
+                continue
+            if game != wc.load(name):
+                games = scaled(6000, args)
+                result = one_against_the_rest(game, "network", "heuristic", games, args.seed)
+                row(name, str(players), f"{games:,}", result)
+
+
+def move_times(args):
+    table("game", "bot", "ms a move", "slowest", names=2)
+    for name in args.games:
+        for bot in ("mcts", "expert"):
+            times = milliseconds(wc.load(name), bot, args.seed)
+            row(name, bot, f"{statistics.mean(times):.3g}", f"{max(times):.3g}")
 
 
 def milliseconds(game, name, seed):
-    """The mean and the longest time for a move that is not forced, on one thread."""
+    """The processor time of each move that is not forced, on one thread."""
     bot, times = wc.bots.named(name), []
+    # Loading a network or solving the game is no part of a move.
+    bot(game.new_state(seed).view())
 
     def timed(view):
         began = time.thread_time()
@@ -38,7 +85,20 @@ def milliseconds(game, name, seed):
         return action
 
     game.playouts(5, seed=seed, bots=[timed] + ["heuristic"] * (game.players - 1))
-    return sum(times) / len(times), max(times)
+    return times
+
+
+def perfect_play(args):
+    game, began = wc.SchokoHexe(), time.process_time()
+    value = wc.solve(game).value
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"\nSolved in {time.process_time() - began:.1f} s, with {megabytes:.0f} MB in all: {value:+.5f}")
+    table("bot", "games", "value lost in a game (95% interval)")
+    for name, games in [("heuristic", 4000), ("mcts", 800), ("network", 4000)]:
+        if name in args.bots:
+            losses = losses_to_perfect_play(game, name, scaled(games, args), args.seed)
+            margin = 1.96 * statistics.stdev(losses) / len(losses) ** 0.5
+            row(name, f"{len(losses):,}", f"{statistics.mean(losses):.4f} ± {margin:.4f}")
 
 
 def losses_to_perfect_play(game, name, games, seed):
@@ -60,27 +120,49 @@ def losses_to_perfect_play(game, name, games, seed):
     return losses
 
 
+def best_responses(args):
+    """What one seat gains by training against the rest. If it played as they do, it would average 0."""
+    table("game", "against", "steps", "games", "gain (95% interval)", names=2)
+    for name in args.games:
+        game, steps = wc.load(name), scaled(args.response_steps, args)
+        for target in ("heuristic", "network"):
+            response = wc.train(game, steps=steps, opponents=target, start="network", seed=1)
+            games = scaled(RESPONSE_GAMES // game.players, args)
+            by_seat = []
+            for seat in range(game.players):
+                bots = [response if each == seat else target for each in range(game.players)]
+                by_seat.append(game.playouts(games, seed=args.seed, bots=bots).returns[:, seat])
+            by_deal = np.mean(by_seat, axis=0)
+            gain = f"{by_deal.mean():+.3f} ± {1.96 * by_deal.std(ddof=1) / games**0.5:.3f}"
+            row(name, target, f"{steps:,}", f"{games * game.players:,}", gain)
+
+
+def scaled(size, args):
+    return max(4, round(size * args.scale))
+
+
+# Solving comes first, while the process's peak memory is still its own.
+PARTS = {
+    "perfect": perfect_play,
+    "matches": matches,
+    "players": other_player_counts,
+    "times": move_times,
+    "responses": best_responses,
+}
+
+
 def main():
+    bots = ("heuristic", "mcts", "network", "expert")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=SEED)
-    seed, schoko = parser.parse_args().seed, wc.SchokoHexe()
-
-    began = time.perf_counter()
-    value = wc.solve(schoko).value
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"Solved in {time.perf_counter() - began:.1f} s, with {megabytes:.0f} MB in all: {value:+.5f}\n")
-
-    print("| game | bot | against | games | mean return (95% interval) | ms a move | slowest |")
-    print("|---|---|---|--:|--:|--:|--:|")
-    for name in wc.games():
-        row(wc.load(name), "heuristic", "random", 20_000, seed)
-    for name, games in [("witchs_brew", 100), ("tricks_and_wits", 200), ("brew_and_fool", 600)]:
-        row(wc.load(name), "mcts", "heuristic", games, seed)
-    row(schoko, "heuristic", "perfect", 1_000_000, seed)
-    for name, games in [("heuristic", 4000), ("mcts", 800)]:
-        losses = losses_to_perfect_play(schoko, name, games, seed)
-        margin = 1.96 * statistics.stdev(losses) / games**0.5
-        print(f"\n{name} gives up {statistics.mean(losses):.4f} ± {margin:.4f} in each of {games:,} games")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--games", nargs="+", choices=wc.games(), default=wc.games())
+    parser.add_argument("--bots", nargs="+", choices=bots, default=bots, help="the challengers")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies all numbers of games and steps")
+    parser.add_argument("--response-steps", type=int, default=30_000_000)
+    args = parser.parse_args()
+    for part in args.parts:
+        PARTS[part](args)
 
 
 if __name__ == "__main__":

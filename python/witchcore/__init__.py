@@ -25,6 +25,7 @@ from witchcore.runs.tournament import tournament
 from witchcore.runs.trajectories import Trajectories
 from witchcore.solution import Solution, solve
 from witchcore.tables import BrewAndFoolTable, SchokoHexeTable, Table, TricksAndWitsTable, WitchsBrewTable
+from witchcore.training import train
 from witchcore.vec_env import Batch, VecEnv
 
 __version__: Final = VERSION
@@ -73,5 +74,6 @@ __all__ = [
     "simulate",
     "solve",
     "tournament",
+    "train",
     "write_records",
 ]

@@ -9,6 +9,7 @@ from distributed import LocalCluster
 
 from support.serving import serving
 from witchcore.cli.commands import COMMANDS
+from witchcore.cli.entry import _parser
 
 PAGE = (Path(__file__).parents[2] / "docs" / "command.md").read_text(encoding="utf-8")
 SMALL_DECK = "[deck]\ncocoa = 2\nsugar = 2\nmilk = 2\nvanilla = 2\nraisins = 2\nhazelnuts = 2\nwitch = 4\n"
@@ -35,6 +36,10 @@ def run_all(run, lines):
             # It runs until it is stopped, and the port on the page may be taken.
             with serving(*words[1:], "--port", "0") as address:
                 assert "Deal the cards" in httpx2.get(address, trust_env=False).text
+            continue
+        if words[0] == "train":
+            # Training needs an extra, so tests/learning runs it. Here its flags are only checked.
+            _parser().parse_args(words)
             continue
         result = run("", *words, *SCALED_DOWN.get(words[0], []), typed="\n1\n")
         assert (result.status, result.err) == (0, ""), line

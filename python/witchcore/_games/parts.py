@@ -1,5 +1,6 @@
 """What a game's folder hands to the catalog."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ from witchcore._kit.drawing.picture import Picture
 from witchcore._kit.guide import Guide
 from witchcore._kit.reference import Position
 from witchcore._kit.specs import Spec
+from witchcore._kit.symmetry import Symmetry
 from witchcore.game import Game
 
 
@@ -21,6 +23,8 @@ class Parts:
     guide: type[Guide] = Guide
     #: The table as a drawing. The plain picture writes out the table's lines.
     picture: type[Picture[Any]] = Picture
+    #: What training may treat alike. The plain one has nothing.
+    symmetry: Callable[[Game[Any]], Symmetry] = lambda game: Symmetry()
 
     @property
     def spec(self) -> Spec:

@@ -8,6 +8,7 @@ from witchcore import _checks
 from witchcore._core import Bot as EngineBot
 from witchcore._core import View, bot_seed
 from witchcore._versions import check_version
+from witchcore.bots.analysis import Analysis
 from witchcore.bots.native import Native
 from witchcore.solution import solve
 
@@ -16,6 +17,7 @@ Bot = Callable[[View[Any]], SupportsIndex | str] | str
 #: One bot for all seats, or one for each.
 Bots = Bot | Sequence[Bot]
 
+ITERATIONS = 3000
 MAX_ITERATIONS = 10**7
 _FORMAT = 2
 
@@ -60,10 +62,24 @@ class BuiltIn(Native):
         self._game_seed, self._entropy, settings = state[2:]
         vars(self).update(settings)
 
+    def _arguments(self) -> list[str]:
+        """Spell the arguments other than the seed."""
+        return [f"iterations={self.iterations}"] if self.iterations else []
+
     def __repr__(self) -> str:
-        arguments = [f"iterations={self.iterations}"] if self.iterations else []
-        arguments += [] if self.seed is None else [f"seed={self.seed}"]
+        arguments = self._arguments() + ([] if self.seed is None else [f"seed={self.seed}"])
         return f"{type(self).__name__}({', '.join(arguments)})"
+
+
+class Analyst(BuiltIn):
+    """A built-in bot that can say what it thinks."""
+
+    def analyze(self, view: View[Any]) -> Analysis:
+        """Give this bot's opinion of each legal move of the seat of `view`, which must be the one to move."""
+        if not isinstance(view, View):
+            raise TypeError(f"analyze takes a View, not {_checks.shown(view)}")
+        moves = view._analyze(self._native(view.game, self._salt_when_called()), self._game_seed)
+        return Analysis((view.game.actions[action], weight, value) for action, weight, value in moves)
 
 
 class Random(BuiltIn):
@@ -84,12 +100,12 @@ class Heuristic(BuiltIn):
         return EngineBot.heuristic(salt)
 
 
-class Mcts(BuiltIn):
+class Mcts(Analyst):
     """Information-set Monte Carlo tree search, with `iterations` simulations for each move."""
 
     _policy = "mcts"
 
-    def __init__(self, iterations: SupportsIndex = 3000, seed: SupportsIndex | None = None) -> None:
+    def __init__(self, iterations: SupportsIndex = ITERATIONS, seed: SupportsIndex | None = None) -> None:
         self.iterations = _checks.integer("iterations", iterations, 1, MAX_ITERATIONS)
         super().__init__(seed)
 
@@ -97,7 +113,7 @@ class Mcts(BuiltIn):
         return EngineBot.mcts(self.iterations, salt)
 
 
-class Perfect(BuiltIn):
+class Perfect(Analyst):
     """Plays two-player Schoko-Hexe exactly. Its first move in a process solves the deck."""
 
     _policy = "perfect"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from witchcore import bots
 from witchcore._checks import shown
+from witchcore.bots.names import NAMES
 from witchcore.bots.process import Process, checked_timeout
 from witchcore.cli.errors import UsageError
 from witchcore.cli.isolation import Isolated
@@ -18,7 +19,7 @@ from witchcore.cli.users_bots import UsersBot, is_ours
 from witchcore.errors import OptionError
 from witchcore.runs.players import Player
 
-HELP = "random, heuristic, mcts, mcts:ITERATIONS, perfect, file.py:name, module:name or exec:COMMAND"
+HELP = f"{NAMES}, perfect, file.py:name, module:name or exec:COMMAND"
 EXEC = "exec:"
 _TIMEOUT = 1.0
 
@@ -35,7 +36,11 @@ def add_timeout(parser: argparse._ActionsContainer) -> None:
 
 def is_built_in(text: str) -> bool:
     """Tell whether `text` is meant as a built-in bot's name, which loads no code."""
-    return ":" not in text or text.lower().startswith("mcts:")
+    policy, colon, argument = text.partition(":")
+    if policy.lower() in ("network", "expert") and colon:
+        # A user's module may have one of these names too.
+        return not argument.isidentifier() or os.path.isfile(argument)
+    return not colon or policy.lower() == "mcts"
 
 
 def load_bot(text: str, timeout: float | None = None, *, isolate: bool = False) -> Player:

@@ -9,6 +9,7 @@ use witchcore::util::error::Fault;
 
 use crate::compiled::Pointer;
 use crate::errors::illegal_action_error;
+use crate::network::Weights;
 
 #[pyclass(frozen, module = "witchcore._core")]
 pub struct Bot {
@@ -56,6 +57,16 @@ impl Bot {
     #[staticmethod]
     fn perfect() -> Self {
         Self::new(Policy::Perfect, 0)
+    }
+
+    #[staticmethod]
+    fn network(weights: &Weights, salt: u64) -> Self {
+        Self::new(Policy::Network(weights.0.clone()), salt)
+    }
+
+    #[staticmethod]
+    fn expert(weights: &Weights, salt: u64) -> Self {
+        Self::new(Policy::Expert(weights.0.clone()), salt)
     }
 
     /// Stands for a Python callable that takes a view.

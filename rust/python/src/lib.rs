@@ -10,6 +10,7 @@ mod errors;
 mod guests;
 mod host;
 mod messages;
+mod network;
 mod pending;
 mod playouts;
 mod runner;
@@ -36,6 +37,8 @@ mod _core {
     use super::engine::Engine;
     #[pymodule_export]
     use super::messages::Messages;
+    #[pymodule_export]
+    use super::network::Weights;
     #[pymodule_export]
     use super::runner::Runner;
     #[pymodule_export]

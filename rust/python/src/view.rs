@@ -42,6 +42,10 @@ impl View {
         })
     }
 
+    fn bots_seed(&self, bot: &Bot, seed: Option<u64>) -> u64 {
+        seed.unwrap_or_else(|| self.view.fingerprint()).wrapping_add(bot.core.salt)
+    }
+
     fn require_move(&self) -> PyResult<()> {
         let (pending, seat) = (self.view.pending(), self.view.seat());
         if pending.seat() == Some(seat) { Ok(()) } else { Err(to_python(pending.out_of_turn(seat))) }
@@ -180,7 +184,7 @@ impl View {
     /// The move of a bot that the engine runs. Without a game's `seed`, its randomness comes from the view.
     fn _choose(&self, py: Python<'_>, bot: &Bot, seed: Option<u64>) -> PyResult<u8> {
         self.require_move()?;
-        let seed = seed.unwrap_or_else(|| self.view.fingerprint()).wrapping_add(bot.core.salt);
+        let seed = self.bots_seed(bot, seed);
         if bot.core.guest().is_some() {
             let (engine, pending) = (self.game.engine(), *self.view.pending());
             let questions = Questions::new(py, engine, 1, |observation, mask| {
@@ -199,6 +203,19 @@ impl View {
             Error::Fault(fault) => bot.explain(py, *fault),
             other => to_python(other),
         })
+    }
+
+    /// Each legal move's id, weight and value, from the best down, with the randomness of `_choose`.
+    fn _analyze(
+        &self,
+        py: Python<'_>,
+        bot: &Bot,
+        seed: Option<u64>,
+    ) -> PyResult<Vec<(u8, f64, Option<f64>)>> {
+        self.require_move()?;
+        let seed = self.bots_seed(bot, seed);
+        let analysis = detached(py, |stop| self.view.analyze(&bot.core, seed, stop))?.map_err(to_python)?;
+        Ok(analysis.moves().iter().map(|each| (each.action, each.weight, each.value)).collect())
     }
 
     /// The id of a move, if it is legal.

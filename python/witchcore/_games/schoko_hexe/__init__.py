@@ -1,7 +1,7 @@
 """All of Schoko-Hexe that is written in Python."""
 
 from witchcore._games.parts import Parts
-from witchcore._games.schoko_hexe import reference
+from witchcore._games.schoko_hexe import reference, symmetry
 from witchcore._games.schoko_hexe.game import SchokoHexe
 from witchcore._games.schoko_hexe.guide import SchokoHexeGuide
 from witchcore._games.schoko_hexe.picture import SchokoHexePicture
@@ -9,5 +9,9 @@ from witchcore._games.schoko_hexe.picture import SchokoHexePicture
 __all__ = ["PARTS", "SchokoHexe"]
 
 PARTS = Parts(
-    game=SchokoHexe, reference=reference.SchokoHexe, guide=SchokoHexeGuide, picture=SchokoHexePicture
+    game=SchokoHexe,
+    reference=reference.SchokoHexe,
+    guide=SchokoHexeGuide,
+    picture=SchokoHexePicture,
+    symmetry=symmetry.symmetry,
 )

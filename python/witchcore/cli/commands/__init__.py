@@ -4,7 +4,18 @@ import argparse
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from witchcore.cli.commands import bench, cards, games, play, replay, serve, simulate, solve, tournament
+from witchcore.cli.commands import (
+    bench,
+    cards,
+    games,
+    play,
+    replay,
+    serve,
+    simulate,
+    solve,
+    tournament,
+    train,
+)
 from witchcore.cli.screen import Screen
 
 
@@ -32,6 +43,7 @@ COMMANDS: Mapping[str, Command] = {
     "serve": serve,
     "simulate": simulate,
     "tournament": tournament,
+    "train": train,
     "replay": replay,
     "solve": solve,
     "cards": cards,

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from witchcore import networks
 from witchcore._core import State
 from witchcore._files import is_dash
 from witchcore.cli import bot_loading, files, flags
@@ -44,7 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--bots",
         metavar="BOT",
         nargs="+",
-        help=f"one for all other seats or one for each: {bot_loading.HELP} (default: heuristic)",
+        help=f"one for all other seats or one for each: {bot_loading.HELP} "
+        "(default: network where one is shipped, and otherwise heuristic)",
     )
     parser.add_argument("--hints", metavar="BOT", default="mcts", help="who answers 'hint' (default: mcts)")
     bot_loading.add_timeout(parser)
@@ -108,7 +110,8 @@ def _seats(args: argparse.Namespace, game: Game[Any], saved: list[str] | None) -
         raise UsageError(
             "this game had a bot of your own, and a save never runs code: name it again with --bots"
         )
-    return [HUMAN if seat in people else bots.get(seat, "heuristic") for seat in everyone]
+    default = "heuristic" if networks.shipped(game) is None else "network"
+    return [HUMAN if seat in people else bots.get(seat, default) for seat in everyone]
 
 
 def _keep(match: Match, state: State[Any]) -> bool:

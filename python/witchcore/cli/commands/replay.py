@@ -1,6 +1,7 @@
 """`witchcore replay`."""
 
 import argparse
+from collections.abc import Iterator
 from typing import Any
 
 from witchcore._checks import integer
@@ -8,16 +9,24 @@ from witchcore._core import State, View
 from witchcore._files import name_of
 from witchcore._kit.guide import Guide
 from witchcore._narration import events, result
+from witchcore.bots import Analysis
 from witchcore.catalog import guide_for
-from witchcore.cli import files, flags, positions
+from witchcore.cli import bot_loading, files, flags, positions
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
+from witchcore.game import Game
+from witchcore.pictures.analyses import Analyst, as_analyst
 from witchcore.records import Record, outputs, read_records
 from witchcore.records.files import writing
+from witchcore.runs import seating
 from witchcore.runs.rendering import setting
 
 SUMMARY = "show a saved game step by step"
-EXAMPLES = ("replay game.json", "replay games.jsonl --game 2 --seat 1 --steps 20 --tables")
+EXAMPLES = (
+    "replay game.json",
+    "replay game.json --analyze expert",
+    "replay games.jsonl --game 2 --seat 1 --steps 20 --tables",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seat", metavar="N", type=number, help="show only what this seat saw")
     parser.add_argument("--steps", metavar="N", type=number, help="stop after this many steps")
     parser.add_argument("--tables", action="store_true", help="draw the table before every decision")
+    parser.add_argument(
+        "--analyze", metavar="BOT", help="show what mcts, network, expert or perfect thinks of each decision"
+    )
     page = outputs.marked_with(b'name="generator" content="witchcore"', "a replay page")
     files.add_output(parser, "--html", page, "write a page that steps through the game", streams=True)
     flags.add_json(parser)
@@ -43,30 +55,71 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     if args.html is not None:
         _write_page(Record(game, record.steps[:played]), args)
         return
+    analyst = None if args.analyze is None else _analyst(args.analyze, game)
     end = record.replay(steps=played, chance="manual")
     steps = events(end, seat)
     if args.json:
-        screen.json(_as_dict(_seen(end, seat), seat, steps))
+        fields = _as_dict(_seen(end, seat), seat, steps)
+        for step, state in zip(fields["steps"], _states(record), strict=False) if analyst else ():
+            analysis = _analysis(analyst, state, seat)
+            step["analysis"] = analysis.to_dict() if analysis else None
+        screen.json(fields)
         return
 
     guide = guide_for(game)
     screen.colors = guide.colors
     screen.say(f"{game.title}: {setting(game)}{'' if seat is None else f', as seat {seat} saw it'}", "bold")
-    state = record.replay(steps=0, chance="manual")
-    for number, ((actor, text), name) in enumerate(zip(steps, record.steps, strict=False), 1):
+    for number, ((actor, text), state) in enumerate(zip(steps, _states(record), strict=False), 1):
         if args.tables and actor >= 0:
             _draw(screen, guide, _seen(state, seat))
         line = f"seat {actor}  {guide.absolute(text, actor)}" if actor >= 0 else f"chance  {text}"
         screen.say(f"{number:>{len(str(played))}}  {line}")
-        state.apply(name)
+        if analysis := _analysis(analyst, state, seat):
+            verdict = _verdict(analysis, record.steps[number - 1], guide, actor)
+            screen.plain(verdict, indent=len(str(played)) + len("  seat 0  "))
     _draw(screen, guide, _seen(end, seat))
     screen.say(result(guide, end) if end.is_terminal else "The game is not over.", "bold")
+
+
+def _states(record: Record) -> Iterator[State[Any]]:
+    """Give one state again and again, as it stands before each step."""
+    state = record.replay(steps=0, chance="manual")
+    for name in record.steps:
+        yield state
+        state.apply(name)
+
+
+def _analyst(name: str, game: Game[Any]) -> Analyst:
+    bot = bot_loading.load_bot(name)
+    analyst = as_analyst(bot)
+    # A bot that cannot play this game says so before anything is printed.
+    seating.native(bot, game)
+    return analyst
+
+
+def _analysis(analyst: Analyst | None, state: State[Any], seat: int | None) -> Analysis | None:
+    """Analyze a real choice, unless it is another's than `seat`'s, since that would show a hand."""
+    mover = state.current_player
+    if analyst is None or mover < 0 or seat not in (None, mover) or len(state.legal_names()) < 2:
+        return None
+    analysis: Analysis = analyst.analyze(state.view())
+    return analysis
+
+
+def _verdict(analysis: Analysis, played: str, guide: Guide, actor: int) -> str:
+    def figures(name: str) -> str:
+        weight, value = analysis[name]
+        return f"weight {weight:.1%}" + ("" if value is None else f", value {value:+.3f}")
+
+    if played == analysis.best:
+        return f"the best move: {figures(played)}"
+    return f"{figures(played)}; the best is {guide.absolute(analysis.best, actor)}: {figures(analysis.best)}"
 
 
 def _write_page(record: Record, args: argparse.Namespace) -> None:
     if args.json or args.tables:
         raise UsageError("--html writes a page, and takes neither --json nor --tables")
-    page = record.to_html(seat=args.seat)
+    page = record.to_html(seat=args.seat, bot=args.analyze and bot_loading.load_bot(args.analyze))
     with writing(args.html) as write:
         write(page.encode())
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from witchcore._core import State, View
 from witchcore._narration import News
+from witchcore.bots.built_in import Analyst
 from witchcore.catalog import guide_for
 from witchcore.cli import positions
 from witchcore.cli.playing import answers
@@ -13,6 +14,7 @@ from witchcore.runs.seating import Player
 
 # On a resumed game, the news would otherwise be the whole of it.
 _MAX_FIRST_NEWS = 12
+_MAX_HINTED = 6
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
 
 
@@ -115,9 +117,7 @@ class Person:
         if command == "undo":
             raise UndoRequested
         if command == "hint":
-            name = view.game.actions[view._admit(self._adviser(view))]
-            place = self._guide.menu(view).index(name) + 1
-            self._screen.say(f"Hint: {place}) {self._guide.label(view, name)}", "green")
+            self._hint(view)
             return
         if command == "help":
             self._help(view)
@@ -126,6 +126,17 @@ class Person:
         else:
             self.draw_table()
         self._offer(view)
+
+    def _hint(self, view: View[Any]) -> None:
+        def numbered(name: str) -> str:
+            return f"{self._guide.menu(view).index(name) + 1}) {self._guide.label(view, name)}"
+
+        analysis = self._adviser.analyze(view) if isinstance(self._adviser, Analyst) else None
+        best = analysis.best if analysis else view.game.actions[view._admit(self._adviser(view))]
+        self._screen.say(f"Hint: {numbered(best)}", "green")
+        if analysis:
+            header, rows = analysis._grid()
+            self._screen.table(header, [[numbered(name), *cells] for name, *cells in rows[:_MAX_HINTED]])
 
     def _help(self, view: View[Any]) -> None:
         for rows in (list(self._guide.glossary()), list(answers.COMMANDS.items())):

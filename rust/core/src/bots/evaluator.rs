@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use crate::game::{Game, InfoState, MAX_SEATS};
+use crate::game::{Game, InfoState, MAX_SEATS, WorldOf};
 use crate::step::{ChanceMode, Memories, PendingStep, Position};
 use crate::util::bits::IdSet;
 use crate::util::cpu::with_cpu;
@@ -46,6 +46,9 @@ impl<G: Game> Simulation<'_, G> {
 
 /// Supplies a search with priors and values.
 pub trait Evaluator<G: Game> {
+    /// May exchange a sampled world for a likelier one, which must fit what the searcher knows just as well.
+    fn refine(&mut self, _world: &mut WorldOf<G>, _rng: &mut Stream) {}
+
     /// Appends a probability for each legal move, in ascending order of id.
     fn priors(&mut self, info_state: InfoState<G>, pending: &PendingStep, rng: Word, priors: &mut Vec<f32>);
 

@@ -1,16 +1,21 @@
 //! Bots. Each move is a function of a seed and of what one seat knows.
 
+pub mod analysis;
 pub mod evaluator;
+mod expert;
 mod function;
 mod guest;
+pub mod network;
 pub mod search;
 
 use std::sync::Arc;
 
+use self::analysis::Analysis;
 use self::evaluator::{Rollouts, heuristic};
 pub use self::function::Function;
 pub use self::guest::{Guest, Request};
-use self::search::search;
+use self::network::{Network, Predictor};
+use self::search::{Root, search};
 use crate::engine::Engine;
 use crate::game::{Choices, Game, InfoState, ONLOOKER, Seat, Seats, singleton};
 use crate::step::{Memories, PendingStep, Position};
@@ -28,6 +33,10 @@ pub enum Policy {
     },
     /// Needs the game to have been solved.
     Perfect,
+    /// Draws each move from a network's policy.
+    Network(Arc<Network>),
+    /// Searches with a network as its evaluator.
+    Expert(Arc<Network>),
     /// A user's compiled function.
     Function(Arc<dyn Function>),
     /// A user's bot that moves from outside the engine.
@@ -67,7 +76,7 @@ impl Bot {
 
     /// Whether one move may take long enough to need interrupting.
     pub fn searches(&self) -> bool {
-        matches!(self.policy, Policy::Mcts { .. })
+        matches!(self.policy, Policy::Mcts { .. } | Policy::Expert(_))
     }
 
     /// Whether it is a user's code, which can fail and must not learn the built-in bots' randomness.
@@ -79,6 +88,8 @@ impl Bot {
     pub fn cost(&self) -> usize {
         match self.policy {
             Policy::Mcts { iterations } => 64 * iterations as usize,
+            Policy::Network(_) => 32,
+            Policy::Expert(_) => 512 * expert::SIMULATIONS as usize,
             _ => 1,
         }
     }
@@ -94,10 +105,11 @@ impl Bot {
     pub(crate) fn memories_needed<'a>(bots: impl Iterator<Item = (Seat, &'a Self)>) -> Seats {
         bots.fold(0, |needed, (seat, bot)| match bot.policy {
             Policy::Random | Policy::Perfect => needed,
-            Policy::Heuristic | Policy::Function(_) | Policy::Guest(Guest::Batches { .. }) => {
-                needed | singleton(seat)
-            }
-            Policy::Mcts { .. } | Policy::Guest(Guest::Views) => {
+            Policy::Heuristic
+            | Policy::Network(_)
+            | Policy::Function(_)
+            | Policy::Guest(Guest::Batches { .. }) => needed | singleton(seat),
+            Policy::Mcts { .. } | Policy::Expert(_) | Policy::Guest(Guest::Views) => {
                 needed | singleton(seat) | singleton(ONLOOKER)
             }
         })
@@ -117,16 +129,58 @@ impl Bot {
         Ok(match &self.policy {
             Policy::Random => legal.pick(key.word(rng_counter), Portable),
             Policy::Heuristic => heuristic(rules, turn.info_state, legal, key.word(rng_counter)),
-            &Policy::Mcts { iterations } => match legal.only() {
+            Policy::Mcts { .. } => match legal.only() {
                 Some(forced) => forced,
-                None => search(rules, turn, &mut Rollouts(rules), iterations, key.stream(rng_counter), stop)?
-                    .best(),
+                None => self.analyze(engine, turn, seed, stop)?.best(),
             },
+            Policy::Network(network) => Predictor::new(engine, network)?.draw(
+                turn.info_state,
+                turn.pending,
+                legal,
+                key.word(rng_counter),
+            ),
+            Policy::Expert(network) => {
+                expert::choose(Predictor::new(engine, network)?, turn, key.stream(rng_counter), stop)?
+            }
             Policy::Perfect => engine.solution()?.best_action(turn.info_state.public),
             Policy::Function(function) => {
                 function::choose(&**function, engine, turn, decision_rng(seed, rng_counter))?
             }
             Policy::Guest(_) => return Err(Error::Option("a guest moves from outside the engine".into())),
+        })
+    }
+
+    /// What it thinks of each legal move. Unless it draws its moves, it chooses the best of these.
+    pub(crate) fn analyze<G: Game>(
+        &self,
+        engine: &Engine<G>,
+        turn: Turn<G>,
+        seed: u64,
+        stop: Stop,
+    ) -> Result<Analysis> {
+        let (rules, Turn { info_state, pending, .. }) = (&engine.rules, &turn);
+        let stream = Key::for_bot(seed, info_state.seat).stream(pending.rng_counter);
+        Ok(match &self.policy {
+            &Policy::Mcts { iterations } => {
+                let edges = search(rules, turn, &mut Rollouts(rules), Root::Puct, iterations, stream, stop)?;
+                Analysis::new(edges.iter().map(|edge| (edge.action, edge.visits.into(), edge.value())))
+            }
+            Policy::Network(network) => {
+                let policy = Predictor::new(engine, network)?.policy(*info_state, pending, &pending.legal);
+                Analysis::new(
+                    pending.legal.iter().zip(policy).map(|(action, weight)| (action, weight.into(), None)),
+                )
+            }
+            Policy::Expert(network) => expert::analyze(Predictor::new(engine, network)?, turn, stream, stop)?,
+            Policy::Perfect => {
+                let solution = engine.solution()?;
+                let (best, values) =
+                    (solution.best_action(info_state.public), solution.action_values(info_state.public));
+                Analysis::new(
+                    values.into_iter().map(|(action, value)| (action, (action == best).into(), Some(value))),
+                )
+            }
+            _ => return Err(Error::Option("this bot cannot analyze".into())),
         })
     }
 }

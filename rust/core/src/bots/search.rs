@@ -41,16 +41,21 @@ pub struct Edge {
     pub mean: f32,
 }
 
-/// The legal moves at the root, in ascending order of id.
-#[derive(Clone, Debug)]
-pub struct SearchResult(pub Vec<Edge>);
-
-impl SearchResult {
-    /// The most visited move, and among those the one with the best mean.
-    pub fn best(&self) -> u8 {
-        let best = self.0.iter().max_by(|a, b| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean)));
-        best.expect("a seat that is to move has a move").action
+impl Edge {
+    /// The mean, if there has been a visit.
+    pub fn value(&self) -> Option<f64> {
+        (self.visits > 0).then_some(self.mean.into())
     }
+}
+
+/// How the simulations are shared among the searcher's own moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Root {
+    /// As at any other node.
+    Puct,
+    /// Equally among those with a prior above 0. With few simulations, this tells close moves apart
+    /// better, because all are compared in the very same worlds.
+    Even,
 }
 
 #[derive(Default)]
@@ -142,27 +147,44 @@ impl Tree {
     }
 }
 
-/// Runs `iterations` simulations for the seat whose turn it is.
+/// Runs `iterations` simulations for the seat whose turn it is, and gives its moves in ascending order of id.
 pub fn search<G: Game>(
     rules: &G,
     Turn { info_state, common, pending }: Turn<G>,
     evaluator: &mut impl Evaluator<G>,
+    sharing: Root,
     iterations: u32,
     mut stream: Stream,
     stop: Stop,
-) -> Result<SearchResult> {
+) -> Result<Vec<Edge>> {
     let mut tree = Tree::default();
     evaluator.priors(info_state, pending, stream.word(), &mut tree.priors);
     let root = tree.expand(0, &pending.legal);
     let (sample, worlds) = (sampler(rules, info_state, common, pending), stream.next_u64());
+    let candidates: Vec<_> = root.clone().filter(|&edge| tree.edges[edge].prior > 0.0).collect();
+    let iterations = match sharing {
+        Root::Puct => iterations,
+        Root::Even => iterations.next_multiple_of(candidates.len() as u32),
+    };
+    let mut last_drawn = None;
     for iteration in 0..iterations {
         if iteration.is_multiple_of(16) {
             check(stop)?;
         }
-        let edge = tree.select(root.clone());
+        let edge = match sharing {
+            Root::Puct => tree.select(root.clone()),
+            Root::Even => candidates[iteration as usize % candidates.len()],
+        };
         // Every root move meets the same worlds in the same order, so luck cancels between them.
-        let mut rng = Stream::new(worlds ^ mix(tree.edges[edge].visits.into()));
-        let world = sample(&mut rng);
+        let number = tree.edges[edge].visits;
+        last_drawn.take_if(|(last_number, _, _)| *last_number != number);
+        let (_, world, rng) = last_drawn.get_or_insert_with(|| {
+            let mut rng = Stream::new(worlds ^ mix(number.into()));
+            let mut world = sample(&mut rng);
+            evaluator.refine(&mut world, &mut rng);
+            (number, world, rng)
+        });
+        let (world, mut rng) = (*world, rng.clone());
         let mut memories = Memories::in_sample(rules, info_state, common, &world);
         memories.tracked = rules.seating().all();
         let position =
@@ -172,5 +194,5 @@ pub fn search<G: Game>(
         let values = tree.descend(&mut simulation, evaluator);
         tree.backup(&values);
     }
-    Ok(SearchResult(tree.edges[root].to_vec()))
+    Ok(tree.edges[root].to_vec())
 }

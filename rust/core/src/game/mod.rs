@@ -232,6 +232,9 @@ impl<G: PerfectInformation> Knowledge for G {
     }
 }
 
+/// Gives one of some allowed moves for the seat that is to move in a world.
+pub type Chooser<'a, G> = &'a mut dyn FnMut(&WorldOf<G>, &IdSet) -> u8;
+
 /// How to play well.
 pub trait Strategy: Knowledge {
     /// The legal move that a sensible person would make. Search plays its rollouts with it too.
@@ -246,6 +249,10 @@ pub trait Strategy: Knowledge {
     ) -> Option<[f32; MAX_SEATS]> {
         None
     }
+
+    /// Redraws the secrets that seats other than `viewer` chose for themselves, with `choose` deciding for
+    /// them. A uniform sample takes no account of what a seat would want.
+    fn choose_secrets_again(&self, _world: &mut WorldOf<Self>, _viewer: Seat, _choose: Chooser<Self>) {}
 
     /// Solves the game exactly, if it can be.
     fn solve(&self, _progress: Progress) -> Result<Arc<dyn Solution<Self>>> {

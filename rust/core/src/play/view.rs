@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::event_log::{Entry, EventReader};
 use super::state::{AnyState, Origin, State};
 use super::table::{AnyTable, OwnedTable};
+use crate::bots::analysis::Analysis;
 use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, ONLOOKER, Seat, singleton};
@@ -41,6 +42,9 @@ pub trait AnyView: Send + Sync {
 
     /// The move of a bot that runs inside the engine, for a `seed` as [`Bot::seed`] gives it.
     fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8>;
+
+    /// What such a bot thinks of each legal move.
+    fn analyze(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<Analysis>;
 
     /// Prepares playouts from samples of this view, each beginning with `first`, which must be legal.
     fn runner(&self, first: Option<u8>, bots: &[Bot], method: Method) -> Box<dyn AnyRunner>;
@@ -115,6 +119,11 @@ impl<G: Game> View<G> {
         entries
     }
 
+    fn turn(&self) -> Result<Turn<'_, G>> {
+        self.require_move()?;
+        Ok(Turn { info_state: self.now.info_state(), common: &self.now.common, pending: &self.now.pending })
+    }
+
     fn require_move(&self) -> Result<()> {
         match self.now.pending.seat() {
             Some(seat) if seat == self.now.seat => Ok(()),
@@ -167,10 +176,11 @@ impl<G: Game> AnyView for View<G> {
     }
 
     fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8> {
-        self.require_move()?;
-        let turn =
-            Turn { info_state: self.now.info_state(), common: &self.now.common, pending: &self.now.pending };
-        bot.choose(&self.engine, turn, seed, stop)
+        bot.choose(&self.engine, self.turn()?, seed, stop)
+    }
+
+    fn analyze(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<Analysis> {
+        bot.analyze(&self.engine, self.turn()?, seed, stop)
     }
 
     fn runner(&self, first: Option<u8>, bots: &[Bot], method: Method) -> Box<dyn AnyRunner> {

@@ -5,6 +5,7 @@ mod cards;
 mod collecting;
 mod edit;
 mod goods;
+mod inference;
 mod invariants;
 mod knowledge;
 mod roles;

@@ -7,7 +7,7 @@ use super::goods::{COLORS, GOLD, Goods};
 use super::knowledge::Picks;
 use super::roles::surcharge;
 use super::{MAX_PLAYERS, RAVENS_TO_END, WitchsBrew, action};
-use crate::game::{InfoState, MAX_SEATS, Seat, Strategy, World, WorldOf, best_of};
+use crate::game::{Chooser, InfoState, MAX_SEATS, Seat, Strategy, World, WorldOf, best_of};
 use crate::util::bits::{BitSet, IdSet};
 use crate::util::rng::Word;
 
@@ -129,6 +129,10 @@ impl Strategy for WitchsBrew {
             Phase::TopUpOrSkip => action::TOP_UP,
             _ => action::SKIP,
         }
+    }
+
+    fn choose_secrets_again(&self, world: &mut WorldOf<Self>, viewer: Seat, choose: Chooser<Self>) {
+        self.pick_again(world, viewer, choose);
     }
 
     /// Whole games are too long and too noisy, so a rollout ends with its set and is judged by wealth.

@@ -1,0 +1,10 @@
+"""Training a `Network`, with JAX and optax.
+
+`ppo.py` is the algorithm, and the place to start reading. `experience.py` plays the games, `model.py` is the
+network, and `symmetry.py` ties its weights. `run.py` adds checks, progress and checkpoints.
+"""
+
+from witchcore.training.run import train
+from witchcore.training.settings import Settings
+
+__all__ = ["Settings", "train"]

@@ -1,0 +1,98 @@
+"""Proximal policy optimization (Schulman and others, 2017), by self-play or against fixed opponents."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from witchcore.bots import Bots
+from witchcore.game import Game
+from witchcore.training import model, symmetry
+from witchcore.training.experience import Experience, collect
+from witchcore.training.model import Layers
+from witchcore.training.settings import Settings
+from witchcore.vec_env import VecEnv
+
+
+class Round(NamedTuple):
+    """Where training stands."""
+
+    steps: int
+    #: How far the schedules have got, from 0 to 1.
+    done: float
+    layers: Layers
+    entropy: float
+    value_error: float
+
+
+def loss(
+    layers: Layers, rows: Experience, entropy_weight: jax.Array, settings: Settings
+) -> tuple[jax.Array, jax.Array]:
+    """Give PPO's clipped loss, and beside it the policy's entropy and the values' squared error."""
+    log_policy, values = model.forward(layers, rows.observations, rows.masks)
+    taken = jax.nn.one_hot(rows.actions, log_policy.shape[1])
+    ratio = jnp.exp((log_policy * taken).sum(axis=1) - rows.log_probabilities)
+    clipped = jnp.clip(ratio, 1 - settings.clip, 1 + settings.clip)
+    gain = jnp.minimum(ratio * rows.advantages, clipped * rows.advantages).mean()
+    entropy = -(jnp.exp(log_policy) * log_policy).sum(axis=1).mean()
+    value_error = jnp.square(values - rows.targets).mean()
+    total = settings.value_weight * value_error - gain - entropy_weight * entropy
+    return total, jnp.stack([entropy, value_error])
+
+
+def _optimizer(depth: int, settings: Settings) -> optax.GradientTransformation:
+    """Muon for the hidden weights and Adam for the rest, both for a learning rate of 1."""
+    muon = optax.contrib.muon(1.0, beta=0.9, weight_decay=settings.weight_decay)
+    kinds = [("muon", "adam")] * (depth - 1) + [("adam", "adam")]
+    return optax.partition({"muon": muon, "adam": optax.adam(settings.adam_share)}, kinds)
+
+
+def learn(
+    game: Game[Any],
+    steps: int,
+    *,
+    opponents: Bots | None,
+    start: Layers | None,
+    done: float,
+    seed: int,
+    settings: Settings,
+) -> Iterator[Round]:
+    """Train for at least `steps` decisions, and report after each round. The schedules begin at `done`."""
+    rng = np.random.default_rng(seed)
+    ties = symmetry.ties(game, symmetry.symmetry_of(game))
+    layers = average = model.initial(ties, rng) if start is None else start
+    symmetric = model.obeys(ties, layers)
+    optimizer = _optimizer(len(layers), settings)
+    optimizer_state = optimizer.init(layers)
+
+    @jax.jit
+    def update(layers: Layers, state: optax.OptState, rows: Experience, done: float) -> Any:
+        def now(schedule: tuple[float, float]) -> jax.Array:
+            return jnp.asarray(schedule[0] + done * (schedule[1] - schedule[0]))
+
+        gradients, figures = jax.grad(loss, has_aux=True)(layers, rows, now(settings.entropy), settings)
+        if symmetric:
+            gradients = model.averaged_over(ties, gradients)
+        changes, state = optimizer.update(gradients, state, layers)
+        return optax.tree.add_scale(layers, now(settings.learning_rate), changes), state, figures
+
+    env = VecEnv(game, settings.lanes, seed=seed, opponents=opponents)
+    batch = env.reset()
+    steps_a_round = settings.lanes * settings.horizon
+    rounds = -(-steps // steps_a_round)
+    for number in range(rounds):
+        before, after = (done + (1 - done) * (count / rounds) for count in (number, number + 1))
+        experience, batch = collect(env, batch, layers, settings.horizon, settings.trace_decay, rng)
+        order = rng.permutation(len(experience.actions))
+        figures = []
+        # Every minibatch has one size, so that `update` is compiled once. The last one wraps around.
+        for chosen in np.resize(order, (-(-len(order) // settings.minibatch), settings.minibatch)):
+            rows = Experience._make(array[chosen] for array in experience)
+            layers, optimizer_state, latest = update(layers, optimizer_state, rows, before)
+            figures.append(latest)
+        average = optax.incremental_update(layers, average, 1 / max(1, settings.averaging * (number + 1)))
+        entropy, value_error = np.mean(figures, axis=0).tolist()
+        yield Round((number + 1) * steps_a_round, after, average, entropy, value_error)

@@ -1,0 +1,176 @@
+//! A small policy and value network: a multilayer perceptron with ReLUs.
+//!
+//! Its inputs are the square roots of an observation's bytes. Its outputs are a logit for each action, then a
+//! value for each seat, clockwise from the viewer.
+
+mod file;
+mod predictor;
+mod quantized;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+pub use self::predictor::{Predictor, softmax};
+use self::quantized::{ActivePair, QuantizedLayer, TILE, list_active, rectify};
+use crate::util::error::{Error, Result};
+
+/// These keep a sum within 32 bits, and a move within a millisecond or so.
+const MAX_WIDTH: usize = 1024;
+const MAX_LAYERS: usize = 8;
+/// No unit may be able to exceed this, so that none is ever infinite.
+const MAX_UNIT: f32 = 1e30;
+const _: () = assert!(MAX_WIDTH.is_multiple_of(TILE));
+
+const ROOT_STEP: f32 = 1.0 / 256.0;
+/// The square root of each byte, in steps of [`ROOT_STEP`].
+static ROOTS: [u16; 256] = {
+    let mut roots = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        roots[byte] = (byte << 18).isqrt().div_ceil(2) as u16;
+        byte += 1;
+    }
+    roots
+};
+
+/// What a network says of itself, such as the game that it was trained for.
+pub type Metadata = BTreeMap<String, String>;
+
+/// A layer as it was trained: `outputs = inputs @ weights + bias`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// A row for each input.
+    pub weights: Vec<f32>,
+    pub bias: Vec<f32>,
+}
+
+impl Layer {
+    pub fn inputs(&self) -> usize {
+        self.weights.len().checked_div(self.outputs()).unwrap_or(0)
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.bias.len()
+    }
+
+    fn column(&self, output: usize) -> impl Iterator<Item = f32> + Clone {
+        self.weights[output..].iter().step_by(self.outputs()).copied()
+    }
+}
+
+pub struct Network {
+    layers: Vec<Layer>,
+    quantized: Vec<QuantizedLayer>,
+    temperature: f32,
+    metadata: Metadata,
+}
+
+/// Kept from call to call, because clearing it would take a tenth of an evaluation.
+struct Scratch {
+    units: [f32; MAX_WIDTH],
+    inputs: [u32; MAX_WIDTH],
+    active: [ActivePair; MAX_WIDTH / 2],
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+        units: [0.0; _],
+        inputs: [0; _],
+        active: [ActivePair::default(); _],
+    }));
+}
+
+impl Network {
+    pub fn new(layers: Vec<Layer>, metadata: Metadata) -> Result<Self> {
+        validate(&layers).map_err(Error::Option)?;
+        let temperature = temperature(&metadata).map_err(Error::Option)?;
+        Ok(Self {
+            quantized: layers.iter().map(QuantizedLayer::new).collect(),
+            layers,
+            temperature,
+            metadata,
+        })
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.layers[0].inputs()
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.layers[self.layers.len() - 1].outputs()
+    }
+
+    /// Passes the outputs for `observation` to `read`. They are the same for every `level`.
+    pub fn evaluate<T>(&self, level: Level, observation: &[u8], read: impl FnOnce(&[f32]) -> T) -> T {
+        SCRATCH.with_borrow_mut(|scratch| {
+            self.forward_at(level, observation, scratch);
+            read(&scratch.units[..self.outputs()])
+        })
+    }
+
+    /// Not generic, so that the kernels are compiled once for each instruction set.
+    fn forward_at(&self, level: Level, observation: &[u8], scratch: &mut Scratch) {
+        assert_eq!(observation.len(), self.inputs(), "the network was checked against its game");
+        dispatch!(level, simd => self.forward(simd, observation, scratch));
+    }
+
+    #[inline(always)]
+    fn forward(&self, simd: impl Simd, observation: &[u8], Scratch { units, inputs, active }: &mut Scratch) {
+        let root = |index: usize| u32::from(ROOTS[usize::from(observation[index])]);
+        self.quantized[0].apply(simd, list_active(observation.len(), root, active), ROOT_STEP, units);
+        for depth in 1..self.quantized.len() {
+            let width = self.quantized[depth - 1].width();
+            let inputs = &mut inputs[..width];
+            let step = rectify(simd, &units[..width], inputs);
+            self.quantized[depth].apply(simd, list_active(width, |index| inputs[index], active), step, units);
+        }
+    }
+}
+
+/// Reads the number that logits are divided by when a move is drawn.
+fn temperature(metadata: &Metadata) -> Result<f32, String> {
+    let Some(text) = metadata.get("temperature") else { return Ok(1.0) };
+    let number = text.parse().ok().filter(|number| (0.001..=1000.0).contains(number));
+    number.ok_or_else(|| format!("the temperature must be from 0.001 to 1000, not {text:.20}"))
+}
+
+fn validate(layers: &[Layer]) -> Result<(), String> {
+    if !(1..=MAX_LAYERS).contains(&layers.len()) {
+        return Err(format!("a network has 1 to {MAX_LAYERS} layers, not {}", layers.len()));
+    }
+    let (mut width, mut largest_input) = (layers[0].inputs(), 16.0);
+    for (index, layer) in layers.iter().enumerate() {
+        let (inputs, outputs) = (layer.inputs(), layer.outputs());
+        if ![inputs, outputs].iter().all(|size| (1..=MAX_WIDTH).contains(size)) {
+            return Err(format!(
+                "layer {index} has {inputs} inputs and {outputs} outputs, but each must be from 1 to {MAX_WIDTH}"
+            ));
+        }
+        if layer.weights.len() != width * outputs {
+            return Err(format!("layer {index} has {inputs} inputs, but the one before has {width} outputs"));
+        }
+        if !layer.weights.iter().chain(&layer.bias).all(|number| number.is_finite()) {
+            return Err(format!("layer {index} holds a number that is not finite"));
+        }
+        let bound = |output| {
+            layer.column(output).map(f32::abs).sum::<f32>() * largest_input + layer.bias[output].abs()
+        };
+        (width, largest_input) = (outputs, (0..outputs).map(bound).fold(1.0, f32::max));
+        if largest_input > MAX_UNIT {
+            return Err(format!(
+                "the weights up to layer {index} are so large that its outputs could overflow"
+            ));
+        }
+    }
+    Ok(())
+}

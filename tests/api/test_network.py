@@ -1,0 +1,230 @@
+"""`Network`: whole numbers against the float model, its files, and its place among the bots."""
+
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors
+import safetensors.numpy
+
+import witchcore as wc
+from witchcore import _core, networks
+from witchcore.bots import Network
+
+SHIPPED = sorted(Path(networks.__file__).parent.glob("*.safetensors"))
+SCHOKO = wc.SchokoHexe()
+
+
+def random_layers(*sizes, scale=0.3):
+    rng = np.random.default_rng(1)
+    shapes = zip(sizes, sizes[1:], strict=False)  # noqa: RUF007
+    return [(rng.normal(0, scale, shape), rng.normal(0, scale, shape[1])) for shape in shapes]
+
+
+def float_outputs(layers, observation):
+    units = np.sqrt(observation.astype(float))
+    for weights, bias in layers[:-1]:
+        units = np.maximum(units @ weights + bias, 0)
+    return units @ layers[-1][0] + layers[-1][1]
+
+
+def views(game, bots="network", seed=1):
+    state = game.new_state(0, chance="manual")
+    for step in wc.play(game, bots, seed=seed).history():
+        if state.current_player >= 0:
+            yield state.view()
+        state.apply(step)
+
+
+def constant(draw, stop):
+    return Network.from_layers([(np.zeros((SCHOKO.observation_size, 4)), [draw, stop, 0, 0])])
+
+
+@pytest.fixture
+def saved(tmp_path):
+    Network().save(tmp_path / "mine.safetensors", SCHOKO)
+    return tmp_path / "mine.safetensors"
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def test_a_shipped_network_is_small_and_plays_as_its_float_model(path):
+    name, players = path.stem.split("-")
+    game, bot = wc.load(name, players=int(players)), Network()
+    assert path.stat().st_size <= 500_000
+    layers, temperature = bot.layers(game), float(bot.metadata(game)["temperature"])
+    for view in list(views(game))[::3]:
+        logits = float_outputs(layers, view.observation())[view.legal_actions()] / temperature
+        odds = np.exp(logits - logits.max())
+        analysis = bot.analyze(view)
+        assert [analysis[name].weight for name in view.legal_names()] == pytest.approx(
+            odds / odds.sum(), abs=0.03
+        )
+
+
+@pytest.mark.parametrize("name", wc.games())
+def test_each_game_has_a_network_that_beats_the_heuristic(name):
+    game = wc.load(name)
+    lineup = ["network"] + ["heuristic"] * (len(set(game.teams)) - 1)
+    games = {"schoko_hexe": 20_000, "witchs_brew": 60, "tricks_and_wits": 200, "brew_and_fool": 1000}[name]
+    standings = wc.tournament(game, {bot: bot for bot in lineup}, games=games, lineup=lineup, seed=1)
+    assert standings["network"].mean_return_ci[0] > 0
+
+
+@pytest.mark.parametrize("sizes", [(1, 1), (33, 31, 5), (64, 96, 32, 7), (1023, 1024, 3)], ids=str)
+@pytest.mark.parametrize("scale", [1e-4, 0.3, 1e3])
+def test_every_instruction_set_gives_the_same_outputs_near_the_float_model(sizes, scale):
+    layers = random_layers(*sizes, scale=scale)
+    weights = _core.Weights([(matrix.ravel().tolist(), bias.tolist()) for matrix, bias in layers], {})
+    dense = np.random.default_rng(2).integers(0, 256, sizes[0], np.uint8)
+    for observation in (dense, dense * (dense > 200), dense * 0, dense | 255):
+        first, *others = (weights.evaluate(observation.tobytes(), name) for name in _core.instruction_sets())
+        assert all(other == first for other in others)
+        expected = float_outputs(layers, observation)
+        assert first == pytest.approx(expected, abs=0.01 * np.abs(expected).max())
+
+
+def test_the_largest_sums_do_not_overflow():
+    weights = _core.Weights([([1.0, -1.0] * 1024, [0.0, 0.0])], {})
+    for name in _core.instruction_sets():
+        assert weights.evaluate(bytes([255] * 1024), name) == pytest.approx([16352, -16352], rel=0.002)
+
+
+def test_moves_are_drawn_by_their_probabilities():
+    view, bot, draws = SCHOKO.new_state(1).view(), constant(np.log(3), 0), 0
+    for seed in range(2000):
+        bot.reset(seed)
+        draws += SCHOKO.actions[bot(view)] == "draw"
+    assert draws / 2000 == pytest.approx(0.75, abs=0.03)
+
+
+def test_an_illegal_move_is_never_drawn_however_much_it_is_liked():
+    game = wc.BrewAndFool()
+    bias = np.where([name == "spoil amber" for name in (*game.actions, *"seat")], 1e20, -1e20)
+    bot = Network.from_layers([(np.zeros((game.observation_size, len(bias))), bias)])
+    assert game.playouts(20, seed=1, bots=bot).replay(3).is_terminal
+
+
+def test_called_from_python_it_plays_the_games_that_it_plays_in_rust():
+    class Wrapped:
+        def __init__(self):
+            self.bot = Network()
+
+        def reset(self, seed):
+            self.bot.reset(seed)
+
+        def __call__(self, view):
+            return self.bot(view)
+
+    game = wc.TricksAndWits()
+    one, many = (game.playouts(40, seed=5, bots="network", threads=threads) for threads in (1, 2))
+    assert one.decisions.tolist() == many.decisions.tolist()
+    assert wc.play(game, "network", seed=5, start=7).history() == one.replay(7).history()
+    assert wc.play(game, Wrapped(), seed=5).is_terminal
+
+
+def test_a_file_and_a_pickle_hold_the_same_network(saved):
+    expected = SCHOKO.playouts(50, seed=1, bots="network").decisions.tolist()
+    from_file = wc.bots.named(f"network:{saved}")
+    data = pickle.dumps(from_file)
+    saved.unlink()
+    for bot in (from_file, pickle.loads(data), Network.from_layers(from_file.layers(), temperature=0.25)):
+        assert SCHOKO.playouts(50, seed=1, bots=bot).decisions.tolist() == expected
+
+
+def test_the_safetensors_library_reads_and_writes_the_files(saved):
+    with safetensors.safe_open(saved, "numpy") as file:
+        metadata = file.metadata()
+    assert (metadata["game"], json.loads(metadata["options"])) == ("schoko_hexe", dict(SCHOKO.options))
+    assert list(json.loads(metadata["layout"])) == list(SCHOKO.observation_layout)
+    tensors = safetensors.numpy.load_file(saved)
+    tensors["layers.0.bias"] += 1
+    safetensors.numpy.save_file(tensors, saved)
+    assert Network(saved).layers()[0][1].tolist() == tensors["layers.0.bias"].tolist()
+
+
+def tensors(weights=(3, 2), bias=(2,), dtype="f4", fill=0.0, **metadata):
+    arrays = {"layers.0.weights": np.full(weights, fill, dtype), "layers.0.bias": np.zeros(bias, dtype)}
+    return safetensors.numpy.save(arrays, metadata or None)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "cut off"),
+        (tensors()[:20], "cut off"),
+        (tensors()[:-1], "cut off"),
+        (tensors() + b"\n", "bytes after its end"),
+        (b"[deck]\ncocoa = 7\n", "not a safetensors file"),
+        (tensors().replace(b"[3,2]", b"[9,9]"), "damaged"),
+        (safetensors.numpy.save({"fc.weight": np.zeros(1, "f4")}), "no tensor layers.0.weights"),
+        (safetensors.numpy.save({}), "1 to 8 layers, not 0"),
+        (tensors(dtype="f2"), "is F16, not F32"),
+        (tensors(bias=(3,)), r"not \[3, 2\] and \[3\]"),
+        (tensors(weights=(1025, 2)), "1025 inputs"),
+        (tensors(weights=(0, 2)), "0 inputs"),
+        (tensors(fill=np.nan), "not finite"),
+        (tensors(fill=1e35), "could overflow"),
+        (tensors(temperature="0"), "temperature must be from"),
+        (tensors(witchcore_network="2"), "version 2"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, data, cause):
+    (tmp_path / "bad").write_bytes(data)
+    with pytest.raises(wc.OptionError, match=f"bad: cannot be read as a network: .*{cause}"):
+        Network(tmp_path / "bad")
+
+
+def test_a_missing_or_huge_file_is_refused(tmp_path):
+    with pytest.raises(wc.OptionError, match="cannot be read: No such file"):
+        Network(tmp_path / "huge")
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(2**33)
+    with pytest.raises(wc.OptionError, match="larger than any network"):
+        Network(tmp_path / "huge")
+
+
+@pytest.mark.parametrize(
+    ("game", "cause", "flags"),
+    [
+        (wc.WitchsBrew(), "trained for 'schoko_hexe'", "witchs_brew"),
+        (
+            wc.SchokoHexe(players=5, trading=True),
+            "trained with players=2, trading=False",
+            "schoko_hexe --players 5 --trading",
+        ),
+        (wc.SchokoHexe(cards={"deck": {"witch": 9}}), "trained with other cards", "schoko_hexe --cards FILE"),
+    ],
+)
+def test_a_network_for_another_game_is_refused_with_the_command_to_train_one(saved, game, cause, flags):
+    with pytest.raises(wc.OptionError, match=f"does not fit.*{cause}.*'witchcore train {flags} --out"):
+        game.playouts(1, bots=Network(saved))
+
+
+def test_other_cards_have_no_shipped_network_but_a_length_cap_does_not_matter():
+    with pytest.raises(wc.OptionError, match=r"no network is shipped.*train brew_and_fool --cards FILE"):
+        wc.BrewAndFool(cards={"deck": {"amber": 11}}).playouts(1, bots="network")
+    assert wc.play(wc.WitchsBrew(max_sets=1), "network", seed=1).is_truncated
+
+
+@pytest.mark.parametrize(
+    ("layers", "error", "cause"),
+    [
+        ([(np.zeros((4, 32)), np.zeros(4))], wc.OptionError, "transpose"),
+        (random_layers(32, 8) + random_layers(9, 4), wc.OptionError, "9 inputs, but the one before has 8"),
+        (random_layers(32, 2), wc.OptionError, "2 outputs, and the game needs 32 and 4"),
+        ([np.zeros((32, 4))], TypeError, "layer 0 must be a pair"),
+        ("file.safetensors", TypeError, "list of"),
+    ],
+)
+def test_bad_layers_are_refused(layers, error, cause):
+    with pytest.raises(error, match=cause):
+        Network.from_layers(layers, game=SCHOKO)
+
+
+def test_the_shipped_network_cannot_be_saved_without_its_game(tmp_path):
+    with pytest.raises(wc.OptionError, match="game="):
+        Network().save(tmp_path / "which")
+    assert not list(tmp_path.iterdir())
