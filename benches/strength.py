@@ -18,8 +18,8 @@ MATCHES = {
     ("mcts", "heuristic"): dict(zip(HIDDEN_CARDS, (100, 200, 600), strict=True)),
     ("network", "heuristic"): dict.fromkeys(wc.games(), 20_000),
     ("network", "mcts"): dict(zip(HIDDEN_CARDS, (100, 600, 600), strict=True)),
-    ("expert", "network"): dict(zip(HIDDEN_CARDS, (400, 600, 1200), strict=True)),
-    ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (80, 300, 400), strict=True)),
+    ("expert", "network"): dict(zip(HIDDEN_CARDS, (200, 300, 1200), strict=True)),
+    ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (60, 300, 400), strict=True)),
 }
 RESPONSE_GAMES = 20_000
 

@@ -45,6 +45,8 @@ class Settings:
             else:
                 raise TypeError(f"{name} must be a pair, for the start and the end, not {shown(value)}")
             object.__setattr__(self, name, value)
+        if self.trace_decay > 1:
+            raise OptionError(f"trace_decay must be from 0 to 1, not {self.trace_decay}")
         if not 0.001 <= self.temperature <= 1000:
             raise OptionError(f"temperature must be from 0.001 to 1000, not {self.temperature}")
 

@@ -63,6 +63,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
             default=default,
             help=f"{meaning} (default: {first:g} {last:g})",
         )
+    parser.add_argument(
+        "--trace-decay",
+        metavar="LAMBDA",
+        type=float,
+        default=Settings.trace_decay,
+        help=f"less trusts the network's own values more (default: {Settings.trace_decay})",
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace --out if it exists")
     parser.add_argument(
         "--seed", metavar="N", type=flags.whole_number, help="decides the deals and the weights"
@@ -87,7 +94,8 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             last_line = time.monotonic()
             screen.plain(
                 f"{min(1, latest.steps / args.steps):4.0%}  {latest.steps:>13,} steps"
-                f"  {last_line - began:5.0f} s  entropy {latest.entropy:.3f}  value error {latest.value_error:.4f}"
+                f"  {last_line - began:5.0f} s  entropy {latest.entropy:.3f}"
+                f"  value error {latest.value_error:.4f}"
             )
 
     try:
@@ -99,7 +107,9 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             seed=args.seed,
             progress=report,
             checkpoint=args.out,
-            settings=Settings(learning_rate=args.learning_rate, entropy=args.entropy),
+            settings=Settings(
+                learning_rate=args.learning_rate, entropy=args.entropy, trace_decay=args.trace_decay
+            ),
         )
     except ModuleNotFoundError as error:
         raise UsageError(str(error)) from None
