@@ -61,7 +61,7 @@ soak: $(VENV)/.dev
 
 FUZZ_SECONDS ?= 600
 fuzz: $(VENV)/.fuzz build
-	for reader in cards records pickles; do $(BIN)/python fuzz/$$reader.py -max_total_time=$(FUZZ_SECONDS) || exit; done
+	for reader in cards records pickles edits networks; do $(BIN)/python fuzz/$$reader.py -max_total_time=$(FUZZ_SECONDS) || exit; done
 
 dist: $(VENV)/.base
 	$(BIN)/maturin build --release --locked --sdist --out dist

@@ -1,5 +1,6 @@
 """Fuzz the record reader: any bytes give records that replay, perhaps followed by a `RecordError`."""
 
+import gzip
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,6 +28,8 @@ def seeds() -> Iterator[bytes]:
         begun, advanced = (play(game.new_state(1), steps).record().to_json() for steps in (2, 60))
         yield begun.encode()
         yield f"{begun}\n\n{advanced}\n".encode()
+        yield f"[{begun},\n{advanced}]".encode()
+        yield gzip.compress(begun.encode(), mtime=0)
         yield json.dumps(json.loads(begun), indent=1).replace("\n", "\r\n").encode("utf-16")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from witchcore._checks import shown, shown_path
+from witchcore._extras import needs_extra
 from witchcore._text import printable
 from witchcore.errors import OptionError
 from witchcore.runs.rendering import setting
@@ -118,10 +119,8 @@ def _draw_lengths(axes: Axes, reports: Sequence[Report]) -> None:
 
 
 def _figure(width: float, height: float) -> Figure:
-    try:
+    with needs_extra("plot", "a plot"):
         from matplotlib.figure import Figure
-    except ImportError as error:
-        raise ImportError('plots need matplotlib: run pip install ".[plot]" in the source folder') from error
     return Figure((width, height), dpi=120, layout="constrained")
 
 

@@ -14,13 +14,7 @@ from witchcore._typing import TableT
 from witchcore.bots import BuiltIn, Process
 from witchcore.errors import WitchcoreError
 from witchcore.runs import players as prepare
-from witchcore.runs.players import Player as Player
-from witchcore.runs.players import as_player as as_player
-from witchcore.runs.players import engine_bot
-from witchcore.runs.players import own_copy as own_copy
-from witchcore.runs.players import reset as reset
-
-native = engine_bot
+from witchcore.runs.players import Player
 
 #: Returns, winners, decisions and truncations, with a row for each game.
 Rows = tuple[NDArray[np.float32], NDArray[np.bool_], NDArray[np.int32], NDArray[np.bool_]]

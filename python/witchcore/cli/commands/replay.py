@@ -18,7 +18,7 @@ from witchcore.game import Game
 from witchcore.pictures.analyses import Analyst, as_analyst
 from witchcore.records import Record, outputs, read_records
 from witchcore.records.files import writing
-from witchcore.runs import seating
+from witchcore.runs import players
 from witchcore.runs.rendering import setting
 
 SUMMARY = "show a saved game step by step"
@@ -93,7 +93,7 @@ def _analyst(name: str, game: Game[Any]) -> Analyst:
     bot = bot_loading.load_bot(name)
     analyst = as_analyst(bot)
     # A bot that cannot play this game says so before anything is printed.
-    seating.native(bot, game)
+    players.engine_bot(bot, game)
     return analyst
 
 

@@ -11,9 +11,9 @@ from witchcore.cli.bot_loading import load_bot
 from witchcore.cli.playing import saves, undoing
 from witchcore.cli.playing.person import Person, UndoRequested, read_line
 from witchcore.cli.screen import Screen
-from witchcore.runs import seating
+from witchcore.runs import players
+from witchcore.runs.players import Player
 from witchcore.runs.rendering import setting
-from witchcore.runs.seating import Player
 
 
 class Match:
@@ -69,10 +69,10 @@ class Match:
             saves.write(self.path, self._state, self.seats)
 
     def _seated(self, name: str, seat: int) -> Player:
-        bot = seating.own_copy(load_bot(name, self.timeout))
+        bot = players.own_copy(load_bot(name, self.timeout))
         # A bot that cannot play this game says so now, and not in the middle of it.
-        seating.native(bot, self._state.game)
-        seating.reset(bot, self._state.seed, seat)
+        players.engine_bot(bot, self._state.game)
+        players.reset(bot, self._state.seed, seat)
         return bot
 
     def _introduce(self) -> None:

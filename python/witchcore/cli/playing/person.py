@@ -10,7 +10,7 @@ from witchcore.catalog import guide_for
 from witchcore.cli import positions
 from witchcore.cli.playing import answers
 from witchcore.cli.screen import Screen
-from witchcore.runs.seating import Player
+from witchcore.runs.players import Player
 
 # On a resumed game, the news would otherwise be the whole of it.
 _MAX_FIRST_NEWS = 12
