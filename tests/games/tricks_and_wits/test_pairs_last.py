@@ -9,6 +9,7 @@ import witchcore as wc
 from games.tricks_and_wits.layouts import Hunt
 from support import faces
 from support.script import cards
+from witchcore._narration import News
 
 
 def paired(load=wc.load, stashes=("mop mop", "book special"), center="broom broom vacuum", **options):
@@ -74,6 +75,17 @@ def test_everyone_sees_the_pair_and_where_it_leaves_from():
     assert view.events()[-1] == (0, "skip; center a2 is mop; seat 0 card 1 is mop")
     assert (view.table.leaving, view.table.removed) == (None, ("mop", "mop"))
     assert all("mop" not in faces(view.sample(seed).table.center["a"]) for seed in range(20))
+
+
+def test_a_person_is_shown_the_waiting_pair_and_told_when_it_leaves():
+    game = paired().play("roll 1, skip, roll 1")
+    news = News(game.state, 1)
+    assert "Both mop cards leave after the rolls" in game.state.view(1).svg()
+    assert "left the game" not in str(news.lines())
+
+    game.play("skip")
+    assert "leave after the rolls" not in game.state.view(1).svg()
+    assert news.lines()[-1][1].endswith("both mop cards left the game")
 
 
 def test_the_waiting_pair_is_stored_and_is_part_of_the_key():

@@ -127,6 +127,8 @@ class TricksAndWitsPicture(Picture[TricksAndWitsTable]):
         lines = [f"Action: {table.verb}" + (f" {table.chosen}" if table.chosen else "")] if table.verb else []
         if len(self.teams) < 4:
             lines.append(f"Extra action for a seat alone: {self.cards['rolls']['shadow'][table.round - 1]}")
+        if table.leaving:
+            lines.append(f"Both {table.leaving} cards leave after the rolls")
         if table.removed:
             lines.append(f"Pairs out of the game: {', '.join(dict.fromkeys(table.removed))}")
         panel.add(*(text(MARGIN, 40 + 16 * row, words, room=ROOM) for row, words in enumerate(lines)))
