@@ -5,8 +5,10 @@ mod choices;
 mod driver;
 mod edit;
 mod given;
+mod lanes;
 mod naming;
 mod observation;
+mod random;
 mod seats;
 pub mod table;
 
@@ -21,8 +23,10 @@ pub use self::driver::{Ask, Driver, Who};
 pub use self::edit::{Edit, Fields, left_over};
 pub use self::given::{Given, Outcome, Refusal};
 pub(crate) use self::given::{ensure, unknown};
+pub use self::lanes::{Group, GroupRng, LANE_BATCH, LaneJob};
 pub use self::naming::{names, words};
 pub use self::observation::{Field, Layout, ObservationWriter, Row, SPILL, pack, saturate};
+pub use self::random::RandomGame;
 pub(crate) use self::seats::with_players;
 pub use self::seats::{
     CHANCE, EVERYONE, Ending, MAX_SEATS, ONLOOKER, Playout, Seat, Seating, Seats, TERMINAL, singleton,
@@ -30,7 +34,7 @@ pub use self::seats::{
 use self::table::{Table, TableWriter};
 use crate::util::bits::IdSet;
 use crate::util::error::{Error, Result};
-use crate::util::rng::{ChanceRng, Stream, Word};
+use crate::util::rng::{Stream, Word};
 use crate::util::stored::Stored;
 use crate::util::threads::Progress;
 
@@ -112,7 +116,7 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// [`Rules::play`] gives. `seeds` gives the seed for each index of `playouts`.
     fn play_in_lanes(
         &self,
-        _start: (&WorldOf<Self>, &ChanceRng),
+        _start: &RandomGame<Self>,
         _level: Level,
         _seeds: impl Fn(usize) -> u64,
         _playouts: &mut [Playout],

@@ -1,6 +1,5 @@
 //! Plays whole games among bots that all run inside the engine.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -8,12 +7,15 @@ use fearless_simd::Level;
 use super::{Numbers, Schedule};
 use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
-use crate::game::{Ask, Choices, Driver, Game, MAX_SEATS, Playout, Who};
+use crate::game::{Game, LANE_BATCH, MAX_SEATS, Playout, RandomGame};
 use crate::step::{ChanceMode, Memories, Position, Snapshot, sampler};
-use crate::util::cpu::{Cpu, instruction_sets, with_cpu};
+use crate::util::cpu::instruction_sets;
 use crate::util::error::{Error, Result};
-use crate::util::rng::{ChanceRng, Key, Stream, Word, bot_seed, game_seed};
+use crate::util::rng::{Stream, game_seed};
 use crate::util::threads::{Stop, check};
+
+/// Fewer games than this are quicker one at a time than in a vector whose other lanes idle.
+const FEWEST_IN_LANES: usize = 5;
 
 /// How random games are computed. Every method gives the same games.
 #[derive(Clone, Copy)]
@@ -107,51 +109,39 @@ impl<G: Game> Runner<G> {
     }
 
     /// Plays a game at random from `start` for each of `playouts`.
-    #[inline(never)]
     fn play_at_random(
         &self,
         start: &Position<G>,
         (schedule, first): (&Schedule, u64),
         playouts: &mut [Playout],
     ) {
-        let rules = &self.engine.rules;
-        with_cpu!(self.method.level, cpu => {
-            for (row, playout) in (first..).zip(playouts) {
-                let (&Position { mut world, mut chance_rng, decisions, .. }, seed) = (start, schedule.game_seed(row));
-                chance_rng.reseed(seed);
-                let key = Key::for_bot(bot_seed(seed, 0), 0);
-                let mut driver = AtRandom { chance_rng, key, decisions, next_word: key.word(decisions), cpu };
-                let Ok(ending) = rules.play(&mut world, &mut driver);
-                let reason = rules.ending_reason(&world, ending);
-                *playout = Playout { ending, reason, decisions: driver.decisions - self.earlier };
+        let start = RandomGame::new(start.world, start.chance_rng, start.decisions);
+        if !self.play_in_lanes(&start, (schedule, first), playouts) {
+            for (row, playout) in (first..).zip(&mut *playouts) {
+                *playout =
+                    start.with_seed(schedule.game_seed(row)).finish(&self.engine.rules, self.method.level);
             }
-        });
+        }
+        if start.decisions > self.earlier {
+            playouts.iter_mut().for_each(|playout| playout.decisions += start.decisions - self.earlier);
+        }
     }
 
-    /// Plays as [`Runner::play_at_random`] does, if the game has lanes for this position.
+    /// Plays the games in vector lanes, if the game has lanes for this position.
     fn play_in_lanes(
         &self,
-        start: &Position<G>,
+        start: &RandomGame<G>,
         (schedule, first): (&Schedule, u64),
         playouts: &mut [Playout],
     ) -> bool {
-        let (Numbers::From(number), true) = (schedule.numbers, self.method.lanes && playouts.len() > 1)
+        let (Numbers::From(number), true) =
+            (schedule.numbers, self.method.lanes && playouts.len() >= FEWEST_IN_LANES)
         else {
             return false;
         };
-        // Lanes also work out the seeds of the games that pad their last group.
         let (seed, number) = (schedule.seed, number.wrapping_add(first));
         let seeds = move |index: usize| game_seed(seed, number.wrapping_add(index as u64));
-        let played = self.engine.rules.play_in_lanes(
-            (&start.world, &start.chance_rng),
-            self.method.level,
-            seeds,
-            playouts,
-        );
-        if played && start.decisions > self.earlier {
-            playouts.iter_mut().for_each(|playout| playout.decisions += start.decisions - self.earlier);
-        }
-        played
+        self.engine.rules.play_in_lanes(start, self.method.level, seeds, playouts)
     }
 }
 
@@ -159,10 +149,12 @@ impl<G: Game> AnyRunner for Runner<G> {
     fn job_size(&self) -> usize {
         if self.bots.iter().any(Bot::searches) {
             1
-        } else if self.bots.is_empty() && self.engine.game_info.max_decisions < 256 {
-            2048
-        } else {
+        } else if !self.bots.is_empty() || matches!(self.start, Start::Samples(..)) {
             64
+        } else if self.engine.game_info.max_decisions < 256 {
+            4 * LANE_BATCH
+        } else {
+            LANE_BATCH
         }
     }
 
@@ -170,9 +162,7 @@ impl<G: Game> AnyRunner for Runner<G> {
         let rules = &self.engine.rules;
         match &self.start {
             Start::Position(start, _) if self.bots.is_empty() => {
-                if !self.play_in_lanes(start, (schedule, first), playouts) {
-                    self.play_at_random(start, (schedule, first), playouts);
-                }
+                self.play_at_random(start, (schedule, first), playouts);
             }
             Start::Position(start, memories) => {
                 for (row, playout) in (first..).zip(playouts) {
@@ -208,32 +198,5 @@ impl<G: Game> AnyRunner for Runner<G> {
             }
         }
         Ok(())
-    }
-}
-
-/// Answers everything as the random bot and the seed would, and never pauses.
-struct AtRandom<C> {
-    chance_rng: ChanceRng,
-    key: Key,
-    decisions: u32,
-    /// Worked out a step early, which takes the generator off the path to each unpredictable branch.
-    next_word: Word,
-    cpu: C,
-}
-
-impl<Event, C: Cpu> Driver<Event> for AtRandom<C> {
-    type Pause = Infallible;
-
-    #[inline(always)]
-    fn ask(&mut self, ask: Ask, choices: impl Choices) -> Result<u8, Infallible> {
-        let word = match ask.who {
-            Who::Chance(source) => self.chance_rng.next_word(source),
-            Who::Seat(_) => {
-                self.decisions += 1;
-                let word = std::mem::replace(&mut self.next_word, self.key.word(self.decisions));
-                ask.rng_counter.map_or(word, |rng_counter| self.key.word(rng_counter))
-            }
-        };
-        Ok(choices.pick(word, self.cpu))
     }
 }

@@ -4,6 +4,7 @@ pub mod bits;
 pub mod counts;
 pub mod cpu;
 pub mod error;
+pub mod lanes;
 pub mod rng;
 pub mod stored;
 pub mod threads;

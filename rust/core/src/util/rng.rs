@@ -38,11 +38,14 @@ pub const fn decision_rng(seed: u64, counter: u32) -> u64 {
     mix(seed.wrapping_add(GOLDEN.wrapping_mul(counter as u64 + 1)))
 }
 
+/// What one position adds to a key before it is scrambled.
+pub const STRIDE: u32 = 0x9e37_79b9;
+
 /// A key's word at a position: two keyed rounds of 32-bit multiplication, of which the top 24 bits
 /// are kept. A macro, so that one definition serves both numbers and vectors of them.
 macro_rules! scramble {
     ($low:expr, $high:expr, $position:expr, $add:path, $multiply:path) => {{
-        let value = $add($low, u32::wrapping_mul($position, 0x9e37_79b9));
+        let value = $add($low, u32::wrapping_mul($position, $crate::util::rng::STRIDE));
         let value = $multiply(value ^ value >> 16, 0x21f0_aaad_u32);
         $multiply(value ^ value >> 15 ^ $high, 0x735a_2d97_u32) >> 8
     }};
@@ -125,6 +128,11 @@ impl ChanceRng {
     }
 
     /// Where a source reads next. The remainder changes no source, and spares the bounds check.
+    #[inline(always)]
+    pub const fn key(&self) -> Key {
+        self.key
+    }
+
     #[inline(always)]
     pub const fn position(&self, source: u8) -> u32 {
         self.positions[source as usize % Self::SOURCES as usize]

@@ -4,6 +4,7 @@ mod board;
 mod edit;
 mod invariants;
 mod knowledge;
+mod lanes;
 mod rules;
 mod setup;
 mod spells;

@@ -1,15 +1,16 @@
 //! A round: the emblem, the draws, the sealed cards, the fines and the deposits.
 
+use fearless_simd::Level;
 use strum::VariantNames;
 
 use super::board::{Board, Event, Hidden, NOTHING, Phase, is_potion, wins};
 use super::{
     BrewAndFool, Cards, Cauldron, DECK, EMBLEM, Emblem, INGREDIENTS, KINDS, OF_ONE_KIND, Reason, SABOTAGE,
-    StepKind, action, outcome,
+    StepKind, action, lanes, outcome,
 };
 use crate::game::{
-    AnyOf, Ask, Counted, Driver, Ending, GameInfo, MAX_SEATS, Rules, Seat, Seating, Seats, UpTo, WorldOf,
-    names, singleton, words,
+    AnyOf, Ask, Counted, Driver, Ending, GameInfo, MAX_SEATS, Playout, RandomGame, Rules, Seat, Seating,
+    Seats, UpTo, WorldOf, names, singleton, words,
 };
 use crate::util::bits::{bit, bit_if, members, next_after, size};
 use crate::util::counts::Kinds;
@@ -117,6 +118,16 @@ impl Rules for BrewAndFool {
 
     fn check(&self, world: &World) -> Result<(), &'static str> {
         self.check_invariants(world)
+    }
+
+    fn play_in_lanes(
+        &self,
+        start: &RandomGame<Self>,
+        level: Level,
+        seeds: impl Fn(usize) -> u64,
+        playouts: &mut [Playout],
+    ) -> bool {
+        lanes::play(self, start, level, &seeds, playouts)
     }
 }
 

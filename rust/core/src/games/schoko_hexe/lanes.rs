@@ -1,120 +1,91 @@
 //! Random games in vector lanes.
 //!
-//! Without trading, every step turns exactly one card, so many games can advance together, one byte
-//! a lane and without a branch. Each lane reads the same random words as the scalar rules.
+//! Without trading, every step turns exactly one card. So all lanes have as many cards left, read their
+//! random words at the same positions, and advance without a branch. The game is small enough to stay in
+//! registers, for which the number of players is a constant and sets of kinds are the bits of a byte.
 
-use std::ops::{Add, Mul};
+use fearless_simd::{Level, Simd, dispatch};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, mask8x32, u8x32, u16x16, u32x8};
+use super::{Board, DECK, INGREDIENTS, Phase, RECIPE, Reason, SchokoHexe, StepKind, action, rng_counter};
+use crate::game::{Ending, Playout, RandomGame, Seating, singleton, with_players};
+use crate::util::lanes::{Bytes, Mask, Words};
+use crate::util::rng::ChanceRng;
 
-use super::{Board, INGREDIENTS, Phase, RECIPE, Reason, StepKind, rng_counter};
-use crate::game::{Ending, Playout, Seating, singleton, with_players};
-use crate::util::rng::{ChanceRng, Key, bot_seed, scramble};
-
-const LANES: usize = 32;
-
-/// Plays one game from `board` for each of `playouts`. The deck's next word is at `position`.
+/// As [`Rules::play_in_lanes`](crate::game::Rules::play_in_lanes).
 pub fn play(
-    seating: Seating,
-    board: &Board,
-    position: u32,
+    rules: &SchokoHexe,
+    start: &RandomGame<SchokoHexe>,
     level: Level,
     seeds: impl Fn(usize) -> u64,
     playouts: &mut [Playout],
-) {
+) -> bool {
+    if rules.trading || !matches!(start.world.public.phase, Phase::Card | Phase::DrawOrStop) {
+        return false;
+    }
     let seeds = &seeds;
-    dispatch!(level, simd => with_players!(seating, PLAYERS => play_all::<_, PLAYERS>(simd, board, position, seeds, playouts)));
+    dispatch!(level, simd => {
+        with_players!(rules.seating, PLAYERS => play_all::<_, PLAYERS>(simd, start, seeds, playouts))
+    });
+    true
 }
 
 #[inline(always)]
 fn play_all<S: Simd, const PLAYERS: usize>(
     simd: S,
-    board: &Board,
-    position: u32,
+    start: &RandomGame<SchokoHexe>,
     seeds: impl Fn(usize) -> u64,
     playouts: &mut [Playout],
 ) {
-    let start = Games::<S, PLAYERS>::new(simd, board);
-    for (group, playouts) in playouts.chunks_mut(LANES).enumerate() {
-        let (mut deck_keys, mut bot_keys) = (Keys::default(), Keys::default());
-        for lane in 0..LANES {
-            let seed = seeds(group * LANES + lane);
-            deck_keys.set(lane, Key::new(seed));
-            bot_keys.set(lane, Key::for_bot(bot_seed(seed, 0), 0));
+    let (board, width) = (&start.world.public, Bytes::<S>::LANES);
+    let opening = Games::<S, PLAYERS>::new(simd, board);
+    let (mut deck, mut bots) = (Words::new(simd, 0), Words::new(simd, 0));
+    for (first, playouts) in (0..).step_by(width).zip(playouts.chunks_mut(width)) {
+        for lane in 0..playouts.len() {
+            let game = start.with_seed(seeds(first + lane));
+            deck.set_lane(lane, game.chance_rng.key(), game.chance_rng.position(DECK));
+            bots.set_lane(lane, game.bots, 0);
         }
-        let mut games = start;
-        let cards = board.deck.total();
-        let mut deciding = mask8x32::splat(simd, board.phase == Phase::DrawOrStop);
-        let mut busted = mask8x32::splat(simd, false);
-        for (left, position) in (1..=cards).rev().zip((position..).step_by(ChanceRng::SOURCES as usize)) {
-            let stopping = deciding & bot_keys.below(simd, rng_counter(left, StepKind::Draw), 2).simd_eq(1);
+        let mut games = opening;
+        let mut deciding = Mask::splat(simd, board.phase == Phase::DrawOrStop);
+        let mut busted = Mask::splat(simd, false);
+        for (left, ahead) in (1..=board.deck.total()).rev().zip((0..).step_by(ChanceRng::SOURCES as usize)) {
+            let stopping = deciding & bots.peek_below(rng_counter(left, StepKind::Draw), 2).is(action::STOP);
             games.end_turns(deciding, stopping, busted);
-            busted = games.turn_cards(deck_keys.below(simd, position, left));
+            busted = games.turn_cards(deck.peek_below(ahead, left));
             deciding = !busted;
-            if !games.playing.any_true() {
+            if !games.playing.any() {
                 break;
             }
         }
-        let (winners, decisions) = (games.winners.to_array(), games.decisions.to_array());
-        for ((playout, winners), decisions) in playouts.iter_mut().zip(winners).zip(decisions) {
-            let reason = if winners == 0 { Reason::EmptyDeck } else { Reason::Recipe } as u8;
-            *playout = Playout { ending: Ending::won_by(winners), reason, decisions: decisions.into() };
+        let Games { winners, decisions, .. } = games;
+        let reasons = winners.is(0).select(Reason::EmptyDeck as u8, Reason::Recipe as u8);
+        for (lane, playout) in playouts.iter_mut().enumerate() {
+            let ending = Ending::won_by(winners[lane]);
+            *playout = Playout { ending, reason: reasons[lane], decisions: decisions[lane].into() };
         }
     }
 }
 
-#[derive(Default)]
-struct Keys {
-    low: [u32; LANES],
-    high: [u32; LANES],
-}
-
-impl Keys {
-    #[inline(always)]
-    fn set(&mut self, lane: usize, key: Key) {
-        (self.low[lane], self.high[lane]) = (key.low, key.high);
-    }
-
-    /// Each lane's word at `position`, as a number below `count`.
-    #[inline(always)]
-    fn below<S: Simd>(&self, simd: S, position: u32, count: u8) -> u8x32<S> {
-        let low: u16x16<S> =
-            self.eight(simd, 0, position, count).relaxed_narrow(self.eight(simd, 8, position, count));
-        let high: u16x16<S> =
-            self.eight(simd, 16, position, count).relaxed_narrow(self.eight(simd, 24, position, count));
-        low.relaxed_narrow(high)
-    }
-
-    #[inline(always)]
-    fn eight<S: Simd>(&self, simd: S, first: usize, position: u32, count: u8) -> u32x8<S> {
-        let low = u32x8::from_slice(simd, &self.low[first..first + 8]);
-        let high = u32x8::from_slice(simd, &self.high[first..first + 8]);
-        let words: u32x8<S> = scramble!(low, high, position, Add::add, Mul::mul);
-        (words * u32::from(count)) >> 24
-    }
-}
-
-/// One game in each lane. Sets of kinds and of seats are bits within the lane's byte.
+/// One game in each lane.
 #[derive(Clone, Copy)]
 struct Games<S: Simd, const PLAYERS: usize> {
     /// The deck as running totals: entry `k` counts the cards of kinds 0 to `k`.
-    totals: [u8x32<S>; INGREDIENTS as usize],
+    totals: [Bytes<S>; INGREDIENTS as usize],
     /// The safe kinds of each seat, clockwise from the one whose turn it is.
-    safe: [u8x32<S>; PLAYERS],
+    safe: [Bytes<S>; PLAYERS],
     /// The kinds that the seat whose turn it is has, safe or held.
-    gathered: u8x32<S>,
+    gathered: Bytes<S>,
     /// The set of just that seat.
-    seat: u8x32<S>,
-    winners: u8x32<S>,
-    decisions: u8x32<S>,
-    playing: mask8x32<S>,
+    seat: Bytes<S>,
+    winners: Bytes<S>,
+    decisions: Bytes<S>,
+    playing: Mask<S>,
 }
 
 impl<S: Simd, const PLAYERS: usize> Games<S, PLAYERS> {
     #[inline(always)]
     fn new(simd: S, board: &Board) -> Self {
-        let zero = u8x32::splat(simd, 0);
+        let zero = Bytes::splat(simd, 0);
         let (mut totals, mut safe, mut total) = ([zero; INGREDIENTS as usize], [zero; PLAYERS], 0);
         for (kind, totals) in (0..).zip(&mut totals) {
             total += board.deck.get(kind);
@@ -131,50 +102,42 @@ impl<S: Simd, const PLAYERS: usize> Games<S, PLAYERS> {
             seat,
             winners: zero,
             decisions: zero,
-            playing: mask8x32::splat(simd, true),
+            playing: Mask::splat(simd, true),
         }
     }
 
     /// Turns the card of each lane's `rank`, and gives the lanes where it is a witch.
     #[inline(always)]
-    fn turn_cards(&mut self, rank: u8x32<S>) -> mask8x32<S> {
-        let zero = u8x32::splat(rank.simd, 0);
+    fn turn_cards(&mut self, rank: Bytes<S>) -> Mask<S> {
+        let zero = Bytes::splat(rank.simd(), 0);
+        let is_witch = rank.at_least(self.totals[usize::from(INGREDIENTS) - 1]);
         // The totals that the rank has not passed shrink. They are those of its kind and the later ones.
         let mut kinds_from = zero;
-        let mut is_witch = self.playing;
         for totals in self.totals.iter_mut().rev() {
-            let passed = rank.simd_ge(*totals);
-            let minus_one = ones(!passed);
-            *totals += minus_one;
-            kinds_from = kinds_from + kinds_from - minus_one;
-            is_witch &= passed;
+            let is_reached = !rank.at_least(*totals);
+            totals.decrement(is_reached);
+            kinds_from += kinds_from;
+            kinds_from.increment(is_reached);
         }
         self.gathered |= kinds_from & (zero - kinds_from);
-        let won = self.playing & self.gathered.simd_eq(RECIPE.bits() as u8);
-        self.winners |= self.seat & ones(won);
+        let won = self.playing & self.gathered.is(RECIPE.bits() as u8);
+        self.winners |= won.then(self.seat);
         self.playing &= !won;
         is_witch
     }
 
     /// Counts the decisions, and passes the turn on where a seat stops or has met a witch.
     #[inline(always)]
-    fn end_turns(&mut self, deciding: mask8x32<S>, stopping: mask8x32<S>, busted: mask8x32<S>) {
-        self.decisions -= ones(deciding & self.playing);
+    fn end_turns(&mut self, deciding: Mask<S>, stopping: Mask<S>, busted: Mask<S>) {
+        self.decisions.increment(deciding & self.playing);
         let ending = stopping | busted;
         let kept = stopping.select(self.gathered, self.safe[0]);
         for places in 0..PLAYERS {
             let next = if places + 1 < PLAYERS { self.safe[places + 1] } else { kept };
-            self.safe[places] = ending.select(next, self.safe[places]);
+            self.safe[places].set(ending, next);
         }
-        self.gathered = ending.select(self.safe[0], self.gathered);
+        self.gathered.set(ending, self.safe[0]);
         let next = self.seat + self.seat;
-        let next = next.simd_eq(1 << PLAYERS).select(u8x32::splat(next.simd, 1), next);
-        self.seat = ending.select(next, self.seat);
+        self.seat.set(ending, next.is(1 << PLAYERS).select(1, next));
     }
-}
-
-/// All bits set in the lanes of `mask`, which is also -1.
-#[inline(always)]
-fn ones<S: Simd>(mask: mask8x32<S>) -> u8x32<S> {
-    mask.to_vector().bitcast()
 }

@@ -8,11 +8,9 @@ use super::{
     lanes, outcome, rng_counter,
 };
 use crate::game::{
-    Ask, Driver, Ending, GameInfo, MAX_SEATS, Playout, Rules, Seating, UpTo, World, WorldOf, names, require,
-    singleton, words,
+    Ask, Driver, Ending, GameInfo, MAX_SEATS, Playout, RandomGame, Rules, Seating, UpTo, World, WorldOf,
+    names, require, singleton, words,
 };
-
-use crate::util::rng::ChanceRng;
 
 impl Rules for SchokoHexe {
     type Public = Board;
@@ -114,16 +112,12 @@ impl Rules for SchokoHexe {
 
     fn play_in_lanes(
         &self,
-        (world, chance_rng): (&WorldOf<Self>, &ChanceRng),
+        start: &RandomGame<Self>,
         level: Level,
         seeds: impl Fn(usize) -> u64,
         playouts: &mut [Playout],
     ) -> bool {
-        let suits_lanes = !self.trading && matches!(world.public.phase, Phase::Card | Phase::DrawOrStop);
-        if suits_lanes {
-            lanes::play(self.seating, &world.public, chance_rng.position(DECK), level, seeds, playouts);
-        }
-        suits_lanes
+        lanes::play(self, start, level, seeds, playouts)
     }
 }
 

@@ -6,6 +6,7 @@ mod cards;
 mod edit;
 mod invariants;
 mod knowledge;
+mod lanes;
 mod memory;
 mod pairs;
 mod places;
@@ -99,6 +100,8 @@ pub struct TricksAndWits {
     decks: Decks,
     die: [Verb; 6],
     shadow: [Verb; ROUNDS as usize],
+    /// [`ROUNDS`], unless the game is cut short for vector lanes to play the rest.
+    last_round: u8,
 }
 
 impl TricksAndWits {

@@ -1,5 +1,6 @@
 //! A round: the deal, the sealed cards, and each seat's turn.
 
+use fearless_simd::Level;
 use strum::VariantNames;
 
 use super::board::{Board, Claim, Event, Hidden, Phase, Rolls, whole_box};
@@ -7,10 +8,11 @@ use super::cards::{ActionCards, BOOK, CARDS, KINDS, NUMBERS, PackedKinds, SPECIA
 use super::places::{FIRST_STASH_SLOT, Places, ROW_LENGTH, ROWS, STASH_LENGTH, Slots, action_name, stash};
 use super::{
     DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, PairsLeave, ROUNDS, Reason, StepKind, TricksAndWits,
-    action, outcome,
+    action, lanes, outcome,
 };
 use crate::game::{
-    Ask, Counted, Driver, Ending, GameInfo, Rules, Seat, Seating, UpTo, WorldOf, names, singleton, words,
+    Ask, Counted, Driver, Ending, GameInfo, Playout, RandomGame, Rules, Seat, Seating, UpTo, WorldOf, names,
+    singleton, words,
 };
 use crate::util::bits::{IndexUnchecked, lowest, mask_where};
 use crate::util::counts::Counts;
@@ -135,6 +137,16 @@ impl Rules for TricksAndWits {
     fn check(&self, world: &World) -> Result<(), &'static str> {
         self.check_invariants(world)
     }
+
+    fn play_in_lanes(
+        &self,
+        start: &RandomGame<Self>,
+        level: Level,
+        seeds: impl Fn(usize) -> u64,
+        playouts: &mut [Playout],
+    ) -> bool {
+        lanes::play(self, start, level, &seeds, playouts)
+    }
 }
 
 impl TricksAndWits {
@@ -210,8 +222,8 @@ impl TricksAndWits {
             };
         }
         (board.played, board.turn, board.seat) = ([0; MAX_PLAYERS], 0, 0);
-        if board.round == ROUNDS {
-            return Phase::Over(self.ending(world));
+        if board.round == self.last_round {
+            return Phase::Over(Ending { truncated: self.last_round < ROUNDS, ..self.ending(world) });
         }
         board.round += 1;
         Phase::Deal(0)

@@ -97,6 +97,16 @@ impl TryFrom<Keyed<Setup>> for TricksAndWits {
         };
         let die = std::array::from_fn(|face| rolls.die.0[face]);
         let shadow = std::array::from_fn(|round| rolls.shadow.0[round]);
-        Ok(Self { seating, kids, alone, talk, pairs_leave, decks: actions.try_into()?, die, shadow })
+        Ok(Self {
+            seating,
+            kids,
+            alone,
+            talk,
+            pairs_leave,
+            decks: actions.try_into()?,
+            die,
+            shadow,
+            last_round: ROUNDS,
+        })
     }
 }

@@ -8,6 +8,7 @@ mod goods;
 mod inference;
 mod invariants;
 mod knowledge;
+mod lanes;
 mod roles;
 mod rules;
 mod setup;

@@ -1,15 +1,17 @@
 //! A set: the spell, the picks, and rounds until all hands are empty.
 
+use fearless_simd::Level;
 use strum::VariantNames;
 
 use super::board::{Board, Phase, RoleSets};
 use super::cards::{ALL_ROLES, METALS, Role, Roles, SPELLS, STACKS, Spell, Spells};
 use super::goods::{COLORS, GOLD, GOODS, Goods};
 use super::{
-    BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, Reason, StepKind, WitchsBrew, action, outcome,
+    BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, Reason, StepKind, WitchsBrew, action, lanes, outcome,
 };
 use crate::game::{
-    Ask, Driver, Ending, GameInfo, Rules, Seat, Seating, Seats, UpTo, World, WorldOf, names, singleton, words,
+    Ask, Driver, Ending, GameInfo, Playout, RandomGame, Rules, Seat, Seating, Seats, UpTo, World, WorldOf,
+    names, singleton, words,
 };
 use crate::util::bits::mask_where;
 
@@ -118,6 +120,16 @@ impl Rules for WitchsBrew {
 
     fn check(&self, world: &WorldOf<Self>) -> Result<(), &'static str> {
         self.check_invariants(world)
+    }
+
+    fn play_in_lanes(
+        &self,
+        start: &RandomGame<Self>,
+        level: Level,
+        seeds: impl Fn(usize) -> u64,
+        playouts: &mut [Playout],
+    ) -> bool {
+        lanes::play(self, start, level, &seeds, playouts)
     }
 }
 
