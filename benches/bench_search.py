@@ -7,8 +7,11 @@ from peers import to_first_decision
 
 import witchcore as wc
 
+# The rollouts differ in length, and the names say so.
+OURS = "tricks_and_wits mcts, rollouts of one round"
+THEIRS = "OpenSpiel hearts ISMCTS, rollouts to the end"
 TABLE = "Search"
-COMPARISONS = [("tricks_and_wits mcts", "OpenSpiel hearts ISMCTS")]
+COMPARISONS = [(OURS, THEIRS)]
 
 SIMULATIONS = 2000
 DEALS = 5
@@ -17,7 +20,7 @@ DEALS = 5
 def bench_mcts(measure):
     views = [wc.TricksAndWits().new_state(seed).view() for seed in range(DEALS)]
     bot = wc.bots.Mcts(SIMULATIONS, seed=1)
-    measure("tricks_and_wits mcts", lambda: [bot(view) for view in views], DEALS * SIMULATIONS)
+    measure(OURS, lambda: [bot(view) for view in views], DEALS * SIMULATIONS)
 
 
 def bench_openspiel_ismcts(measure):
@@ -25,4 +28,4 @@ def bench_openspiel_ismcts(measure):
     states = [to_first_decision(game, rng) for _ in range(DEALS)]
     evaluator, policy = pyspiel.RandomRolloutEvaluator(1, 1), pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
     bot = pyspiel.ISMCTSBot(1, evaluator, 2.0, SIMULATIONS, -1, policy, False, False)
-    measure("OpenSpiel hearts ISMCTS", lambda: [bot.step(state) for state in states], DEALS * SIMULATIONS)
+    measure(THEIRS, lambda: [bot.step(state) for state in states], DEALS * SIMULATIONS)

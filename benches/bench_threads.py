@@ -20,7 +20,7 @@ def named(work, threads):
 def bench_playouts(measure, threads):
     # Memory that was never touched can be slow on a virtual machine. With one large result, the side that
     # runs first would pay for it alone.
-    game, calls, games = wc.SchokoHexe(), 10, 1_000_000
+    game, calls, games = wc.SchokoHexe(), 5, 1_000_000
 
     def work():
         for seed in range(calls):
@@ -30,7 +30,7 @@ def bench_playouts(measure, threads):
 
 
 def bench_tournament(measure, threads):
-    game, games, entrants = wc.BrewAndFool(), 60_000, {"heuristic": "heuristic", "random": "random"}
+    game, games, entrants = wc.BrewAndFool(), 30_000, {"heuristic": "heuristic", "random": "random"}
 
     def work():
         wc.tournament(game, entrants, games=games, seed=1, threads=threads)
@@ -39,6 +39,6 @@ def bench_tournament(measure, threads):
 
 
 def bench_large_batch(measure, threads):
-    lanes, steps = 65_536, 60
+    lanes, steps = 65_536, 30
     rewind, work = replayed_steps(wc.VecEnv(wc.BrewAndFool(), lanes, threads=threads), steps, reuse=True)
     measure(named("large batch", threads), work, lanes * steps, rewind)

@@ -11,8 +11,19 @@ import pytest
 
 PASSES = 3
 ROUNDS = 3
+ORDER = [
+    "Whole games",
+    "The same game",
+    "Vector lanes",
+    "Bots",
+    "Batches",
+    "From Python",
+    "Search",
+    "Threads",
+]
 rates = defaultdict(list)
 tables = defaultdict(list)
+remarks = {}
 
 
 @pytest.fixture(scope="session", params=range(PASSES))
@@ -32,6 +43,12 @@ def measure(benchmark, each_pass):
     return run
 
 
+@pytest.fixture
+def remark(request):
+    """Print a sentence below the table of this benchmark's file."""
+    return lambda sentence: remarks.update({(request.module.TABLE, request.node.originalname): sentence})
+
+
 def pytest_collection_finish(session):
     for module in dict.fromkeys(item.module for item in session.items):
         tables[getattr(module, "TABLE", "Other")] += getattr(module, "COMPARISONS", [])
@@ -39,13 +56,16 @@ def pytest_collection_finish(session):
 
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
-    for heading, comparisons in tables.items():
+    for heading, comparisons in sorted(tables.items(), key=lambda table: [*ORDER, table[0]].index(table[0])):
         write(f"\n### {heading}\n")
         write("| work | a second | against | a second | ratio |")
         write("|---|--:|---|--:|--:|")
         for pair in comparisons:
             if all(name in rates for name in pair):
                 write(row(*pair))
+        for (table, _), sentence in remarks.items():
+            if table == heading:
+                write(f"\n{sentence}")
     named = {name for comparisons in tables.values() for pair in comparisons for name in pair}
     if missing := sorted(named - set(rates)):
         write(f"\nNot measured in this run: {'; '.join(missing)}")

@@ -5,6 +5,8 @@ import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
+
 import witchcore as wc
 
 
@@ -14,6 +16,15 @@ def simulate(games):
 
 def playouts(games):
     wc.SchokoHexe().playouts(games, seed=1, threads=1)
+
+
+def fresh_memory(games):
+    """Only writes to as many new bytes as the rows of `playouts` have, which shows what the system takes."""
+    row = wc.SchokoHexe().playouts(1, seed=1)
+    np.ones(
+        games * sum(each.nbytes for each in (row.returns, row.winners, row.decisions, row.truncated)),
+        np.uint8,
+    )
 
 
 def vec_env(steps):
@@ -45,7 +56,7 @@ def on_dask(workers, games):
 
 def main():
     print("| work | size | seconds | peak MB |\n|---|--:|--:|--:|")
-    sizes = {simulate: (7, 8, 9), playouts: (7, 8), vec_env: (7, 8), mcts: (5, 6)}
+    sizes = {simulate: (7, 8, 9), playouts: (7, 8), fresh_memory: (7, 8), vec_env: (7, 8), mcts: (5, 6)}
     for work, powers in sizes.items():
         for power in powers:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:

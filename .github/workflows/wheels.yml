@@ -1,4 +1,5 @@
-# Builds the abi3 wheel for each platform, and the sdist. It publishes nothing.
+# Builds the abi3 wheel for each platform, and the sdist, and publishes them for a tag.
+# This workflow has not been run yet.
 name: wheels
 
 on:
@@ -47,3 +48,20 @@ jobs:
         with:
           name: sdist
           path: dist
+
+  # Not yet run. It needs a trusted publisher for this workflow and environment on the package index.
+  publish:
+    if: github.event_name == 'push' && startsWith(github.ref, 'refs/tags/v')
+    needs: [wheel, sdist]
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Check that the tag names this version
+        run: test -f "dist/witchcore-${GITHUB_REF_NAME#v}.tar.gz"
+      - uses: pypa/gh-action-pypi-publish@release/v1

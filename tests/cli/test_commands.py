@@ -150,7 +150,9 @@ def test_replay_draws_tables_without_the_others_hands(run):
 
 
 def test_bench_times_three_ways(run):
-    speeds = run("bench schoko_hexe --milliseconds 5 --json").json["decisions_per_second"]
+    result = run("bench schoko_hexe --milliseconds 5 --json").json
+    speeds = result["decisions_per_second"]
+    assert list(result["tight_python_loop"]) == ["schoko_hexe"]
     assert {name: list(each) for name, each in speeds.items()} == {
         "schoko_hexe": ["reference", "one_thread", "all_threads"]
     }

@@ -7,9 +7,11 @@ pickled by playing its history again.
 
 import random
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
@@ -69,8 +71,8 @@ def lot(verb: str, things: Iterable[T]) -> Steps[T]:
 
 def draw(verb: str, pile: Counter[T]) -> Steps[T]:
     """Let chance take one card out of a face-down pile."""
-    cards = named(verb, present(pile))
-    card = cards[(yield Step(CHANCE, cards, [pile[card] for card in cards.values()]))]
+    cards = {f"{verb} {kind}": kind for kind, count in pile.items() if count}
+    card = cards[(yield Step(CHANCE, cards, list(filter(None, pile.values()))))]
     pile[card] -= 1
     return card
 
@@ -78,6 +80,19 @@ def draw(verb: str, pile: Counter[T]) -> Steps[T]:
 def present(pile: Mapping[T, int]) -> list[T]:
     """List the kinds of which a pile has at least one."""
     return [kind for kind, count in pile.items() if count]
+
+
+def _drawn(step: Step, rng: random.Random) -> str:
+    """Let chance settle a step with one random number. This is `rng.choices` without its checks."""
+    totals = list(accumulate(step.weights))
+    return list(step.names)[bisect(totals, rng.random() * totals[-1])]
+
+
+def _returns(winners: tuple[int, ...], players: int) -> tuple[float, ...]:
+    if len(winners) in (0, players):
+        return (0.0,) * players
+    won, lost = 1 / len(winners), -1 / (players - len(winners))
+    return tuple(won if seat in winners else lost for seat in range(players))
 
 
 class Position(ABC):
@@ -162,17 +177,27 @@ class Game:
             seed=seed,
         )
         for row in range(n):
-            bot = random.Random(seed * 2**64 + start + row)
-            state = self.new_state(bot.getrandbits(64))
-            decisions = 0
-            while not state.is_terminal:
-                state.apply(bot.choice(state.legal_actions()))
-                decisions += 1
-            results.returns[row] = state.returns()
-            results.winners[row, list(state.winners())] = True
-            results.decisions[row] = decisions
-            results.truncated[row] = state.is_truncated
+            ending, results.decisions[row] = self._play_at_random(random.Random(seed * 2**64 + start + row))
+            results.returns[row] = _returns(ending.winners, self.players)
+            for seat in ending.winners:
+                results.winners[row, seat] = True
+            results.truncated[row] = ending.truncated
         return results
+
+    def _play_at_random(self, bot: random.Random) -> tuple[Ending, int]:
+        """Play the game that a `State` would, without its checks and history, and count the decisions."""
+        chance, id_of, decisions = random.Random(bot.getrandbits(64)), self._ids.__getitem__, 0
+        steps = self.rules(self).play()
+        try:
+            step = next(steps)
+            while True:
+                if step.seat == CHANCE:
+                    step = steps.send(_drawn(step, chance))
+                else:
+                    decisions += 1
+                    step = steps.send(bot.choice(sorted(step.names, key=id_of)))
+        except StopIteration as stop:
+            return stop.value, decisions
 
 
 class State:
@@ -242,11 +267,7 @@ class State:
 
     def returns(self) -> tuple[float, ...]:
         """Give each seat's return: the winners share +1 and the others share -1."""
-        winners, players = self.winners(), self.game.players
-        if len(winners) in (0, players):
-            return (0.0,) * players
-        won, lost = 1 / len(winners), -1 / (players - len(winners))
-        return tuple(won if seat in winners else lost for seat in range(players))
+        return _returns(self.winners(), self.game.players)
 
     def history(self) -> list[str]:
         """List the names of all steps so far, chance included."""
@@ -289,8 +310,7 @@ class State:
 
     def _resolve_chance(self) -> None:
         while self._step.seat == CHANCE and self.chance == "auto":
-            (name,) = self._random.choices(list(self._step.names), self._step.weights)
-            self._advance(name)
+            self._advance(_drawn(self._step, self._random))
 
     def _advance(self, name: str) -> None:
         self._history.append(name)

@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from witchcore._games.schoko_hexe.spec import SPEC
-from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, named
+from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, named, present
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 KINDS = (*INGREDIENTS, "witch")
@@ -98,7 +98,7 @@ class SchokoHexe(Position):
         ]
 
     def _has(self, seat: int, kind: str) -> bool:
-        return self.safe[seat][kind] + self.held[kind] > 0
+        return kind in self.held or self.safe[seat].get(kind, 0) > 0
 
     def _has_recipe(self, seat: int) -> bool:
-        return all(self._has(seat, kind) for kind in INGREDIENTS)
+        return len({*present(self.safe[seat]), *self.held}) == len(INGREDIENTS)

@@ -1,22 +1,26 @@
 """`witchcore bench`."""
 
 import argparse
-import functools
+import statistics
 import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from witchcore import _arguments, _checks, reference, specs
+from witchcore._games.schoko_hexe import tight_loop
 from witchcore._progress import Bar
 from witchcore.catalog import load
 from witchcore.cli import flags
 from witchcore.cli.screen import Screen
 
-SUMMARY = "time random playouts in the core against the pure-Python reference"
+SUMMARY = "time random playouts in the core against plain Python"
 EXAMPLES = ("bench", "bench witchs_brew --milliseconds 2000")
 
 # Keeps the arrays of one call to some tens of megabytes.
 _MAX_BATCH = 1 << 21
+_TIGHT_LOOP_GAME = "schoko_hexe"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,46 +34,59 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
-    """Measure each game with its default options, and print the ratios."""
+    """Measure each game with its default options, and compare the core with a tight Python loop."""
     names = [specs.find(name).name for name in args.games or specs.SPECS]
-    seed, threads = _checks.seed(args.seed), _arguments.threads(None)
+    seed, seconds, threads = _checks.seed(args.seed), args.milliseconds / 1000, _arguments.threads(None)
     speeds = {}
     with Bar("Timing", True) as bar:
         for done, name in enumerate(names, 1):
-            speeds[name] = _measure(name, seed, args.milliseconds / 1000)
+            speeds[name] = _measure(name, seed, seconds)
             bar(done / len(names))
+        loops = {name: _measure_tight_loop(seed, seconds) for name in speeds if name == _TIGHT_LOOP_GAME}
     if args.json:
-        screen.json({"threads": threads, "decisions_per_second": speeds})
+        screen.json({"threads": threads, "decisions_per_second": speeds, "tight_python_loop": loops})
         return
-    screen.say("Millions of decisions per second in random playouts, and the ratio to the reference", "bold")
-    rows = []
-    for name, speed in speeds.items():
-        base, *core = speed.values()
-        rows.append(
-            [name, f"{base / 1e6:.2f}", *(f"{each / 1e6:,.1f} ({each / base:,.0f}x)" for each in core)]
-        )
+    screen.say("Millions of decisions a second in random playouts", "bold")
+    rows = [[name, *(_millions(each) for each in speed.values())] for name, speed in speeds.items()]
     screen.table(["", "reference", "core, 1 thread", f"core, all threads ({threads})"], rows)
+    screen.say("The reference is Python that is written to be read, so it is no measure of Python's speed.")
+    for name, loop in loops.items():
+        screen.say(
+            f"A tight Python loop plays {name} at {_millions(loop)} million. "
+            f"On one thread, the core is {speeds[name]['one_thread'] / loop:,.0f} times as fast."
+        )
+
+
+def _millions(speed: float) -> str:
+    return f"{speed / 1e6:,.{2 if speed < 1e7 else 0}f}"
 
 
 def _measure(name: str, seed: int, seconds: float) -> dict[str, float]:
-    core = functools.partial(load(name).playouts, seed=seed)
+    def speed(game: Any, **options: int) -> float:
+        return _speed(lambda games: game.playouts(games, seed=seed, **options).decisions, seconds)
+
     return {
-        "reference": _speed(functools.partial(reference.load(name).playouts, seed=seed), seconds),
-        "one_thread": _speed(functools.partial(core, threads=1), seconds),
-        "all_threads": _speed(core, seconds),
+        "reference": speed(reference.load(name)),
+        "one_thread": speed(load(name), threads=1),
+        "all_threads": speed(load(name)),
     }
 
 
-def _speed(playouts: Callable[[int], Any], seconds: float) -> float:
-    """Give the decisions per second of the best batch, as other work on the machine only slows one down."""
-    games, best, deadline = 1, 0.0, time.perf_counter() + seconds
-    while not best or time.perf_counter() < deadline:
+def _measure_tight_loop(seed: int, seconds: float) -> float:
+    game = reference.load(_TIGHT_LOOP_GAME)
+    return _speed(lambda games: tight_loop.play(game.cards["deck"], game.players, games, seed)[1], seconds)
+
+
+def _speed(play: Callable[[int], Any], seconds: float) -> float:
+    """Give the decisions a second of the median batch. `play` gives their number, or one for each game."""
+    games, speeds, deadline = 1, list[float](), time.perf_counter() + seconds
+    while not speeds or time.perf_counter() < deadline:
         began = time.perf_counter()
-        decisions = playouts(games).decisions
+        decisions = play(games)
         took = time.perf_counter() - began
         # A short batch would measure the call, or the luck of a few games.
-        if took < seconds / 10 and games < _MAX_BATCH:
+        if took < seconds / 20 and games < _MAX_BATCH:
             games *= 2
         else:
-            best = max(best, int(decisions.sum()) / took)
-    return best
+            speeds.append(int(np.sum(decisions)) / took)
+    return statistics.median(speeds)
