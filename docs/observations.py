@@ -16,15 +16,15 @@ INTRODUCTION = """\
 <!-- Written by observations.py. Edit that file, and run it. -->
 
 `view.observation()` and each row of a `VecEnv`'s `observations` is a flat uint8 array of what one seat knows.
-`game.observation_layout` gives each field's place in it.
+`game.unpack` turns one observation, or an array of them, into numpy records with the fields below, without a
+copy. `game.observation_layout` gives each field's `slice` and `shape` in the flat array.
 
 ```python
 import witchcore as wc
 
 game = wc.load("schoko_hexe", players=3)
 view = game.new_state(seed=1).view()
-field = game.observation_layout["deck"]
-deck = view.observation()[field.slice].reshape(field.shape)
+deck = game.unpack(view.observation())["deck"]
 assert deck.tolist() == list(view.table.deck.values())
 ```
 
@@ -32,7 +32,7 @@ assert deck.tolist() == list(view.table.deck.values())
 - A *flag* is 0 or 1. A field that names *which* has at most one flag set, and none if nothing applies.
 - Counts are not scaled, and stop at 255.
 - The tables are for the options named above them. Other options change the shapes and move the fields, so
-  read the positions from `observation_layout` in code."""
+  use `unpack` or `observation_layout` in code."""
 
 #: The fields with which every game's observation starts.
 COMMON = {
