@@ -194,11 +194,30 @@ pub fn take_one<const WORDS: usize>(pile: &mut Counts<WORDS>, stream: &mut Strea
 }
 
 /// The member of a set, which must not be empty, with the highest score. Ties go to the lowest.
-#[inline]
+#[inline(always)]
 pub fn best_of<Of, B: Bits>(set: BitSet<Of, B>, score: impl Fn(u8) -> f32) -> u8 {
     let better = |best: (u8, f32), member| {
         let candidate = (member, score(member));
         std::hint::select_unpredictable(candidate.1 > best.1, candidate, best)
     };
     set.iter().fold((set.first_unchecked(), f32::NEG_INFINITY), better).0
+}
+
+/// [`best_of`] for a set that is often large, with a score for all that could be in it. The scores can then be
+/// worked out in vectors, and no branch depends on the size of the set.
+#[inline(always)]
+pub fn best_among<Of, B: Bits, const N: usize>(set: BitSet<Of, B>, scores: [f32; N]) -> u8 {
+    // As integers, floats keep their order once the negative ones are counted down from 0. The compiler may
+    // take the maximum of integers in any order, which it may not for floats.
+    let (mut ranks, members) = ([i32::MIN; N], set.bits() as u32);
+    for member in 0..N {
+        let size = scores[member].abs().to_bits() as i32;
+        let rank = if scores[member] < 0.0 { -size } else { size };
+        ranks[member] = if members & 1 << member != 0 { rank } else { i32::MIN };
+    }
+    let best = ranks.iter().fold(i32::MIN, |best, &rank| best.max(rank));
+    (0..)
+        .zip(ranks)
+        .fold(u32::MAX, |first, (member, rank)| first.min(if rank == best { member } else { u32::MAX }))
+        as u8
 }

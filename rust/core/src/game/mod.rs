@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-pub use self::choices::{AnyOf, Choices, Counted, UpTo, best_of, take_one, take_some};
+pub use self::choices::{AnyOf, Choices, Counted, UpTo, best_among, best_of, take_one, take_some};
 pub use self::driver::{Ask, Driver, Who};
 pub use self::edit::{Edit, Fields, left_over};
 pub use self::given::{Given, Outcome, Refusal};

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::{Numbers, Schedule};
-use crate::bots::{Bot, Turn};
+use crate::bots::{Bot, Policy, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, LANE_BATCH, MAX_SEATS, Playout, RandomGame};
 use crate::step::{ChanceMode, Memories, Position, Snapshot, sampler};
-use crate::util::cpu::instruction_sets;
+use crate::util::cpu::{instruction_sets, with_cpu};
 use crate::util::error::{Error, Result};
-use crate::util::rng::{Stream, game_seed};
+use crate::util::rng::{Key, Stream, game_seed};
 use crate::util::threads::{Stop, check};
 
 /// Fewer games than this are quicker one at a time than in a vector whose other lanes idle.
@@ -85,6 +85,7 @@ impl<G: Game> Runner<G> {
     }
 
     /// Plays the game of a row from `position`, beginning with `answer`.
+    #[inline(never)]
     fn play_with_bots(
         &self,
         (schedule, row): (&Schedule, u64),
@@ -95,17 +96,28 @@ impl<G: Game> Runner<G> {
         let (rules, seed, lineup) =
             (&self.engine.rules, schedule.game_seed(row), schedule.lineup(row).map(usize::from));
         let seated = || (0..schedule.players).zip(lineup).map(|(seat, bot)| (seat, &self.bots[bot]));
-        let mut seeds = [0; MAX_SEATS];
-        seated().for_each(|(seat, bot)| seeds[usize::from(seat)] = bot.seed(seed, seat));
+        let mut seeds = [(0, Key::default()); MAX_SEATS];
+        for (seat, bot) in seated() {
+            let seed = bot.seed(seed, seat);
+            seeds[usize::from(seat)] = (seed, Key::for_bot(seed, seat));
+        }
         memories.tracked = Bot::memories_needed(seated());
         position.chance_rng.reseed(seed);
-        loop {
-            position.advance(rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
+        with_cpu!(self.method.level, cpu => loop {
+            position.advance_on(cpu, rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
             let Some(seat) = position.pending.seat() else { return Ok(position.playout(self.earlier)) };
             let (bot, turn) = (lineup[usize::from(seat)], Turn::new(seat, position, memories));
-            let chosen = self.bots[bot].choose(&self.engine, turn, seeds[usize::from(seat)], stop);
-            answer = Some(chosen.map_err(|error| error.in_game(row as usize, seed, seat, bot))?);
-        }
+            let (bot_seed, key) = seeds[usize::from(seat)];
+            // The heuristic is so quick that the way through `choose` would add a third to its time.
+            answer = Some(match self.bots[bot].policy {
+                Policy::Heuristic => {
+                    rules.heuristic(turn.info_state, &turn.pending.legal, key.word(turn.pending.rng_counter))
+                }
+                _ => self.bots[bot]
+                    .choose(&self.engine, turn, bot_seed, stop)
+                    .map_err(|error| error.in_game(row as usize, seed, seat, bot))?,
+            });
+        })
     }
 
     /// Plays a game at random from `start` for each of `playouts`.

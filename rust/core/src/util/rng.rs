@@ -127,12 +127,12 @@ impl ChanceRng {
         self.key = Key::new(seed);
     }
 
-    /// Where a source reads next. The remainder changes no source, and spares the bounds check.
     #[inline(always)]
     pub const fn key(&self) -> Key {
         self.key
     }
 
+    /// Where a source reads next. The remainder changes no source, and spares the bounds check.
     #[inline(always)]
     pub const fn position(&self, source: u8) -> u32 {
         self.positions[source as usize % Self::SOURCES as usize]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Board, Offer, Phase, RECIPE, SchokoHexe, WITCH, action, solver};
+use super::{Board, INGREDIENTS, Offer, Phase, RECIPE, SchokoHexe, WITCH, action, solver};
 use crate::game::{InfoState, Seat, Solution, Strategy, unsolvable};
 use crate::util::bits::IdSet;
 use crate::util::error::Result;
@@ -15,19 +15,36 @@ const WORTH: [f32; 7] = [0.0, 1.0, 0.54, 0.32, 0.2, 0.12, 0.1];
 /// perfect two-player play.
 const BOLDNESS: [f32; 7] = [0.0, 2.7, 1.1, 0.98, 0.79, 0.72, 0.68];
 
+/// What a turn's finds are worth, by how many ingredients the seat lacked before them and lacks with them.
+const AT_RISK: [[f32; 7]; 7] = {
+    let (mut table, mut index) = ([[0.0; 7]; 7], 7);
+    while index < 7 * 7 {
+        let (before, now) = (index / 7, index % 7);
+        if now < before {
+            table[before][now] = table[before - 1][now] + WORTH[before];
+        }
+        index += 1;
+    }
+    table
+};
+
+#[inline(always)]
 fn lacking(board: &Board, seat: Seat) -> u8 {
     (RECIPE - board.safe(seat).kinds()).len()
 }
 
 impl SchokoHexe {
     /// Whether one more card is expected to gain more than it puts at risk.
+    #[inline(always)]
     fn should_draw(&self, board: &Board) -> bool {
         let missing = RECIPE - board.gathered();
-        let useful: u8 = missing.iter().map(|kind| board.deck.get(kind)).sum();
-        let at_risk: f32 =
-            WORTH[usize::from(missing.len()) + 1..=lacking(board, board.seat).into()].iter().sum();
-        let rival =
-            self.seating.clockwise(board.seat).skip(1).map(|seat| lacking(board, seat)).min().unwrap_or(6);
+        let useful: u8 =
+            (0..INGREDIENTS).map(|kind| board.deck.get(kind) * u8::from(missing.contains(kind))).sum();
+        let at_risk = AT_RISK[usize::from(lacking(board, board.seat))][usize::from(missing.len())];
+        let mut rival = INGREDIENTS;
+        for places in 1..self.seating.0 {
+            rival = rival.min(lacking(board, self.seating.after(board.seat, places)));
+        }
         let gain = f32::from(useful) * WORTH[usize::from(missing.len())] * BOLDNESS[usize::from(rival)];
         gain >= f32::from(board.deck.get(WITCH)) * at_risk
     }

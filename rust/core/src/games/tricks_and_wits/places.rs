@@ -4,7 +4,7 @@
 //! and changes nothing that a seat remembers about it.
 
 use super::MAX_PLAYERS;
-use crate::game::{Seat, Seating};
+use crate::game::{Seat, Seating, Seats};
 use crate::util::bits::{BitSet, IndexUnchecked, bit, low_mask};
 
 pub type Card = u8;
@@ -152,6 +152,17 @@ impl Places {
         slots.iter().map(|slot| self.card(slot)).collect()
     }
 
+    /// The slots that hold one of `cards`. The eight lists fill a vector, so each place takes a few instructions.
+    #[inline(always)]
+    pub fn holding(&self, cards: Cards) -> Slots {
+        let (cards, mut slots) = (cards.bits() as u32, 0);
+        for (list, first) in self.lists.into_iter().zip(FIRST_SLOT) {
+            let holds = |place: u8| cards >> (list >> (CARD_BITS * place) & u32::from(NO_CARD)) & 1;
+            slots |= (0..ROW_LENGTH).fold(0, |places, place| places | holds(place) << place) << first;
+        }
+        Slots::from_bits(slots.into())
+    }
+
     /// The cards in the first `N` slots of a list, with [`NO_CARD`] in the empty ones.
     #[inline(always)]
     pub fn list<const N: usize>(&self, list: List) -> [Card; N] {
@@ -163,6 +174,18 @@ impl Places {
     pub fn stashed(&self, seat: Seat) -> Cards {
         let [left, middle, right] = self.list(stash(seat));
         (Cards::only(left) | Cards::only(middle) | Cards::only(right)) - Cards::only(NO_CARD)
+    }
+
+    /// The cards in the stashes of `seats`. Like [`Places::holding`], it treats all lists alike, as one vector.
+    #[inline(always)]
+    pub fn stashed_by(&self, seats: Seats) -> Cards {
+        let (wanted, mut cards) = (u32::from(seats) << stash(0), 0);
+        for (index, list) in self.lists.into_iter().enumerate() {
+            let card =
+                |place: u8| (wanted >> index & 1) << (list >> (CARD_BITS * place) & u32::from(NO_CARD));
+            cards |= card(0) | card(1) | card(2);
+        }
+        Cards::from_bits(cards.into()) - Cards::only(NO_CARD)
     }
 
     /// Whether every list is closed up, with nothing beyond its end.

@@ -9,16 +9,29 @@ use super::cards::{ActionCards, BOOK, CARDS, SPECIAL, VERBS, Verb, Verbs};
 use super::memory::Memory;
 use super::places::{Cards, Rows, Slots, relative};
 use super::rules::{World, stash_kinds};
-use super::{MAX_PLAYERS, ROUNDS, TricksAndWits, action};
-use crate::game::{Choices, InfoState, MAX_SEATS, Seat, Strategy, best_of};
-use crate::util::bits::{IdSet, has, lowest};
+use super::{ROUNDS, TricksAndWits, action};
+use crate::game::{Choices, EVERYONE, InfoState, MAX_SEATS, Seat, Strategy, best_of};
+use crate::util::bits::{IdSet, IndexUnchecked, lowest};
 use crate::util::cpu::Portable;
 use crate::util::rng::Word;
 
 /// What the book is worth, a single special, and the second special for one stash.
 const BOOK_WORTH: i32 = 1000;
-const SINGLE_SPECIAL: i32 = 300;
-const SECOND_SPECIAL: i32 = 1300;
+static BOOK_SHARES: Shares = shares(BOOK_WORTH);
+static SINGLE_SPECIAL: Shares = shares(300);
+static SECOND_SPECIAL: Shares = shares(1300);
+
+/// A prize divided by each number of cards that it may be among. Looking it up is quicker than dividing.
+type Shares = [i32; 16];
+
+const fn shares(prize: i32) -> Shares {
+    let (mut shares, mut cards) = ([prize; _], 2);
+    while cards < shares.len() {
+        shares[cards] /= cards as i32;
+        cards += 1;
+    }
+    shares
+}
 
 /// For each round that has been played, how likely a prize is to stay where it is to the end, and
 /// what it is worth to know where the book is.
@@ -56,16 +69,13 @@ impl Appraisal {
         InfoState { seat, public: board, memory }: InfoState<TricksAndWits>,
     ) -> Self {
         let (places, team) = (&board.places, rules.teammates(seat));
-        let (own, mut stashed, mut rivals) = (places.stashed(seat), NONE, NONE);
-        for other in 0..MAX_PLAYERS as Seat {
-            stashed |= places.stashed(other);
-            rivals |= select_unpredictable(has(team.into(), other), NONE, places.stashed(other));
-        }
+        let (own, stashed) = (places.stashed(seat), places.stashed_by(EVERYONE));
+        let rivals = places.stashed_by(!team);
         let [book, first, second] = [0, 1, 2].map(|piece| memory.whereabouts[piece].resize::<u64>());
+        let lot = |cards: Cards, shares: &Shares| Lot { worth: shares.at_unchecked(cards.len()), cards };
         let special =
-            |other: Cards| select_unpredictable(other.is_subset(own), SECOND_SPECIAL, SINGLE_SPECIAL);
-        let lot = |cards: Cards, prize: i32| Lot { worth: prize / i32::from(cards.len().max(1)), cards };
-        let mut prizes = [lot(book, BOOK_WORTH), lot(first, special(second)), lot(second, special(first))];
+            |other: Cards| select_unpredictable(other.is_subset(own), &SECOND_SPECIAL, &SINGLE_SPECIAL);
+        let mut prizes = [lot(book, &BOOK_SHARES), lot(first, special(second)), lot(second, special(first))];
         // A sorting network, which needs no branch.
         for (a, b) in [(0, 1), (1, 2), (0, 1)] {
             let (pair, swapped) = ((prizes[a], prizes[b]), (prizes[b], prizes[a]));
@@ -192,11 +202,10 @@ impl TricksAndWits {
         cards: Cards,
         rng: Word,
     ) -> u8 {
-        let holding = board.places.occupied.iter().fold(Slots::EMPTY, |slots, slot| {
-            slots | Slots::only_if(slot, cards.contains(board.places.card(slot)))
-        });
-        let (legal, wanted) =
-            (Slots::from_bits(legal.window(action::SLOT)), relative(self.seating, holding, seat));
+        let (legal, wanted) = (
+            Slots::from_bits(legal.window(action::SLOT)),
+            relative(self.seating, board.places.holding(cards), seat),
+        );
         action::SLOT + (if legal.intersects(wanted) { legal & wanted } else { legal }).pick(rng, Portable)
     }
 }

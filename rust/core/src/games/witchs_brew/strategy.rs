@@ -1,14 +1,14 @@
 //! How to play Witch's Brew well: price every action in points, and take the best.
 
 use super::board::{Board, Phase};
-use super::cards::{METALS, ROLES, Role, Spell};
+use super::cards::{METALS, ROLES, Role, Roles, Spell, Stacks};
 use super::collecting::{means, owed};
-use super::goods::{COLORS, GOLD, Goods};
+use super::goods::{COLORS, Colors, GOLD, Goods};
 use super::knowledge::Picks;
 use super::roles::surcharge;
 use super::{MAX_PLAYERS, RAVENS_TO_END, WitchsBrew, action};
-use crate::game::{Chooser, InfoState, MAX_SEATS, Seat, Strategy, World, WorldOf, best_of};
-use crate::util::bits::{BitSet, IdSet};
+use crate::game::{Chooser, InfoState, MAX_SEATS, Seat, Strategy, World, WorldOf, best_among, best_of};
+use crate::util::bits::IdSet;
 use crate::util::rng::Word;
 
 /// What one ingredient and one gold are worth in points, until the last set.
@@ -20,6 +20,7 @@ const WHIM: f32 = 1.0;
 const LEAD_SCALE: f32 = 3.0;
 
 /// What goods are worth in points. Those beyond the first few are hard to spend.
+#[inline(always)]
 fn worth(goods: Goods) -> f32 {
     let taper = |count: u16, enough: u16| {
         f32::from(count.min(enough)) + 0.3 * f32::from(count.saturating_sub(enough))
@@ -30,6 +31,7 @@ fn worth(goods: Goods) -> f32 {
 
 impl WitchsBrew {
     /// What `seat` would gain from the full action or the favor of `role`, in points.
+    #[inline(always)]
     fn gain(&self, board: &Board, seat: Seat, role: Role, full: bool) -> f32 {
         let goods = board.goods(seat);
         if !self.can_use(board, role, goods, full) {
@@ -73,7 +75,17 @@ impl WitchsBrew {
         }
     }
 
+    /// The gain of every role's full action. With each role a constant, no branch depends on it.
+    #[inline(always)]
+    fn full_gains(&self, board: &Board, seat: Seat) -> [f32; ROLES as usize] {
+        macro_rules! each {
+            ($($role:literal)*) => { [$(self.gain(board, seat, Role::new($role), true)),*] };
+        }
+        each!(0 1 2 3 4 5 6 7 8 9 10 11)
+    }
+
     /// The chance that no seat that has yet to answer takes the role from `seat`.
+    #[inline(always)]
     fn chance_to_keep(&self, board: &Board, seat: Seat) -> f32 {
         let later_seats = self.seating.clockwise(seat).skip(1).take_while(|&other| other != board.leader);
         let takes = |other| {
@@ -85,6 +97,7 @@ impl WitchsBrew {
     }
 
     /// How much `seat` needs a color: what the top cauldrons cost of it, less what it has.
+    #[inline(always)]
     fn need(&self, board: &Board, seat: Seat, color: u8) -> f32 {
         let costs =
             (0..METALS.len() as u8).filter_map(|stack| self.top(board, stack)).map(|top| top.cost.get(color));
@@ -100,31 +113,37 @@ impl Strategy for WitchsBrew {
         legal: &IdSet,
         rng: Word,
     ) -> u8 {
-        let gain = |role, full| self.gain(board, seat, role, full);
-        let best = |first: u8, count: u8, score: &dyn Fn(u8) -> f32| {
-            let offered: BitSet<()> = legal.group(first, count);
-            first + best_of(offered, score)
-        };
-        let spare = || best(action::PAY, COLORS, &|color| -self.need(board, seat, color));
+        let needs =
+            || std::array::from_fn::<_, { COLORS as usize }, _>(|color| self.need(board, seat, color as u8));
         match board.phase {
-            Phase::Pick => {
-                best(action::PICK, ROLES, &|role| gain(Role::new(role), true) + WHIM * rng.fraction(role))
+            Phase::Pick | Phase::Lead => {
+                // The leader is the likeliest to lose its role, so it leads the one that matters least.
+                let (first, keenness, whim) = if board.phase == Phase::Pick {
+                    (action::PICK, 1.0, WHIM)
+                } else {
+                    (action::LEAD, -1.0, 0.1)
+                };
+                let mut scores = self.full_gains(board, seat);
+                for (role, score) in (0..).zip(&mut scores) {
+                    *score = keenness * *score + whim * rng.fraction(role);
+                }
+                let offered: Roles = legal.group(first, ROLES);
+                first + best_among(offered, scores)
             }
-            // The leader is the likeliest to lose its role, so it leads the one that matters least.
-            Phase::Lead => {
-                best(action::LEAD, ROLES, &|role| 0.1 * rng.fraction(role) - gain(Role::new(role), true))
+            Phase::ClaimOrFavor => {
+                let gain = |full| self.gain(board, seat, board.role, full);
+                let claims = gain(true) * self.chance_to_keep(board, seat) >= gain(false);
+                if claims { action::CLAIM } else { action::FAVOR }
             }
-            Phase::ClaimOrFavor
-                if gain(board.role, true) * self.chance_to_keep(board, seat) >= gain(board.role, false) =>
-            {
-                action::CLAIM
+            Phase::UseOrSkip if self.gain(board, seat, board.role, board.is_full()) >= 0.0 => action::USE,
+            Phase::Pay(_) | Phase::ExtraVial => {
+                let offered: Colors = legal.group(action::PAY, COLORS);
+                action::PAY + best_among(offered, needs().map(|need| -need))
             }
-            Phase::ClaimOrFavor => action::FAVOR,
-            Phase::UseOrSkip if gain(board.role, board.is_full()) >= 0.0 => action::USE,
-            Phase::Pay(_) | Phase::ExtraVial => spare(),
-            Phase::Take => best(action::TAKE, COLORS, &|color| self.need(board, seat, color)),
+            Phase::Take => action::TAKE + best_among(Colors::below(COLORS), needs()),
             Phase::Buy => {
-                best(action::BUY, METALS.len() as u8, &|stack| self.stack(board, stack)[0].points.into())
+                let offered: Stacks = legal.group(action::BUY, METALS.len() as u8);
+                action::BUY + best_of(offered, |stack| self.stack(board, stack)[0].points.into())
             }
             Phase::TopUpOrSkip => action::TOP_UP,
             _ => action::SKIP,
