@@ -137,3 +137,12 @@ def test_a_reports_intervals_cover_however_rare_a_win_is(games):
 def test_a_small_report_claims_no_certainty():
     for seed in range(20):
         assert all(high - low > 1 for low, high in wc.simulate(wc.SchokoHexe(), 3, seed=seed).mean_return_ci)
+
+
+def test_blocks_that_agree_by_luck_give_no_narrow_interval():
+    entrants = dict.fromkeys("abc", "random")
+    standings = wc.tournament(wc.SchokoHexe(), entrants, games=6, duplicate=False, seed=0)
+    assert (standings["a"].games, standings["a"].win_rate) == (4, 0.5)
+    low, high = standings.win_rate_ci["a"]
+    assert low < 0.15
+    assert high > 0.85

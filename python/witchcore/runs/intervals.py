@@ -77,6 +77,9 @@ def mean(sample: Sample, limits: Interval, reach: Interval | None = None) -> Est
     # The rule of three: a kind of deal with a share of about 3 / deals goes unseen one time in twenty.
     unseen = -math.expm1(math.log(0.05) / deals)
     worst, best = reach or limits
+    if not squares and parts < deals:
+        # Parts can agree by luck though their deals differ, so take the largest variance that the mean allows.
+        below = above = _Z * math.sqrt(max(0.0, (average - worst) * (best - average)) / deals)
     below, above = max(below, unseen * (average - worst)), max(above, unseen * (best - average))
     return Estimate(average, max(limits[0], average - below), min(limits[1], average + above))
 
