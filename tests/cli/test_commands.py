@@ -35,6 +35,10 @@ def test_help_has_an_example(run, name):
         assert f"\n  witchcore {name}" in out
 
 
+def test_an_unknown_flag_points_to_the_help_that_lists_the_flags(run):
+    assert "--colour; see 'witchcore games --help'" in run("games --colour").refusal
+
+
 def test_games_lists_every_option(run):
     text, listed = run("games").out, run("games --json").json
     assert [game["name"] for game in listed] == list(wc.games())

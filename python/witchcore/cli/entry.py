@@ -68,10 +68,14 @@ def _run(arguments: list[str]) -> None:
             f"there is no command {shown(word)}, only {', '.join(COMMANDS)}{nearest(word, COMMANDS)}"
         )
     try:
-        args = _parser().parse_args(arguments or ["--help"])
+        args, unknown = _parser().parse_known_args(arguments or ["--help"])
     finally:
         # Help that meets a closed pipe must fail here, and not while Python exits.
         sys.stdout.flush()
+    if unknown:
+        raise UsageError(
+            f"unrecognized arguments: {' '.join(unknown)}; see 'witchcore {args.command} --help'"
+        )
     streamed, as_json = files.check(args), getattr(args, "json", False)
     # Whatever a user's bot prints must not get into the JSON, or among the records.
     with process.reserved_output() if streamed or as_json else contextlib.nullcontext(sys.stdout) as output:

@@ -32,7 +32,7 @@ EXAMPLES = (
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the arguments."""
     number = flags.whole_number
-    files.add_input(parser, "file", "a file from 'play --save' or 'simulate --records'")
+    files.add_input(parser, "file", "a file from 'play --save', or from --records of simulate or tournament")
     parser.add_argument("--game", metavar="N", type=number, default=0, help="which one in the file, from 0")
     parser.add_argument("--seat", metavar="N", type=number, help="show only what this seat saw")
     parser.add_argument("--steps", metavar="N", type=number, help="stop after this many steps")

@@ -68,7 +68,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="LAMBDA",
         type=float,
         default=Settings.trace_decay,
-        help=f"less trusts the network's own values more (default: {Settings.trace_decay})",
+        help="the lambda of the returns; a lower one relies more on the network's own values "
+        f"(default: {Settings.trace_decay})",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace --out if it exists")
     parser.add_argument(
