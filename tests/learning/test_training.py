@@ -29,6 +29,13 @@ def test_self_play_learns():
     assert model.obeys(symmetry.ties(SCHOKO, symmetry.symmetry_of(SCHOKO)), network.layers())
 
 
+def test_the_shipped_network_is_a_start_for_other_cards():
+    game = wc.SchokoHexe(cards={"deck": {"witch": 10}})
+    network = wc.train(game, steps=ROUND, start="network", seed=1, settings=SMALL)
+    assert runs(network)[:-1] == json.loads(Network().metadata(SCHOKO)["training"])
+    assert wc.play(game, network, seed=1).is_terminal
+
+
 def test_a_best_response_goes_on_from_a_network_of_any_shape():
     # This one draws far too often.
     rng = np.random.default_rng(1)

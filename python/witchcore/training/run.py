@@ -13,6 +13,7 @@ from witchcore import _arguments, _checks, networks
 from witchcore._progress import Bar
 from witchcore.bots import Bots, Network, named
 from witchcore.bots.network import Source
+from witchcore.catalog import load
 from witchcore.errors import OptionError
 from witchcore.game import Game
 from witchcore.training.settings import Settings
@@ -95,7 +96,11 @@ def train(
 
 
 def _starting_point(start: object, game: Game[Any]) -> Network:
-    if isinstance(start, str) and start.partition(":")[0] == "network":
+    if start == "network":
+        # The shipped one does not play other cards, but it is a good start for them.
+        built_in = load(game.name, **game.options)
+        start = Network._of(Network().layers(built_in), Network().metadata(built_in), None)
+    elif isinstance(start, str) and start.startswith("network:"):
         start = named(start)
     elif isinstance(start, str | os.PathLike):
         start = Network(start)
