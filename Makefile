@@ -39,6 +39,7 @@ test-learning: $(VENV)/.dev $(VENV)/.sb3 $(VENV)/.train build
 	$(BIN)/pytest -q tests/learning
 
 bench: $(VENV)/.dev $(VENV)/.bench build
+	cargo build --release --locked --example random_pig
 	$(BIN)/pytest -q benches
 
 verdicts: build

@@ -4,19 +4,18 @@ import pytest
 
 import witchcore as wc
 
-TABLE = "Bots"
+TABLE = "Networks"
 GAMES = wc.games()
 COMPARISONS = [(f"{name} network playouts", f"{name} heuristic playouts") for name in GAMES]
-DECISIONS = {"network": 60_000, "heuristic": 1_000_000}
+DECISIONS = 100_000
 
 
-@pytest.mark.parametrize("bot", DECISIONS)
 @pytest.mark.parametrize("name", GAMES)
-def bench_bot_playouts(measure, name, bot):
+def bench_network(measure, name):
     game = wc.load(name)
-    games = round(DECISIONS[bot] / game.playouts(20, seed=0, bots=bot).decisions.mean())
+    games = round(DECISIONS / game.playouts(20, seed=0, bots="network").decisions.mean())
 
     def work():
-        return game.playouts(games, seed=1, bots=bot, threads=1)
+        return game.playouts(games, seed=1, bots="network", threads=1)
 
-    measure(f"{name} {bot} playouts", work, int(work().decisions.sum()))
+    measure(f"{name} network playouts", work, int(work().decisions.sum()))

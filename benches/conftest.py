@@ -12,10 +12,11 @@ import pytest
 PASSES = 3
 ROUNDS = 3
 ORDER = [
+    "Your own bots",
     "Whole games",
     "The same game",
     "Vector lanes",
-    "Bots",
+    "Networks",
     "Batches",
     "From Python",
     "Search",

@@ -61,10 +61,14 @@ def main():
         return f"{share:.1%} ({again:.1%} of {len(fresh):,} more){', missed' * (again > most)}"
 
     print(f"Twins called different, of {count} tournaments each; at most {MOST_FALSE:.0%} may be.\n")
-    row("game", "entrants", *(f"{size} games" for size in SIZES))
-    row("---", *["--:"] * (1 + len(SIZES)))
-    for game, (number, field) in itertools.product(games, FIELDS.items()):
-        row(game.title, number, *(checked(MOST_FALSE, game, field, games=size) for size in SIZES))
+    row("game", "games", *(f"{number} entrants" for number in FIELDS))
+    row("---", *["--:"] * (1 + len(FIELDS)))
+    for game in games:
+        shares = [
+            [checked(MOST_FALSE, game, field, games=size) for size in SIZES] for field in FIELDS.values()
+        ]
+        for size, cells in zip(SIZES, zip(*shares, strict=True), strict=True):
+            row(game.title, size, *cells)
 
     print(f"\nThe same with until='decided'; at most {MOST_FALSE_UNTIL:.0%} may be.\n")
     row("game", "at most", "called different")
