@@ -78,7 +78,7 @@ def mean(sample: Sample, limits: Interval, reach: Interval | None = None) -> Est
     unseen = -math.expm1(math.log(0.05) / deals)
     worst, best = reach or limits
     if not squares and parts < deals:
-        # Parts can agree by luck though their deals differ, so take the largest variance that the mean allows.
+        # Parts can agree by luck though their deals differ. Take the largest variance that the mean allows.
         below = above = _Z * math.sqrt(max(0.0, (average - worst) * (best - average)) / deals)
     below, above = max(below, unseen * (average - worst)), max(above, unseen * (best - average))
     return Estimate(average, max(limits[0], average - below), min(limits[1], average + above))
