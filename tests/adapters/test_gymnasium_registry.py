@@ -11,6 +11,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
 
 import witchcore as wc
+from support import players_near
 from witchcore.adapters import gymnasium
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,8 +22,9 @@ CUSTOM = wc.SchokoHexe(players=3, cards={"deck": {"witch": 5}})
 
 @pytest.mark.parametrize("name", wc.games())
 def test_a_registered_game_takes_options_and_passes_check_env(name):
-    env = make(gymnasium.env(name).spec.id, players=3).unwrapped
-    assert env.game == wc.load(name, players=3)
+    players = players_near(name, 3)
+    env = make(gymnasium.env(name).spec.id, players=players).unwrapped
+    assert env.game == wc.load(name, players=players)
     check_env(env)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import witchcore as wc
+from support import players_near
 from witchcore.adapters import gymnasium, pettingzoo
 
 # Its first observation holds a hand of cards, so it tells one deal from another.
@@ -49,9 +50,11 @@ def test_the_reported_seed_repeats_an_unseeded_run(make):
 @pytest.mark.parametrize("seeds", [range(300), range(0, 30_000, 100)], ids=["in a row", "hundreds"])
 @pytest.mark.parametrize("name", wc.games())
 def test_seeds_reach_every_seat_alike(name, seeds):
-    env = gymnasium.env(name, "random", players=4)
-    # 55 is 2.7 standard deviations below a quarter.
-    assert np.bincount([env.reset(seed=seed)[1]["seat"] for seed in seeds], minlength=4).min() >= 55
+    players = players_near(name, 4)
+    env = gymnasium.env(name, "random", players=players)
+    seats = np.bincount([env.reset(seed=seed)[1]["seat"] for seed in seeds], minlength=players)
+    mean = len(seeds) / players
+    assert seats.min() >= mean - 2.7 * np.sqrt(mean * (1 - 1 / players))
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 5])

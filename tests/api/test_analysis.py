@@ -7,10 +7,12 @@ import pytest
 
 import witchcore as wc
 from api.common import schoko_hexe
+from support import HOOKS
+from witchcore import networks
 from witchcore.bots import Expert, Mcts, Network, Perfect
 
 SMALL = schoko_hexe((2, 2, 2, 2, 2, 2), 4)
-HIDDEN_CARDS = wc.games()[1:]
+HIDDEN_CARDS = [name for name, hooks in HOOKS.items() if hooks.secret_steps]
 
 
 def views(game, count=5):
@@ -22,7 +24,7 @@ def views(game, count=5):
     return found[:: len(found) // count + 1] + [view for view in found if len(view.legal_names()) == 1][:1]
 
 
-@pytest.mark.parametrize("name", HIDDEN_CARDS)
+@pytest.mark.parametrize("name", [name for name in HIDDEN_CARDS if networks.shipped(wc.load(name))])
 @pytest.mark.parametrize("bot", [Mcts(100, seed=1), Network(seed=1), Expert(seed=1)], ids=repr)
 def test_an_analysis_covers_the_legal_moves_and_names_the_bots_choice(name, bot):
     for view in views(wc.load(name)):

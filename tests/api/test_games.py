@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import witchcore as wc
+from support import HOOKS
 
 
 def test_each_name_loads_its_class_with_the_same_defaults():
@@ -54,7 +55,7 @@ def test_a_game_describes_itself(config, game):
     assert config[1].items() <= game.options.items()
     assert game.players == len(game.teams) == game.options["players"]
     assert len({*game.actions, *game.outcomes}) == len(game.actions) + len(game.outcomes)
-    assert game.name == "tricks_and_wits" or game.teams == tuple(range(game.players))
+    assert HOOKS[game.name].has_teams or game.teams == tuple(range(game.players))
     table = game.new_state(1).table.to_dict()
     assert json.loads(json.dumps(table)) == table
 

@@ -6,7 +6,7 @@ import pytest
 
 import witchcore as wc
 from api.common import ONE_OF_EACH, name_of
-from support import finish
+from support import at_chance, finish
 
 
 def illegal_name(state):
@@ -64,7 +64,7 @@ def test_nothing_moves_after_the_end(game):
 def test_a_built_in_bot_refuses_to_move_out_of_turn(game, bot):
     waiting = game.new_state(1)
     views = (
-        game.new_state(chance="manual").view(0),
+        at_chance(game).view(0),
         waiting.view((waiting.current_player + 1) % game.players),
     )
     for view in (*views, finish(waiting).view(0)):

@@ -63,11 +63,13 @@ def test_a_shipped_network_is_small_and_plays_as_its_float_model(path):
         )
 
 
-@pytest.mark.parametrize("name", wc.games())
-def test_each_game_has_a_network_that_beats_the_heuristic(name):
+@pytest.mark.parametrize(
+    ("name", "games"),
+    [("schoko_hexe", 20_000), ("witchs_brew", 60), ("tricks_and_wits", 200), ("brew_and_fool", 1000)],
+)
+def test_a_shipped_network_beats_the_heuristic(name, games):
     game = wc.load(name)
     lineup = ["network"] + ["heuristic"] * (len(set(game.teams)) - 1)
-    games = {"schoko_hexe": 20_000, "witchs_brew": 60, "tricks_and_wits": 200, "brew_and_fool": 1000}[name]
     standings = wc.tournament(game, {bot: bot for bot in lineup}, games=games, lineup=lineup, seed=1)
     assert standings["network"].mean_return_ci[0] > 0
 

@@ -5,14 +5,15 @@ import pytest
 
 import witchcore as wc
 from api.common import ONE_OF_EACH, name_of
-from support import finish, walk
+from support import at_chance, finish, walk
 
 
 def test_a_state_reports_how_it_was_made(game):
     state = game.new_state(np.uint64(2**64 - 1), chance="manual")
     assert (state.game, state.seed, state.chance) == (game, 2**64 - 1, "manual")
     assert type(state.seed) is int
-    assert (state.current_player, state.history(), state.winners()) == (wc.CHANCE, [], ())
+    first = wc.reference.load(game.name, **game.options).new_state(chance="manual").current_player
+    assert (state.current_player, state.history(), state.winners()) == (first, [], ())
     assert state.returns() == (0.0,) * game.players
 
 
@@ -63,7 +64,7 @@ def test_copies_that_go_different_ways_keep_their_own_histories(game):
 
 
 def test_a_view_needs_a_seat_when_none_is_to_move(game):
-    for state in (game.new_state(chance="manual"), finish(game.new_state(1))):
+    for state in (at_chance(game), finish(game.new_state(1))):
         with pytest.raises(wc.OptionError, match="seat"):
             state.view()
         assert state.view(np.int8(1)).seat == 1

@@ -204,7 +204,7 @@ ODD_VALUES = st.one_of(
 )
 
 
-@pytest.mark.parametrize("name", SPECS)
+@pytest.mark.parametrize("name", [name for name, spec in SPECS.items() if spec.cards])
 @given(data=st.data())
 def test_cards_with_any_value_changed_play_or_are_refused(name, data):
     cards = resolve(name).cards

@@ -17,6 +17,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor, VecVideoRecorder
 
 import witchcore as wc
+from support import players_near
 from witchcore.adapters import gymnasium, sb3
 
 torch.set_num_threads(1)
@@ -99,9 +100,10 @@ def test_seeds_reach_every_seat_alike():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", wc.games())
 def test_a_registered_game_passes_the_check_and_trains(name):
-    check_env(make(f"witchcore/{name}-v1", players=3))
-    env = make_vec_env(f"witchcore/{name}-v1", 2, seed=1, env_kwargs={"players": 3, "illegal": "raise"})
-    assert env.get_attr("game") == [wc.load(name, players=3)] * 2
+    options = {"players": players_near(name, 3)}
+    check_env(make(f"witchcore/{name}-v1", **options))
+    env = make_vec_env(f"witchcore/{name}-v1", 2, seed=1, env_kwargs={**options, "illegal": "raise"})
+    assert env.get_attr("game") == [wc.load(name, **options)] * 2
     model = MaskablePPO("MlpPolicy", env, n_steps=16, batch_size=32, n_epochs=1, seed=1, device="cpu")
     assert model.learn(32).num_timesteps == 32
 

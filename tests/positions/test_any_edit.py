@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
-from support import CONFIGS, HOOKS, assert_within_bounds, finish
+from support import CONFIGS, HOOKS, assert_within_bounds, config_id, finish
 from support.positions import spread, whole_game
 
 TRIES = 300
@@ -18,12 +18,15 @@ ODD_VALUES = [None, True, -1, 0, 1, 2, 3, 6, 7, 10, 255, 256, 1000, 2**16, "", "
 
 
 def settable(name):
-    """Give the fields in the first column of the game's page."""
+    """Give the fields in the first column of the game's page. A game that refuses edits lists none."""
     page = (Path(__file__).parents[2] / f"docs/games/{name}.md").read_text("utf-8")
-    section = page.split("## Setting up a position")[1].split("\n## ")[0]
+    section = page.partition("## Setting up a position")[2].split("\n## ")[0]
     return {
         field for cell in re.findall(r"^\| (`.*?) \|", section, re.M) for field in re.findall(r"\w+", cell)
     }
+
+
+EDITABLE = [name for name in wc.games() if settable(name)]
 
 
 def unfinished(game):
@@ -83,7 +86,7 @@ def assert_like_any_other(state, seed):
         assert pickle.loads(pickle.dumps(end.view(0))).ending == end.ending
 
 
-@pytest.mark.parametrize("name", wc.games())
+@pytest.mark.parametrize("name", EDITABLE)
 def test_an_edit_is_refused_or_plays_like_any_position(name):
     rng, fields, changed, refusals = random.Random(name), sorted(settable(name)), Counter(), 0
     games = [wc.load(name, **options | HOOKS[name].medium) for each, options in CONFIGS if each == name]
@@ -106,12 +109,14 @@ def test_an_edit_is_refused_or_plays_like_any_position(name):
             assert_like_any_other(edited, seed)
     assert changed["edits"] + refusals == TRIES
     assert min(changed["edits"], refusals) > TRIES / 10
-    # These change only at rare steps, which the tests of each game visit.
-    assert set(changed) >= set(fields) - {"offer", "eased"}
+    # The tests of each game visit the rare steps.
+    assert set(changed) >= set(fields) - HOOKS[name].rarely_edited
 
 
-def test_a_table_can_be_handed_back_whole_or_in_part(game):
-    for state in spread(unfinished(game), 25):
+@pytest.mark.parametrize("config", [each for each in CONFIGS if each[0] in EDITABLE], ids=config_id)
+def test_a_table_can_be_handed_back_whole_or_in_part(config):
+    name, options = config
+    for state in spread(unfinished(wc.load(name, **options)), 25):
         table = state.table
         for field in dataclasses.fields(table):
             assert state.edit(**{field.name: getattr(table, field.name)}).table == table
@@ -125,10 +130,10 @@ def test_a_table_can_be_handed_back_whole_or_in_part(game):
 def test_the_page_lists_the_fields_that_can_be_set(name):
     with pytest.raises(wc.OptionError, match="the table has no field 'nonsense'") as refusal:
         wc.load(name).new_state(0).edit(nonsense=1)
-    assert set(re.search(r"choices: (.*)\)", str(refusal.value))[1].split(", ")) == settable(name)
+    assert set(re.findall(r"\w+", str(refusal.value).partition("choices: ")[2])) == settable(name)
 
 
-@pytest.mark.parametrize("name", wc.games())
+@pytest.mark.parametrize("name", EDITABLE)
 def test_an_edited_game_begins_there(name):
     state = wc.load(name, **HOOKS[name].short).new_state(1)
     state.apply(state.legal_actions()[0])

@@ -8,6 +8,7 @@ from support.playing import (
     CHANCE,
     TERMINAL,
     assert_within_bounds,
+    at_chance,
     counts,
     faces,
     finish,
@@ -29,12 +30,14 @@ __all__ = [
     "HOOKS",
     "TERMINAL",
     "assert_within_bounds",
+    "at_chance",
     "config_id",
     "counts",
     "faces",
     "finish",
     "loader",
     "lock_step",
+    "players_near",
     "preferring",
     "quirky",
     "replay_on_both",
@@ -47,6 +50,12 @@ __all__ = [
 HOOKS = {name: importlib.import_module(f"games.{name}.hooks").HOOKS for name in witchcore.games()}
 #: Every game, player count, flag and choice, as `(name, options)`.
 CONFIGS = [(name, options) for name, hooks in HOOKS.items() for options in hooks.configs]
+
+
+def players_near(name, wanted):
+    """Give the number of players that the game allows and that is nearest to `wanted`."""
+    allowed = sorted((HOOKS[name].defaults | options)["players"] for options in HOOKS[name].configs)
+    return min(allowed, key=lambda players: abs(players - wanted))
 
 
 def config_id(config):

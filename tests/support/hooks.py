@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 
 class Odds(NamedTuple):
-    """Options under which chance is tallied, how many games to play, and the sources that this judges."""
+    """Options under which chance is tallied, how many games to play, and the sources that this judges.
+
+    A source is "PLACE VERB". The verb is an outcome's first word. The place is "setup" before any decision,
+    "target", "row" or "shuffle" after a decision that begins so, and "deck" after any other.
+    """
 
     options: dict
     games: int
@@ -27,6 +31,8 @@ class Hooks:
     configs: list[dict]
     #: Every option with its default, in order.
     defaults: dict
+    #: Whether any configuration has seats that play as a team.
+    has_teams: bool = False
     #: The ends of each numeric option, for the soak.
     extremes: list[dict] = field(default_factory=list)
     #: A low length cap and a moderate one, if the game has a cap.
@@ -52,6 +58,8 @@ class Hooks:
     amounts: Callable
     #: `conserves(game, states)` follows one game, in manual mode, and fails if a card or good goes missing.
     conserves: Callable
+    #: The fields that `state.edit` changes only at steps too rare for random edits to meet.
+    rarely_edited: set[str] = field(default_factory=set)
 
     # Views
 

@@ -68,6 +68,11 @@ def finish(state, policy=uniform, seed=0):
     return state
 
 
+def at_chance(game):
+    """Give a game at its first chance step, which may come after some decisions."""
+    return next(state for state in walk(game.new_state(chance="manual")) if state.current_player == CHANCE)
+
+
 def snapshot(state):
     """Give all that both back ends tell about the present step, in a form that compares."""
     return {

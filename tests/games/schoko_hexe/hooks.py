@@ -53,6 +53,7 @@ HOOKS = Hooks(
     compared_games=1000,
     amounts=amounts,
     conserves=conserves,
+    rarely_edited={"offer"},
     observed=observed,
     seekers=[preferring("offer", "accept", "stop"), preferring("offer", "refuse", "stop")],
     changes={"cards": decks(spec.INGREDIENTS, ["witch"])},

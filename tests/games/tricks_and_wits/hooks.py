@@ -163,6 +163,7 @@ HOOKS = Hooks(
         {"players": 3, "lone": "kids", "talk": True},
     ],
     defaults={"players": 4, "lone": "witches", "talk": False, "pairs_leave": "first"},
+    has_teams=True,
     typical_steps=170,
     compared_games=150,
     amounts=amounts,

@@ -121,6 +121,7 @@ HOOKS = Hooks(
     compared_games=40,
     amounts=amounts,
     conserves=conserves,
+    rarely_edited={"eased"},
     observed=observed,
     seekers=[
         preferring("use", "top up", "pick begging", "pick cutpurse", "pick wolf", "pick alchemist", "favor"),
