@@ -55,11 +55,26 @@ def test_a_port_in_use_is_named(capsys):
 
 def test_the_server_offers_the_game_and_the_bots_of_its_command_line():
     with serving("brew_and_fool", "--players", "3", "--bots", "mcts:5", "random") as address:
-        client = httpx2.Client(base_url=address, trust_env=False)
+        client = httpx2.Client(base_url=address, trust_env=False, timeout=60)
         game = client.get("api/menu").json()["first"]
         seats = client.post("api/seats", json={"game": game, "options": {}}).json()
     assert game == "brew_and_fool"
     assert [seats["opponents"][place] for place in seats["defaults"]] == ["mcts:5", "random"]
+
+
+def test_a_bots_error_and_the_servers_warnings_reach_standard_error(tmp_path, capfd):
+    (tmp_path / "bot.py").write_text("def bot(view):\n    raise ValueError('no idea')\n")
+    game = {"game": "witchs_brew", "options": {"players": 3}, "seat": 1, "opponents": [0, 0], "seed": "1"}
+    with serving("--bots", "bot.py:bot", cwd=tmp_path) as address:
+        client = httpx2.Client(base_url=address, trust_env=False, timeout=60)
+        assert client.post("api/games", json=game).status_code == 500
+        with socket.create_connection((client.base_url.host, client.base_url.port)) as connection:
+            connection.sendall(b"not HTTP\r\n\r\n")
+            assert connection.recv(100)
+    errors = capfd.readouterr().err
+    assert "The bot in seat 0 failed" in errors
+    assert "ValueError: no idea" in errors
+    assert "Invalid HTTP request" in errors
 
 
 def test_serve_names_its_extra():

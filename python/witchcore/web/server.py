@@ -18,6 +18,8 @@ def serve(lobby: Lobby, port: int, announce: Callable[[str], None]) -> None:
         lifespan="off",
         ws="none",
         proxy_headers=False,
+        # Its own logging setup would close every handler of the process.
+        log_config=None,
         log_level="warning",
         timeout_graceful_shutdown=1,
     )
