@@ -52,9 +52,39 @@ def test_a_game_is_played_to_its_end_by_clicking(page, address, name):
     assert all(move in own for move in clicked)
 
 
-def test_a_double_click_is_one_move(page, address):
+def test_the_keyboard_moves_hints_and_undoes_and_a_reload_loses_nothing(page, address):
     deal(page, address, "witchs_brew")
-    page.locator("#moves button").first.dblclick(delay=50)
+    page.keyboard.press("2")
+    wait_for_version(page, 1)
+    for key in ("ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    wait_for_version(page, 2)
+    before = page.inner_html("#game")
+    page.reload()
+    wait_for_version(page, 2)
+    assert page.inner_html("#game") == before
+    expect(page.locator("#log .latest")).to_have_text("you picked begging monk")
+    page.keyboard.press("u")
+    expect(page.locator("#log .latest")).to_have_text("you picked snake hunter")
+    wait_for_version(page, 3)
+    page.keyboard.press("h")
+    expect(page.locator("#advice tr")).to_have_count(1 + 11)
+    expect(page.locator("#advice .marked")).to_contain_text("%")
+    page.keyboard.press("R")
+    expect(page.locator("#rules")).to_contain_text("fourth raven")
+    page.keyboard.press("Escape")
+    expect(page.locator("#rules")).to_be_hidden()
+
+
+def test_a_double_click_is_one_move(page, address):
+    # The page's clock stands still, so the second click is quick however slow the machine is.
+    page.add_init_script("performance.now = () => 0")
+    deal(page, address, "witchs_brew")
+    page.locator("#moves button").first.click()
+    wait_for_version(page, 1)
+    page.locator("#moves button").first.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
     wait_for_version(page, 1)
     expect(page.locator("#question")).to_contain_text("4 to go")
 

@@ -40,6 +40,39 @@ def test_keys_the_slider_and_the_log_step_through_a_game(page, show):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_the_chart_jumps_to_the_worst_move(page, show):
+    cards = {"deck": dict.fromkeys(wc.SchokoHexe().cards["deck"], 2)}
+    record = wc.play(wc.SchokoHexe(cards=cards), "random", seed=2).record()
+    losses = []
+    for number, step in enumerate(record.steps):
+        if step in record.game.actions:
+            analysis = wc.bots.Perfect().analyze(record.replay(steps=number, chance="manual").view())
+            losses.append(analysis[analysis.best].value - analysis[step].value)
+    worst = f"{losses.index(max(losses))} of {len(losses)}"
+    assert max(losses) > losses[0]
+
+    show(record.to_html(bot="perfect"))
+    for jump in (page.locator("#worst button").first.click, page.locator("#chart .mark").last.click):
+        page.keyboard.press("Home")
+        jump()
+        expect(page.locator("#place")).to_have_text(worst)
+    expect(page.locator("#values .marked")).to_contain_text("(played)")
+
+
+def test_the_played_move_and_the_latest_event_stay_in_sight_beside_an_analysis(page, show):
+    show(wc.play(wc.WitchsBrew(max_sets=1), "random", seed=1).record().to_html(bot="mcts:30"))
+    for _ in range(5):
+        page.keyboard.press("w")
+        expect(page.locator("#values .marked")).to_be_in_viewport(ratio=0.9)
+        expect(page.locator("#log p").last).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_bot_without_values_gets_no_chart(page, show):
+    show(wc.play(wc.SchokoHexe(), "random", seed=1).record().to_html(bot="network"))
+    expect(page.locator("#values .marked")).to_contain_text("%")
+    expect(page.locator("#worst")).to_be_hidden()
+
+
 def test_no_text_leaves_its_panel_or_runs_into_other_text(page, game):
     page.set_content("".join(pictures.svg(each) for pair in some_views(game, 6) for each in pair))
     faults = page.evaluate(

@@ -11,7 +11,6 @@ from witchcore import pictures
 from witchcore.pictures import layout
 
 SHORT = {
-    "schoko_hexe": {},
     "witchs_brew": {"players": 3, "max_sets": 1},
     "tricks_and_wits": {"players": 2},
     "brew_and_fool": {"players": 3, "max_rounds": 3},
@@ -19,7 +18,7 @@ SHORT = {
 
 
 def short_record(name, seed=1):
-    return wc.play(wc.load(name, **SHORT[name]), "random", seed=seed).record()
+    return wc.play(wc.load(name, **SHORT.get(name, {})), "random", seed=seed).record()
 
 
 def data_of(page):
@@ -42,7 +41,7 @@ def twin_of(record, seat):
     raise AssertionError("no two hidden steps can be exchanged")
 
 
-@pytest.mark.parametrize("name", SHORT)
+@pytest.mark.parametrize("name", wc.games())
 def test_the_page_has_the_picture_of_every_decision_for_every_seat(name):
     record = short_record(name)
     data = data_of(record.to_html())
@@ -57,7 +56,7 @@ def test_the_page_has_the_picture_of_every_decision_for_every_seat(name):
             assert layout.filled(data["wide"], panels) == pictures.svg(seen)
 
 
-@pytest.mark.parametrize("bot", [None])
+@pytest.mark.parametrize("bot", [None, "mcts:8"])
 @pytest.mark.parametrize("name", ["witchs_brew", "tricks_and_wits", "brew_and_fool"])
 def test_games_that_look_the_same_to_a_seat_give_it_the_same_page(name, bot):
     record = short_record(name)
@@ -78,6 +77,18 @@ def test_the_events_are_told_to_each_seat_and_to_an_onlooker():
     assert told == [[["seat 0", "picked druid"]], [["you", "picked druid"]], [["seat 0", "picked a role"]]]
     onlooker = data_of(short_record("tricks_and_wits").to_html())["news"][0]
     assert "you" not in json.dumps(onlooker)
+
+
+def test_each_decision_has_the_bots_analysis():
+    cards = {"deck": dict.fromkeys(wc.SchokoHexe().cards["deck"], 2)}
+    record = wc.play(wc.SchokoHexe(cards=cards), "random", seed=2).record()
+    frames = data_of(record.to_html(bot="perfect"))["frames"][:-1]
+    assert frames
+    for frame in frames:
+        analysis = wc.bots.Perfect().analyze(record.replay(steps=frame["step"], chance="manual").view())
+        assert frame["rows"][0]["move"] == analysis.best
+        values = {name: row.value for name, row in analysis.items()}
+        assert {row["move"]: row["value"] for row in frame["rows"]} == pytest.approx(values, abs=1e-3)
 
 
 def test_a_long_game_makes_a_small_page_that_names_no_other_file():

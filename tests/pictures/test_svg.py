@@ -94,6 +94,18 @@ def test_a_hand_is_face_up_only_for_its_own_seat():
     assert shows == [True, True, False]
 
 
+def test_a_picked_role_is_marked_for_its_own_seat():
+    state = after(wc.WitchsBrew(), "spell copia, pick druid")
+    assert [words_of_panel(state.view(seat), layout.RIGHT).count("picked") for seat in (0, 1)] == [1, 0]
+
+
+def test_the_winner_of_schoko_hexe_has_all_six():
+    state = wc.play(wc.SchokoHexe(), "heuristic", seed=1)
+    (winner,) = state.winners()
+    assert "6 of 6 safe" in words_of_panel(state, layout.FIRST_SEAT + winner)
+    assert "6 of 6 safe" not in words_of_panel(state, layout.FIRST_SEAT + 1 - winner)
+
+
 def test_the_end_names_the_winners():
     state = wc.play(wc.WitchsBrew(), "heuristic", seed=1)
     (winner,) = state.winners()

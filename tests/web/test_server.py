@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
@@ -75,6 +76,7 @@ def test_nothing_that_is_sent_depends_on_a_hidden_hand():
         table = Table(client_of(bot=lambda view, place=place: view.legal_names()[place]), seat=2)
         sent.append((table.look(), table.post("hint").json()))
     assert sent[0] == sent[1]
+    assert len(sent[0][1]) == 12
     assert sent[0][0]["log"][0][-1] == ["seat 1", "picked a role (x5)"]
 
 
@@ -105,6 +107,15 @@ def test_undo_goes_back_to_each_choice_and_the_same_move_brings_the_same_cards(c
     assert position(table.post("move", move=seen[0]["moves"][0]["name"]).json()) == seen[1]
 
 
+def test_a_hint_has_numbers_for_every_move_and_changes_nothing(client):
+    table = Table(client, "tricks_and_wits")
+    before, rows = table.look(), table.post("hint").json()
+    assert {row["move"] for row in rows} == {move["label"] for move in before["moves"]}
+    assert sum(row["weight"] for row in rows) == pytest.approx(1, abs=0.01)
+    assert -1 <= rows[0]["value"] <= 1
+    assert table.look() == before
+
+
 def test_a_bot_that_fails_loses_nothing_and_gives_nothing_away(caplog):
     answers = ["secret"]
     table = Table(client_of(bot=lambda view: answers.pop() if answers else view.legal_names()[0]))
@@ -114,6 +125,29 @@ def test_a_bot_that_fails_loses_nothing_and_gives_nothing_away(caplog):
     assert "secret" in caplog.text
     assert table.look() == before
     assert table.post("move", move=before["moves"][0]["name"]).status_code == 200
+
+
+def test_a_program_hears_the_game_again_after_an_undo_and_is_ended_with_it(tmp_path):
+    program = """
+import json, sys
+with open(sys.argv[1], "w") as heard:
+    for message in map(json.loads, sys.stdin):
+        print(message["type"], len(message.get("events", ())), file=heard)
+        if message["type"] == "move":
+            print(message["legal"][0], flush=True)
+"""
+    bot = wc.bots.Process([sys.executable, "-c", program, str(tmp_path / "heard")], timeout=60)
+    client = client_of(bot=bot)
+    table = Table(client, "tricks_and_wits", 2)
+    table.play(1)
+    table.post("undo")
+    table.play()
+    steps = wc.Record.from_json(client.get(f"{table.path}/record").text).steps
+    client.delete(table.path)
+    _, undone, whole = (tmp_path / "heard").read_text().split("start 0\n")
+    assert "end" not in undone
+    assert "end" in whole
+    assert sum(map(int, whole.split()[1::2])) == len(steps)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def panels(position: Position, names: Sequence[str] = ()) -> list[list[str]]:
     """Draw each panel, in the order of their numbers in a layout. `names` says who sits in each seat."""
     game = position.game
     viewer, legal = (position.seat, position.legal_names()) if isinstance(position, View) else (None, [])
-    picture = GAMES[game.name].picture(position.table, _cards(game), game.teams, viewer)
+    picture = GAMES[game.name].picture(position.table, _cards(game), game.teams, viewer, position.winners())
     left, right = Panel(legal), Panel(legal)
     for half in (left, right):
         half.add(box(0, 0, WIDTH, picture.middle_height, CHALK, rx=10, opacity=0.07))

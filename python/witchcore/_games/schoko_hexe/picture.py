@@ -48,7 +48,7 @@ class SchokoHexePicture(Picture[SchokoHexeTable]):
 
     def draw_seat(self, panel: Panel, seat: int) -> None:
         """Draw a place for each ingredient, with a card on it if it is safe."""
-        safe = self.table.safe[seat]
+        safe = self._safe(seat)
         for (kind, count), (x, width) in zip(safe.items(), spread(len(safe), MARGIN, ROOM, 56), strict=True):
             (panel.card if count else panel.gap)(x, 32, width, 72, _ICONS[kind], kind)
             if count > 1:
@@ -56,8 +56,13 @@ class SchokoHexePicture(Picture[SchokoHexeTable]):
 
     def title_of(self, seat: int) -> str:
         """Count the kinds that are safe."""
-        safe = self.table.safe[seat]
+        safe = self._safe(seat)
         return f"{sum(map(bool, safe.values()))} of {len(safe)} safe"
+
+    def _safe(self, seat: int) -> dict[str, int]:
+        """Count a winner's last cards too, since the game ends before they are put down."""
+        held = self.table.held if seat in self.winners else {}
+        return {kind: count or held.get(kind, 0) for kind, count in self.table.safe[seat].items()}
 
     def _draw_deck(self, panel: Panel) -> None:
         deck = self.table.deck
@@ -75,7 +80,7 @@ class SchokoHexePicture(Picture[SchokoHexeTable]):
 
     def _draw_held(self, panel: Panel) -> None:
         held = {kind: count for kind, count in self.table.held.items() if count}
-        panel.heading("Turned up", "lost if a witch comes")
+        panel.heading("Turned up", "the last turn's cards" if self.winners else "lost if a witch comes")
         for (kind, count), (x, width) in zip(held.items(), spread(len(held), MARGIN, ROOM, 64), strict=True):
             panel.card(x, 36, width, 88, _ICONS[kind], kind)
             if count > 1:

@@ -126,7 +126,7 @@ class TricksAndWitsPicture(Picture[TricksAndWitsTable]):
         panel.heading("Between turns" if table.turn is None else f"The turn of seat {table.turn}")
         lines = [f"Action: {table.verb}" + (f" {table.chosen}" if table.chosen else "")] if table.verb else []
         if len(self.teams) < 4:
-            lines.append(f"Extra action for a seat alone: {self.cards['rolls']['shadow'][table.round - 1]}")
+            lines.append(f"Shadow action, for a seat alone: {self.cards['rolls']['shadow'][table.round - 1]}")
         if table.leaving:
             lines.append(f"Both {table.leaving} cards leave after the rolls")
         if table.removed:

@@ -137,11 +137,13 @@ class WitchsBrewPicture(Picture[WitchsBrewTable]):
             panel.add(text(112, 175, words, 12, FAINT))
 
     def _draw_roles(self, panel: Panel) -> None:
+        hand = () if self.viewer is None else self.table.hands[self.viewer] or ()
+        picked = () if any(self.table.played) else hand
         for place, (role, icon) in enumerate(_ROLE_ICONS.items()):
             card = (MARGIN + place % 6 * 57, 48 + place // 6 * 68, 54, 64)
-            if role in self.table.barred:
+            if role in self.table.barred or role in picked:
                 panel.gap(*card, icon, *role.split("_"))
-                panel.stamp(card[0] + 27, card[1] + 20, "barred")
+                panel.stamp(card[0] + 27, card[1] + 20, "picked" if role in picked else "barred")
             elif any(role in played for played in self.table.played):
                 panel.gap(*card, icon, *role.split("_"))
             else:

@@ -22,8 +22,15 @@ class Picture(Generic[T]):
     #: Up to three icons that stand for the game in a menu.
     cover: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, table: T, cards: Mapping[str, Any], teams: Sequence[int], viewer: int | None) -> None:
-        self.table, self.cards, self.teams = table, cards, teams
+    def __init__(
+        self,
+        table: T,
+        cards: Mapping[str, Any],
+        teams: Sequence[int],
+        viewer: int | None,
+        winners: Sequence[int] = (),
+    ) -> None:
+        self.table, self.cards, self.teams, self.winners = table, cards, teams, winners
         #: Whose view it is, or `None` if all is shown.
         self.viewer = viewer
 

@@ -42,8 +42,9 @@ function analysisTable(rows, marked, mark) {
 function onKeys(actions) {
   addEventListener("keydown", (event) => {
     const isTaken = event.target.closest("form, select, dialog");
-    if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, key)) return;
     event.preventDefault();
-    actions[event.key](event);
+    actions[key](event);
   });
 }

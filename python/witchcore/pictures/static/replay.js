@@ -5,6 +5,7 @@ const LOG_ENTRIES = 100;
 const data = JSON.parse(byId("data").textContent);
 const last = data.frames.length - 1;
 const hasAnalysis = data.frames.some((frame) => frame.rows);
+const hasValues = data.frames.some((frame) => frame.rows?.some((row) => row.value !== null));
 
 // The position that is shown, and through whose eyes, as an index into `data.viewers`.
 let at = 0;
@@ -25,6 +26,11 @@ function showLog() {
   fillLog(data.news[eyes].slice(first, at + 1).map(entry));
 }
 
+// The bot's choice and then the played move, which a long list would push out of sight.
+function playedNearTop({ rows: [best, ...others], move }) {
+  return [best, ...others.sort((a, b) => (b.move === move) - (a.move === move))];
+}
+
 function go(wanted) {
   at = Math.max(0, Math.min(last, wanted));
   const frame = data.frames[at];
@@ -36,7 +42,7 @@ function go(wanted) {
     at === last ? data.result : isSeen ? `Next, seat ${frame.mover}: ${spoken(frame.move)}` : `Seat ${frame.mover} is to move.`;
   byId("values").replaceChildren(
     isSeen && frame.rows
-      ? analysisTable(frame.rows, frame.move, "played")
+      ? analysisTable(playedNearTop(frame), frame.move, "played")
       : make("p", { className: "faint" }, "The bot's opinion appears at each decision of the seat that is shown."),
   );
   showLog();
@@ -60,7 +66,7 @@ function showAnalysis() {
 function look(index) {
   eyes = index;
   byId("eyes").value = index;
-  if (hasAnalysis) showAnalysis();
+  if (hasValues) showAnalysis();
   go(at);
 }
 
@@ -83,6 +89,7 @@ const seatOption = (viewer, value) => make("option", { value }, viewer === null 
 byId("eyes").append(...data.viewers.map(seatOption));
 byId("eyes").onchange = ({ target }) => look(Number(target.value));
 Object.assign(byId("slider"), { max: last, oninput: ({ target }) => go(Number(target.value)) });
-for (const part of document.querySelectorAll(".analysed")) part.hidden = !hasAnalysis;
+byId("analysis").hidden = !hasAnalysis;
+for (const part of document.querySelectorAll(".valued")) part.hidden = !hasValues;
 narrow.onchange = () => go(at);
 look(0);
