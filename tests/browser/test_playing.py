@@ -6,6 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import witchcore as wc
+from support import players_near
+from witchcore._kit.drawing.picture import Picture
+from witchcore.catalog import GAMES
 
 PHONE = {"width": 375, "height": 667}
 
@@ -34,7 +37,7 @@ def fits_its_width(page):
 
 @pytest.mark.parametrize("name", wc.games())
 def test_a_game_is_played_to_its_end_by_clicking(page, address, name):
-    deal(page, address, name)
+    deal(page, address, name, players_near(name, 3))
     rng, clicked, cards = random.Random(1), [], 0
     while moves := page.eval_on_selector_all("#moves button", "all => all.map(each => each.dataset.move)"):
         clicked.append(rng.choice(moves))
@@ -42,7 +45,7 @@ def test_a_game_is_played_to_its_end_by_clicking(page, address, name):
         cards += bool(page.locator(f'#table [data-move="{clicked[-1]}"]').count())
         page.locator(f'[data-move="{clicked[-1]}"]').first.click()
         wait_for_version(page, len(clicked))
-    assert cards
+    assert cards or GAMES[name].picture is Picture
     expect(page.locator("#question")).to_contain_text("The game is over")
     with page.expect_download() as download:
         page.click("#record")

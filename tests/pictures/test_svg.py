@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import witchcore as wc
-from support import finish
+from support import HOOKS, finish
 from support.positions import after, some_views, spread, until, whole_game
-from witchcore import pictures
+from witchcore import pictures, specs
 from witchcore._kit.drawing.panel import Panel
 from witchcore._kit.drawing.picture import Picture
 from witchcore.pictures import layout, scene
@@ -41,7 +41,7 @@ def test_games_that_look_the_same_to_a_seat_give_it_the_same_picture(game):
         twin = view.sample(1, chance="manual")
         assert pictures.svg(twin.view(view.seat)) == pictures.svg(view)
         differed |= pictures.svg(twin) != pictures.svg(state)
-    assert differed == (game.name != "schoko_hexe")
+    assert differed == bool(HOOKS[game.name].secret_steps)
 
 
 def test_only_legal_moves_are_outlined(game):
@@ -115,7 +115,7 @@ def test_the_end_names_the_winners():
 
 def test_stand_in_and_custom_cards_are_marked(game):
     text = " ".join(words(pictures.svg(game.new_state(1))))
-    assert ("stand-in" in text) == (game.name in ("tricks_and_wits", "brew_and_fool"))
+    assert ("stand-in" in text) == ("stand-in" in specs.resolve(game.name).sources.values())
     assert "custom cards" not in text
     assert "custom cards" in pictures.svg(wc.SchokoHexe(cards={"deck": {"witch": 1}}).new_state(1))
 

@@ -10,6 +10,7 @@ import pytest
 from starlette.testclient import TestClient
 
 import witchcore as wc
+from support import players_near
 from witchcore.web.app import MAX_BODY_BYTES, application
 from witchcore.web.lobby import MAX_OPEN_GAMES, Lobby
 from witchcore.web.opponents import Opponent
@@ -59,7 +60,7 @@ def position(shown):
 
 @pytest.mark.parametrize("name", wc.games())
 def test_a_game_is_played_to_its_end_and_gives_its_record(client, name):
-    table = Table(client, name, seat=1)
+    table = Table(client, name, players_near(name, 3), seat=1)
     for file in ("record", "replay"):
         assert client.get(f"{table.path}/{file}").status_code == 409
     assert table.look()["seed"] is None
@@ -96,7 +97,7 @@ def test_a_stale_doubled_or_illegal_move_changes_nothing(client):
 
 @pytest.mark.parametrize("name", wc.games())
 def test_undo_goes_back_to_each_choice_and_the_same_move_brings_the_same_cards(client, name):
-    table = Table(client, name, seat=1)
+    table = Table(client, name, players_near(name, 3), seat=1)
     seen = [position(table.look())]
     while len(seen) < 8 and not seen[-1]["is_over"]:
         seen.append(position(table.post("move", move=seen[-1]["moves"][0]["name"]).json()))
