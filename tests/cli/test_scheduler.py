@@ -50,7 +50,6 @@ def test_a_scheduler_that_does_not_answer(run, listening):
         assert f"'{address}' did not answer" in run(f"simulate schoko_hexe --scheduler {address}").refusal
 
 
-@pytest.mark.usefixtures("_impatient")
 def test_a_scheduler_without_workers(run):
     with local_cluster(0) as dask:
         assert "has no workers" in run(f"simulate schoko_hexe --scheduler {dask.scheduler_address}").refusal
@@ -62,9 +61,11 @@ def test_what_is_no_address(run, address):
 
 
 CLUSTER = """
-import sys, time, distributed
+import os, sys, time, distributed
 how = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
 dask = distributed.LocalCluster(n_workers=1, **how)
+if sys.argv[1:]:
+    dask.scheduler.handlers[sys.argv[1]] = lambda **_: os._exit(0)
 print(dask.scheduler_address, flush=True)
 while not dask.scheduler.tasks:
     time.sleep(0.01)
@@ -76,8 +77,8 @@ input()
 
 
 @pytest.fixture
-def at_work():
-    """A cluster, which drops its worker when it reads a line, and a command that has sent it work."""
+def start_work():
+    """Start a cluster, which drops its worker when it reads a line, and a command that sends it work."""
     with contextlib.ExitStack() as stack:
 
         def start(*words, **pipes):
@@ -85,17 +86,35 @@ def at_work():
             stack.callback(process.kill)
             return process
 
-        dask = start("-c", CLUSTER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        words = f"-m witchcore simulate schoko_hexe --games 1e15 --scheduler {dask.stdout.readline()}"
-        command = start(*words.split(), stderr=subprocess.PIPE)
-        assert dask.stdout.readline() == "at work\n"
-        yield dask, command
+        def start_both(games, *fatal_request):
+            dask = start("-c", CLUSTER, *fatal_request, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            words = f"-m witchcore simulate schoko_hexe --games {games} --scheduler {dask.stdout.readline()}"
+            return dask, start(*words.split(), stderr=subprocess.PIPE)
+
+        yield start_both
+
+
+@pytest.fixture
+def at_work(start_work):
+    dask, command = start_work("1e15")
+    assert dask.stdout.readline() == "at work\n"
+    return dask, command
+
+
+LOST = "witchcore: the connection to the Dask scheduler was lost\n"
 
 
 def test_a_lost_scheduler_is_one_line(at_work):
     dask, command = at_work
     dask.kill()
-    assert command.stderr.read() == "witchcore: the connection to the Dask scheduler was lost\n"
+    assert command.stderr.read() == LOST
+    assert command.wait() == 2
+
+
+@pytest.mark.parametrize("games", ["1", "1e15"])
+def test_so_is_one_that_is_lost_while_it_hands_over_a_result(start_work, games):
+    _, command = start_work(games, "gather")
+    assert command.stderr.read() == LOST
     assert command.wait() == 2
 
 

@@ -12,6 +12,7 @@ from witchcore._extras import needs_extra
 from witchcore.cli.errors import UsageError
 
 _PATIENCE_SECONDS = 4
+_LOGGERS = ("distributed", "tornado", "asyncio", "concurrent")
 
 
 @contextlib.contextmanager
@@ -25,9 +26,7 @@ def executor(address: str | None) -> Iterator[Any]:
             import distributed
     except ImportError as error:
         raise UsageError(str(error)) from None
-    # Dask logs tracebacks for failures that it also raises. Its client's logger has a level of its own.
-    for logger in ("distributed", "distributed.client", "tornado"):
-        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    _silence_logs()
     scheduler = f"the Dask scheduler at {shown(address)}"
     with _connect(distributed, address, scheduler) as client:
         _check_workers(client, scheduler)
@@ -35,6 +34,13 @@ def executor(address: str | None) -> Iterator[Any]:
             yield client
         except (CancelledError, distributed.CancelledError, distributed.KilledWorker) as error:
             raise UsageError(f"{scheduler} dropped the work: {type(error).__name__} {error}") from None
+
+
+def _silence_logs() -> None:
+    """Dask logs tracebacks for failures that we report in a line, and gives some loggers their own levels."""
+    for name in (*_LOGGERS, *logging.root.manager.loggerDict):
+        if name.partition(".")[0] in _LOGGERS:
+            logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def _connect(distributed: Any, address: str, scheduler: str) -> Any:

@@ -107,6 +107,7 @@ class _Workers:
     executor: futures.Executor
     count: int
     client: Any = None
+    connection: object = None
 
     @classmethod
     def of(cls, executor: Any) -> "_Workers":
@@ -117,7 +118,7 @@ class _Workers:
         client_type: type[Any] | None = getattr(sys.modules.get("distributed"), "Client", None)
         if client_type and isinstance(executor, client_type):
             count = max(cores, sum(executor.nthreads().values()))
-            return cls(executor.get_executor(pure=False), count, executor)
+            return cls(executor.get_executor(pure=False), count, executor, executor.scheduler_comm)
         raise TypeError(
             f"executor must be a concurrent.futures.Executor or a Dask Client, not {_checks.shown(executor)}"
         )
@@ -129,8 +130,10 @@ class _Workers:
         return False
 
     def are_cut_off(self) -> bool:
-        """Tell whether a Dask client has lost its scheduler."""
-        return self.client is not None and self.client.status != "running"
+        """Tell whether a Dask client has lost its scheduler. Reconnecting brings no work back."""
+        return self.client is not None and (
+            self.client.status != "running" or self.client.scheduler_comm is not self.connection
+        )
 
 
 def _timed(job: Job[_Result], seating: Seating[Any], piece: range, threads: int) -> tuple[_Result, float]:
@@ -250,6 +253,9 @@ class _Queue(Generic[_Result]):
     def _next_finished(self) -> set[futures.Future[tuple[_Result, float]]]:
         has_warned = False
         while not (done := futures.wait(self._unfinished, _QUIET_SECONDS, futures.FIRST_COMPLETED).done):
+            # Dask never finishes a future whose result it was fetching when the scheduler went.
+            if self._workers.are_cut_off():
+                raise futures.CancelledError
             if not has_warned and (has_warned := self._workers.are_gone()):
                 warnings.warn("the cluster has no workers; waiting for one", RuntimeWarning, stacklevel=7)
         return done
