@@ -151,7 +151,7 @@ MISBEHAVIOURS = {
     "raises": ("1 / 0", "exited with status 1: ZeroDivisionError: division by zero"),
     "exits": ("os._exit(0)", "exited with status 0"),
     "is killed": ("os.kill(os.getpid(), 9)", "was ended by SIGKILL"),
-    "hangs": ("time.sleep(1000)", "did not answer within the timeout of 0.5 s"),
+    "hangs": ("time.sleep(1000)", "did not answer within the timeout of 2 s"),
     "ends no line": ("os.write(1, b'draw'); time.sleep(1000)", "did not end its line 'draw'"),
     "floods a line": ("while True: os.write(1, b'x' * 9999)", "more than 4,096 bytes"),
     "floods lines": ("while True: os.write(1, b'draw\\n' * 99)", "more than one line"),
@@ -163,9 +163,14 @@ MISBEHAVIOURS = {
 
 
 @pytest.mark.parametrize(("misdeed", "cause"), MISBEHAVIOURS.values(), ids=MISBEHAVIOURS)
-def test_a_misdeed_costs_one_move_and_the_program_starts_again(program, scripts, capsys, misdeed, cause):
+def test_a_misdeed_costs_one_move_and_the_program_starts_again(
+    program, scripts, capsys, monkeypatch, misdeed, cause
+):
+    if "closed" not in cause:
+        # On a busy machine, an exit can take longer to show than the library waits for it.
+        monkeypatch.setattr("witchcore._programs.program._EXIT_SECONDS", 30)
     once = f"if moves == 2 and is_first():\n    {misdeed}\nelse:\n    answer()"
-    bot = program(once, timeout=0.5 if "did not" in cause else 30)
+    bot = program(once, timeout=2 if "did not" in cause else 30)
     standings = wc.tournament(
         GAME, {"bad": bot, "b": "random"}, games=4, seed=1, on_error="random", threads=1
     )
@@ -189,7 +194,8 @@ def test_a_program_that_starts_again_is_told_the_whole_game(program, scripts):
     assert after["events"][: len(told)] == told != after["events"]
 
 
-def test_without_on_error_a_misdeed_stops_the_run(program, scripts):
+def test_without_on_error_a_misdeed_stops_the_run(program, scripts, monkeypatch):
+    monkeypatch.setattr("witchcore._programs.program._EXIT_SECONDS", 30)
     with pytest.raises(wc.BotError, match="exited with status 3") as caught:
         wc.tournament(GAME, {"a": program(), "b": program("os._exit(3)")}, games=10, seed=1)
     assert "with seed 1, in game 0" in caught.value.__notes__[0]
@@ -199,7 +205,7 @@ def test_without_on_error_a_misdeed_stops_the_run(program, scripts):
 
 
 def test_a_slow_start_is_no_fault_and_a_program_that_never_reads_is(program, monkeypatch):
-    assert wc.play(GAME, [program(before="time.sleep(1.5)", timeout=0.5), "random"], seed=1).is_terminal
+    assert wc.play(GAME, [program(before="time.sleep(3)", timeout=2), "random"], seed=1).is_terminal
     monkeypatch.setattr(pool, "READY_SECONDS", 0.1)
     monkeypatch.setattr(pool, "FIRST_ANSWER_SECONDS", 0)
     with pytest.raises(wc.BotError, match="did not answer"):

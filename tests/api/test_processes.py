@@ -8,8 +8,8 @@ INTERRUPTING = """
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def interrupt(work):
-        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
+            threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
             work()
         except KeyboardInterrupt:
             return

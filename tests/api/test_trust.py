@@ -115,10 +115,10 @@ def test_a_bot_that_exits_is_heard(run):
 
 
 @contextlib.contextmanager
-def on_a_timer(handler, seconds):
+def on_a_timer(handler, seconds, *, repeats=False):
     # The timer of CPU time, since the tests' own time limit uses the other.
     before = signal.signal(signal.SIGPROF, lambda *_: handler())
-    signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+    signal.setitimer(signal.ITIMER_PROF, seconds, seconds if repeats else 0)
     try:
         yield
     finally:
@@ -139,7 +139,7 @@ def test_a_signal_handler_that_uses_a_busy_batch_gets_an_error():
 def test_a_signal_handler_can_read_a_table_that_is_being_built():
     state, seen, views = GAME.new_state(1), [], [GAME.new_state(1).view()]
     deadline = time.monotonic() + 60
-    with on_a_timer(lambda: seen.append(str(views[0].table)), 0.002):
+    with on_a_timer(lambda: seen.append(str(views[0].table)), 0.002, repeats=True):
         while len(seen) < 30 and time.monotonic() < deadline:
             views[0] = wc.WitchsBrew().new_state(1).view()
             str(views[0].table)

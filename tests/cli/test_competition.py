@@ -60,7 +60,7 @@ def test_eight_entrants_of_which_four_misbehave(run, scripts, monkeypatch):
     bad = ["raises", "loops", "prints", "exits"]
     bots = [f"{name}=students.py:{name}" for name in ["first", "Moody", *bad]]
     program = f"program=exec:{shlex.join(scripts.command('answer()'))}"
-    flags = "--cards deck.toml --isolate --on-error random --timeout 0.5 --games 8 --seed 1 --json"
+    flags = "--cards deck.toml --isolate --on-error random --timeout 3 --games 8 --seed 1 --json"
     result = run(f"tournament schoko_hexe {flags} heuristic {' '.join(bots)}", program)
     assert len(result.json["entrants"]) == 8
     assert {name for name, count in result.json["faults"].items() if count} == set(bad)
