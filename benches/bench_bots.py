@@ -12,7 +12,14 @@ import pytest
 
 import witchcore as wc
 
-GAMES = wc.games()
+# Schoko-Hexe has only one field with an entry for each seat.
+TWO_FIELDS = {
+    "schoko_hexe": lambda table, seat: (table.safe[seat], table.held),
+    "witchs_brew": lambda table, seat: (table.goods[seat], table.hands[seat]),
+    "tricks_and_wits": lambda table, seat: (table.stashes[seat], table.hands[seat]),
+    "brew_and_fool": lambda table, seat: (table.cauldrons[seat], table.hands[seat]),
+}
+GAMES = list(TWO_FIELDS)
 TABLE = "Your own bots"
 COMPARISONS = [
     *[
@@ -32,14 +39,6 @@ COMPARISONS = [
     *[(f"{name} clone()", f"{name} playouts(1), finished") for name in GAMES],
 ]
 each_game = pytest.mark.parametrize("name", GAMES)
-
-# Schoko-Hexe has only one field with an entry for each seat.
-TWO_FIELDS = {
-    "schoko_hexe": lambda table, seat: (table.safe[seat], table.held),
-    "witchs_brew": lambda table, seat: (table.goods[seat], table.hands[seat]),
-    "tricks_and_wits": lambda table, seat: (table.stashes[seat], table.hands[seat]),
-    "brew_and_fool": lambda table, seat: (table.cauldrons[seat], table.hands[seat]),
-}
 
 
 def playing(measure, label, game, bots, decisions, threads=1):

@@ -3,9 +3,10 @@
 import pytest
 
 import witchcore as wc
+from witchcore import networks
 
 TABLE = "Networks"
-GAMES = wc.games()
+GAMES = [name for name in wc.games() if networks.shipped(wc.load(name))]
 COMPARISONS = [(f"{name} network playouts", f"{name} heuristic playouts") for name in GAMES]
 DECISIONS = 100_000
 

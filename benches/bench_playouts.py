@@ -9,7 +9,13 @@ from peers import random_games, rollouts
 
 import witchcore as wc
 
-GAMES = wc.games()
+ENOUGH = {
+    "schoko_hexe": 2_000_000,
+    "witchs_brew": 40_000,
+    "tricks_and_wits": 100_000,
+    "brew_and_fool": 300_000,
+}
+GAMES = list(ENOUGH)
 TABLE = "Whole games"
 COMPARISONS = [
     *[(f"{name} playouts", "Colver rollouts") for name in GAMES],
@@ -19,12 +25,6 @@ COMPARISONS = [
     ("schoko_hexe simulate", "schoko_hexe playouts"),
 ]
 
-ENOUGH = {
-    "schoko_hexe": 2_000_000,
-    "witchs_brew": 40_000,
-    "tricks_and_wits": 100_000,
-    "brew_and_fool": 300_000,
-}
 HEURISTIC_DECISIONS = 2_000_000
 
 

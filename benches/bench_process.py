@@ -7,11 +7,11 @@ import pytest
 
 import witchcore as wc
 
-GAMES = wc.games()
-TABLE = "From Python"
-COMPARISONS = [(f"{name} Process", f"{name} bare pipe") for name in GAMES]
 # Enough that starting the program, which both sides pay for, is a small part.
 ENOUGH = {"schoko_hexe": 600, "witchs_brew": 60, "tricks_and_wits": 500, "brew_and_fool": 300}
+GAMES = list(ENOUGH)
+TABLE = "From Python"
+COMPARISONS = [(f"{name} Process", f"{name} bare pipe") for name in GAMES]
 PROGRAM = """
 import json, sys
 for line in sys.stdin:

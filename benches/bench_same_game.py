@@ -10,7 +10,8 @@ from peers import random_games
 import witchcore as wc
 from witchcore._games.schoko_hexe import tight_loop
 
-GAMES = wc.games()
+REFERENCE_GAMES = {"schoko_hexe": 500, "witchs_brew": 25, "tricks_and_wits": 80, "brew_and_fool": 80}
+GAMES = list(REFERENCE_GAMES)
 TABLE = "The same game"
 COMPARISONS = [
     ("Pig example playouts", "OpenSpiel pig rollouts"),
@@ -18,7 +19,6 @@ COMPARISONS = [
     *[(f"{name} playouts", f"{name} reference") for name in GAMES],
 ]
 
-REFERENCE_GAMES = {"schoko_hexe": 500, "witchs_brew": 25, "tricks_and_wits": 80, "brew_and_fool": 80}
 # `make bench` builds it.
 RANDOM_PIG = Path(__file__).parents[1] / "target" / "release" / "examples" / "random_pig"
 

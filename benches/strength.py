@@ -8,15 +8,17 @@ import time
 import numpy as np
 
 import witchcore as wc
+from witchcore import networks
 
 # The bots were tuned on seeds below 100.
 SEED = 20_261_225
 HIDDEN_CARDS = ("witchs_brew", "tricks_and_wits", "brew_and_fool")
+GAMES = ("schoko_hexe", *HIDDEN_CARDS)
 #: For a challenger and an incumbent, how many games they play of each game.
 MATCHES = {
-    ("heuristic", "random"): dict.fromkeys(wc.games(), 20_000),
+    ("heuristic", "random"): dict.fromkeys(GAMES, 20_000),
     ("mcts", "heuristic"): dict(zip(HIDDEN_CARDS, (100, 200, 600), strict=True)),
-    ("network", "heuristic"): dict.fromkeys(wc.games(), 20_000),
+    ("network", "heuristic"): dict.fromkeys(GAMES, 20_000),
     ("network", "mcts"): dict(zip(HIDDEN_CARDS, (100, 600, 600), strict=True)),
     ("expert", "network"): dict(zip(HIDDEN_CARDS, (200, 300, 1200), strict=True)),
     ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (60, 300, 400), strict=True)),
@@ -57,7 +59,7 @@ def other_player_counts(args):
                 game = wc.load(name, players=players)
             except wc.OptionError:
                 continue
-            if game != wc.load(name):
+            if game != wc.load(name) and networks.shipped(game):
                 games = scaled(6000, args)
                 result = one_against_the_rest(game, "network", "heuristic", games, args.seed)
                 row(name, str(players), f"{games:,}", result)
@@ -156,7 +158,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--games", nargs="+", choices=wc.games(), default=wc.games())
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES)
     parser.add_argument("--bots", nargs="+", choices=bots, default=bots, help="the challengers")
     parser.add_argument("--scale", type=float, default=1, help="multiplies all numbers of games and steps")
     parser.add_argument("--response-steps", type=int, default=30_000_000)

@@ -85,7 +85,8 @@ def _joined(phrases: Iterable[str]) -> str:
     for phrase, run in itertools.groupby(phrases):
         verb, _, rest = phrase.partition(" ")
         if not verb:
-            text += phrase
+            # A replay may have told the first half of this phrase a step earlier.
+            text += phrase if text else f"...{phrase}"
         elif verb == last_verb and verb != "seat":
             text += f", {rest}"
         else:

@@ -39,6 +39,8 @@ def test_an_analysis_covers_the_legal_moves_and_names_the_bots_choice(name, bot)
         else:
             assert analysis.best == view.game.actions[bot(view)]
             assert -1 <= analysis[analysis.best].value <= 1
+        if isinstance(bot, Expert):
+            assert all(-1 <= row.value <= 1 for row in analysis.values())
 
 
 @pytest.mark.parametrize("bot", [Perfect(), Expert()], ids=repr)

@@ -143,6 +143,14 @@ def test_their_randomness_is_fair_and_depends_on_the_game_alone(bot):
     assert rows(GAME.playouts(5, seed=1, bots=Forwarding())) == rows(whole)[:5]
 
 
+def test_weights_whose_sum_would_overflow_are_followed_too():
+    small, huge = (
+        wc.SchokoHexe().playouts(50, seed=1, bots=wc.bots.Batched(lambda _, masks, size=size: masks * size))
+        for size in (1.0, 1e308)
+    )
+    assert small.decisions.tolist() == huge.decisions.tolist()
+
+
 def test_weights_are_followed_among_the_legal_moves_only():
     game = wc.WitchsBrew()
     weights = np.full(len(game.actions), 100, np.float32)

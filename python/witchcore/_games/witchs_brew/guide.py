@@ -171,19 +171,19 @@ class WitchsBrewGuide(Guide):
             for word, sign in (("paid", -1), ("got", 1)):
                 if moved := {kind: sign * count for kind, count in change.items() if sign * count > 0}:
                     yield seat, f"{word} {counted(moved)}"
-        yield from _passes(before, after)
+        yield from _passes(before, after, None if step.for_onlooker else step.before.seat)
         if after.ravens > before.ravens:
             yield None, f"that won raven number {after.ravens}"
         if after.spell and after.set_number > before.set_number and kind_of(step.after) != "spell" != verb:
             yield None, f"set {after.set_number} began, with the spell {after.spell}"
 
 
-def _passes(before: WitchsBrewTable, after: WitchsBrewTable) -> Iterator[Remark]:
+def _passes(before: WitchsBrewTable, after: WitchsBrewTable, viewer: int | None) -> Iterator[Remark]:
     """Tell who has just passed. A seat with no cards left has nothing to give away."""
     seats = range(len(after.passed))
     for role in ROLES:
         passers = [
-            f"seat {seat}"
+            "you" if seat == viewer else f"seat {seat}"
             for seat in (*seats[before.leader :], *seats[: before.leader])
             if after.hand_sizes[seat] and role in after.passed[seat] and role not in before.passed[seat]
         ]

@@ -22,7 +22,8 @@ use crate::util::error::Result;
 use crate::util::rng::{Stream, Word};
 use crate::util::threads::Stop;
 
-pub const SIMULATIONS: u32 = 400;
+pub const SIMULATIONS: u32 = 800;
+const SIMULATIONS_IF_UNLIKELY: u32 = 64;
 /// A simulation has at least this many decisions, if the game lasts.
 const DEPTH: u32 = 12;
 /// A gain in value of this much is worth a factor of e in the prior.
@@ -42,19 +43,30 @@ pub fn choose<G: Game>(predictor: Predictor<G>, turn: Turn<G>, stream: Stream, s
     let likely: Vec<_> = legal.iter().zip(priors).filter(|&(_, prior)| prior > 0.0).collect();
     match likely[..] {
         [(only, _)] => Ok(only),
-        _ => Ok(analyze(predictor, turn, stream, stop)?.best()),
+        _ => Ok(weigh(predictor, turn, 0, stream, stop)?.best()),
     }
 }
 
+/// Also values the moves that the expert would never play, since a person wants to know what a blunder cost.
 pub fn analyze<G: Game>(
     predictor: Predictor<G>,
     turn: Turn<G>,
     stream: Stream,
     stop: Stop,
 ) -> Result<Analysis> {
+    weigh(predictor, turn, SIMULATIONS_IF_UNLIKELY, stream, stop)
+}
+
+fn weigh<G: Game>(
+    predictor: Predictor<G>,
+    turn: Turn<G>,
+    for_the_rest: u32,
+    stream: Stream,
+    stop: Stop,
+) -> Result<Analysis> {
     let rules = &predictor.engine.rules;
     let mut evaluator = Guided { predictor, searcher: turn.info_state.seat };
-    let edges = search(rules, turn, &mut evaluator, Root::Even, SIMULATIONS, stream, stop)?;
+    let edges = search(rules, turn, &mut evaluator, Root::Even { for_the_rest }, SIMULATIONS, stream, stop)?;
     let logit = |edge: &Edge| libm::logf(edge.prior) + edge.mean / TEMPERATURE;
     let mut weights: Vec<_> = edges.iter().map(logit).collect();
     softmax(&mut weights);

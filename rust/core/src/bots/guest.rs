@@ -45,7 +45,9 @@ impl Request {
                 weights[id]
             ));
         }
-        let legal = || self.pending.legal.iter().map(|id| (id, weights[usize::from(id)]));
+        // Huge weights are scaled down by a power of two, which is exact, so that their sum cannot overflow.
+        let scale = if weights.iter().any(|&weight| weight > f64::MAX / 256.0) { 1.0 / 256.0 } else { 1.0 };
+        let legal = || self.pending.legal.iter().map(|id| (id, scale * weights[usize::from(id)]));
         let total: f64 = legal().map(|(_, weight)| weight).sum();
         let fraction =
             (decision_rng(self.seed, self.pending.rng_counter) >> 11) as f64 / (1_u64 << 53) as f64;

@@ -54,8 +54,8 @@ pub enum Root {
     /// As at any other node.
     Puct,
     /// Equally among those with a prior above 0. With few simulations, this tells close moves apart
-    /// better, because all are compared in the very same worlds.
-    Even,
+    /// better, because all are compared in the very same worlds. Each other move then gets `for_the_rest`.
+    Even { for_the_rest: u32 },
 }
 
 #[derive(Default)]
@@ -161,19 +161,22 @@ pub fn search<G: Game>(
     evaluator.priors(info_state, pending, stream.word(), &mut tree.priors);
     let root = tree.expand(0, &pending.legal);
     let (sample, worlds) = (sampler(rules, info_state, common, pending), stream.next_u64());
-    let candidates: Vec<_> = root.clone().filter(|&edge| tree.edges[edge].prior > 0.0).collect();
-    let iterations = match sharing {
-        Root::Puct => iterations,
-        Root::Even => iterations.next_multiple_of(candidates.len() as u32),
+    let (likely, rest): (Vec<_>, Vec<_>) = root.clone().partition(|&edge| tree.edges[edge].prior > 0.0);
+    let (iterations, extra) = match sharing {
+        Root::Puct => (iterations, 0),
+        Root::Even { for_the_rest } => {
+            (iterations.next_multiple_of(likely.len() as u32), for_the_rest * rest.len() as u32)
+        }
     };
     let mut last_drawn = None;
-    for iteration in 0..iterations {
+    for iteration in 0..iterations + extra {
         if iteration.is_multiple_of(16) {
             check(stop)?;
         }
         let edge = match sharing {
             Root::Puct => tree.select(root.clone()),
-            Root::Even => candidates[iteration as usize % candidates.len()],
+            Root::Even { .. } if iteration < iterations => likely[iteration as usize % likely.len()],
+            Root::Even { .. } => rest[(iteration - iterations) as usize % rest.len()],
         };
         // Every root move meets the same worlds in the same order, so luck cancels between them.
         let number = tree.edges[edge].visits;

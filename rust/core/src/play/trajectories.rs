@@ -2,7 +2,7 @@
 
 use super::Opening;
 use crate::bots::Bot;
-use crate::game::MAX_SEATS;
+use crate::game::{MAX_SEATS, Seating};
 use crate::run::Schedule;
 use crate::util::bits::{IdSet, has};
 use crate::util::error::{Error, Result};
@@ -87,7 +87,9 @@ impl Rerun<'_> {
         let bot = |seat: usize| self.bots.get(usize::from(lineup[seat])).filter(|_| seat < players);
         let seeds: [u64; MAX_SEATS] =
             std::array::from_fn(|seat| bot(seat).map_or(0, |bot| bot.seed(game_seed, seat as u8)));
-        let mut state = self.opening.begin(game_seed, None);
+        let everyone = Seating(self.schedule.players).all();
+        let needed = Bot::memories_needed(self.bots.iter().map(|bot| (0, bot)));
+        let mut state = self.opening.begin(game_seed, Some(everyone | needed));
         let steps = first..first + self.decisions[row] as usize;
         for step in steps.clone() {
             let seat = state.pending().seat().ok_or(Error::Diverged(row))?;
