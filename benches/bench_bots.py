@@ -173,7 +173,11 @@ def bench_trajectories(measure, name):
     run = game.playouts(
         int(500_000 / game.playouts(100, seed=1, bots="heuristic").decisions.mean()), seed=1, bots="heuristic"
     )
-    measure(f"{name} trajectories", lambda: run.trajectories(threads=1), run.decisions.sum())
+
+    def work():
+        return run.trajectories(threads=1)
+
+    measure(f"{name} trajectories", work, len(work()))
 
 
 @pytest.mark.parametrize("call", ["clone()", "playouts(1), finished"])

@@ -9,8 +9,8 @@ from statistics import median
 
 import pytest
 
-PASSES = 3
-ROUNDS = 3
+PASSES = 7
+ROUNDS = 2
 ORDER = [
     "Your own bots",
     "Whole games",

@@ -15,12 +15,12 @@ DOCS = Path(__file__).parent
 
 #: For each game, its number of seats and how many games each bot plays.
 SEAT_RUNS = {
-    "schoko_hexe": (2, {"random": "1e7", "heuristic": "1e6", "mcts:200": "4000", "perfect": "1e6"}),
-    "witchs_brew": (4, {"random": "200000", "heuristic": "20000", "mcts:50": "400"}),
-    "tricks_and_wits": (4, {"random": "1e6", "heuristic": "50000", "mcts:100": "1000"}),
-    "brew_and_fool": (4, {"random": "1e6", "heuristic": "50000", "mcts:100": "1000"}),
+    "schoko_hexe": (2, {"random": "1e7", "heuristic": "1e6", "network": "1e6", "expert": "1e6"}),
+    "witchs_brew": (4, {"random": "200000", "heuristic": "20000", "network": "20000"}),
+    "tricks_and_wits": (4, {"random": "1e6", "heuristic": "50000", "network": "50000"}),
+    "brew_and_fool": (4, {"random": "1e6", "heuristic": "50000", "network": "50000"}),
 }
-FAST_BOTS = ("random", "heuristic")
+FAST_BOTS = ("random", "heuristic", "network")
 
 
 class Section:
@@ -65,7 +65,7 @@ def seats(game: str) -> str:
     teams = ["Kids", "Witches"] if game == "tricks_and_wits" else []
     rows = []
     for bot, games in runs.items():
-        report = section.simulate(game, bot, games, plot=game if bot == "heuristic" else "")
+        report = section.simulate(game, bot, games, plot=game if bot == "network" else "")
         rates = wins(report, "team_win_rate" if teams else "win_rate")
         rows.append([f"`{bot}`", *rates, f"{report['mean_decisions']:.0f}"])
     sides = teams or [f"Seat {seat}" for seat in range(players)]
@@ -87,7 +87,8 @@ def trading() -> str:
     """Tabulate Schoko-Hexe with and without trading."""
     section, rows = Section(), []
     for players in (5, 6):
-        for bot in FAST_BOTS:
+        # No network is shipped for trading.
+        for bot in FAST_BOTS[:2]:
             for flag in ("", "--trading"):
                 first, *_, last, nobody = wins(
                     section.simulate("schoko_hexe", bot, "300000", f"--players {players} {flag}")

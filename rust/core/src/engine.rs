@@ -14,7 +14,7 @@ use crate::util::error::{Error, Result};
 use crate::util::threads::Progress;
 
 /// Writing within a window of fixed size lets the compiler drop every bounds check.
-const WINDOW: usize = 384;
+pub(crate) const WINDOW: usize = 384;
 
 pub struct Engine<G: Game> {
     pub rules: G,

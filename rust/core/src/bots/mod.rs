@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use self::analysis::Analysis;
 use self::evaluator::{Rollouts, heuristic};
+pub(crate) use self::function::Buffers;
 pub use self::function::Function;
 pub use self::guest::{Guest, Request};
 use self::network::{Network, Predictor};
@@ -144,10 +145,32 @@ impl Bot {
             }
             Policy::Perfect => engine.solution()?.best_action(turn.info_state.public),
             Policy::Function(function) => {
-                function::choose(&**function, engine, turn, decision_rng(seed, rng_counter))?
+                let rng = decision_rng(seed, rng_counter);
+                function::choose(&**function, engine, turn, rng, &mut Buffers::default())?
             }
             Policy::Guest(_) => return Err(Error::Option("a guest moves from outside the engine".into())),
         })
+    }
+
+    /// [`Bot::choose`] for a playout's loop, into which it is compiled. The way through `choose` would add a third
+    /// to the time of the quickest bots. `key` is [`Key::for_bot`] of the seed.
+    #[inline(always)]
+    pub(crate) fn choose_inline<G: Game>(
+        &self,
+        engine: &Engine<G>,
+        turn: Turn<G>,
+        (seed, key): (u64, Key),
+        buffers: &mut Buffers,
+        stop: Stop,
+    ) -> Result<u8> {
+        let &PendingStep { ref legal, rng_counter, .. } = turn.pending;
+        match &self.policy {
+            Policy::Heuristic => Ok(engine.rules.heuristic(turn.info_state, legal, key.word(rng_counter))),
+            Policy::Function(function) => {
+                function::choose(&**function, engine, turn, decision_rng(seed, rng_counter), buffers)
+            }
+            _ => self.choose(engine, turn, seed, stop),
+        }
     }
 
     /// What it thinks of each legal move. Unless it draws its moves, it chooses the best of these.

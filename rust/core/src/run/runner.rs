@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::{Numbers, Schedule};
-use crate::bots::{Bot, Policy, Turn};
+use crate::bots::{Bot, Buffers, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, LANE_BATCH, MAX_SEATS, Playout, RandomGame};
 use crate::step::{ChanceMode, Memories, Position, Snapshot, sampler};
@@ -91,6 +91,7 @@ impl<G: Game> Runner<G> {
         (schedule, row): (&Schedule, u64),
         (position, memories): (&mut Position<G>, &mut Memories<G>),
         mut answer: Option<u8>,
+        buffers: &mut Buffers,
         stop: Stop,
     ) -> Result<Playout> {
         let (rules, seed, lineup) =
@@ -107,16 +108,8 @@ impl<G: Game> Runner<G> {
             position.advance_on(cpu, rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
             let Some(seat) = position.pending.seat() else { return Ok(position.playout(self.earlier)) };
             let (bot, turn) = (lineup[usize::from(seat)], Turn::new(seat, position, memories));
-            let (bot_seed, key) = seeds[usize::from(seat)];
-            // The heuristic is so quick that the way through `choose` would add a third to its time.
-            answer = Some(match self.bots[bot].policy {
-                Policy::Heuristic => {
-                    rules.heuristic(turn.info_state, &turn.pending.legal, key.word(turn.pending.rng_counter))
-                }
-                _ => self.bots[bot]
-                    .choose(&self.engine, turn, bot_seed, stop)
-                    .map_err(|error| error.in_game(row as usize, seed, seat, bot))?,
-            });
+            let chosen = self.bots[bot].choose_inline(&self.engine, turn, seeds[usize::from(seat)], buffers, stop);
+            answer = Some(chosen.map_err(|error| error.in_game(row as usize, seed, seat, bot))?);
         })
     }
 
@@ -171,7 +164,7 @@ impl<G: Game> AnyRunner for Runner<G> {
     }
 
     fn play(&self, schedule: &Schedule, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()> {
-        let rules = &self.engine.rules;
+        let (rules, buffers) = (&self.engine.rules, &mut Buffers::default());
         match &self.start {
             Start::Position(start, _) if self.bots.is_empty() => {
                 self.play_at_random(start, (schedule, first), playouts);
@@ -184,6 +177,7 @@ impl<G: Game> AnyRunner for Runner<G> {
                         (schedule, row),
                         (&mut start.clone(), &mut memories),
                         None,
+                        buffers,
                         stop,
                     )?;
                 }
@@ -203,6 +197,7 @@ impl<G: Game> AnyRunner for Runner<G> {
                             (schedule, row),
                             (&mut position, &mut memories),
                             *answer,
+                            buffers,
                             stop,
                         )?;
                     }
