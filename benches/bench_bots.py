@@ -20,6 +20,7 @@ TWO_FIELDS = {
     "brew_and_fool": lambda table, seat: (table.cauldrons[seat], table.hands[seat]),
 }
 GAMES = list(TWO_FIELDS)
+PIECES = {"at once": 1, "in pieces": 20}
 TABLE = "Your own bots"
 COMPARISONS = [
     *[
@@ -35,7 +36,7 @@ COMPARISONS = [
     ],
     *[(f"{name} Compiled", f"{name} heuristic playouts") for name in GAMES],
     *[(f"{name} Compiled, 2 threads", f"{name} Compiled") for name in GAMES],
-    *[(f"{name} trajectories", f"{name} heuristic playouts") for name in GAMES],
+    *[(f"{name} trajectories, {size}", f"{name} heuristic playouts") for size in PIECES for name in GAMES],
     *[(f"{name} clone()", f"{name} playouts(1), finished") for name in GAMES],
 ]
 each_game = pytest.mark.parametrize("name", GAMES)
@@ -167,17 +168,18 @@ def bench_compiled(measure, name, threads):
     )
 
 
+@pytest.mark.parametrize("size", PIECES)
 @each_game
-def bench_trajectories(measure, name):
-    game = wc.load(name)
-    run = game.playouts(
-        int(500_000 / game.playouts(100, seed=1, bots="heuristic").decisions.mean()), seed=1, bots="heuristic"
-    )
+def bench_trajectories(measure, name, size):
+    """Half a million decisions take up to 220 MB at once, which the system has to supply anew in every call."""
+    game, pieces = wc.load(name), PIECES[size]
+    games = int(500_000 / pieces / game.playouts(100, seed=1, bots="heuristic").decisions.mean())
+    runs = [game.playouts(games, seed=1, start=piece * games, bots="heuristic") for piece in range(pieces)]
 
     def work():
-        return run.trajectories(threads=1)
+        return sum(len(run.trajectories(threads=1)) for run in runs)
 
-    measure(f"{name} trajectories", work, len(work()))
+    measure(f"{name} trajectories, {size}", work, work())
 
 
 @pytest.mark.parametrize("call", ["clone()", "playouts(1), finished"])

@@ -19,9 +19,9 @@ MATCHES = {
     ("heuristic", "random"): dict.fromkeys(GAMES, 20_000),
     ("mcts", "heuristic"): dict(zip(HIDDEN_CARDS, (100, 200, 600), strict=True)),
     ("network", "heuristic"): dict.fromkeys(GAMES, 20_000),
-    ("network", "mcts"): dict(zip(HIDDEN_CARDS, (100, 600, 600), strict=True)),
-    ("expert", "network"): dict(zip(HIDDEN_CARDS, (200, 300, 1200), strict=True)),
-    ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (60, 300, 400), strict=True)),
+    ("network", "mcts"): dict(zip(HIDDEN_CARDS, (120, 1200, 600), strict=True)),
+    ("expert", "network"): dict(zip(HIDDEN_CARDS, (400, 200, 4000), strict=True)),
+    ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (60, 150, 600), strict=True)),
 }
 RESPONSE_GAMES = 20_000
 

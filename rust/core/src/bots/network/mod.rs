@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use fearless_simd::{Level, Simd, dispatch};
 
 pub use self::predictor::{Predictor, softmax};
-use self::quantized::{ActivePair, QuantizedLayer, TILE, list_active, rectify};
+use self::quantized::{Inputs, QuantizedLayer, TILE};
 use crate::util::error::{Error, Result};
 
 /// These keep a sum within 32 bits, and a move within a millisecond or so.
@@ -22,18 +22,6 @@ const MAX_LAYERS: usize = 8;
 /// No unit may be able to exceed this, so that none is ever infinite.
 const MAX_UNIT: f32 = 1e30;
 const _: () = assert!(MAX_WIDTH.is_multiple_of(TILE));
-
-const ROOT_STEP: f32 = 1.0 / 256.0;
-/// The square root of each byte, in steps of [`ROOT_STEP`].
-static ROOTS: [u16; 256] = {
-    let mut roots = [0; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        roots[byte] = (byte << 18).isqrt().div_ceil(2) as u16;
-        byte += 1;
-    }
-    roots
-};
 
 /// What a network says of itself, such as the game that it was trained for.
 pub type Metadata = BTreeMap<String, String>;
@@ -70,16 +58,11 @@ pub struct Network {
 /// Kept from call to call, because clearing it would take a tenth of an evaluation.
 struct Scratch {
     units: [f32; MAX_WIDTH],
-    inputs: [u32; MAX_WIDTH],
-    active: [ActivePair; MAX_WIDTH / 2],
+    inputs: Inputs,
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
-        units: [0.0; _],
-        inputs: [0; _],
-        active: [ActivePair::default(); _],
-    }));
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch { units: [0.0; _], inputs: Inputs::NONE }));
 }
 
 impl Network {
@@ -125,14 +108,13 @@ impl Network {
     }
 
     #[inline(always)]
-    fn forward(&self, simd: impl Simd, observation: &[u8], Scratch { units, inputs, active }: &mut Scratch) {
-        let root = |index: usize| u32::from(ROOTS[usize::from(observation[index])]);
-        self.quantized[0].apply(simd, list_active(observation.len(), root, active), ROOT_STEP, units);
-        for depth in 1..self.quantized.len() {
-            let width = self.quantized[depth - 1].width();
-            let inputs = &mut inputs[..width];
-            let step = rectify(simd, &units[..width], inputs);
-            self.quantized[depth].apply(simd, list_active(width, |index| inputs[index], active), step, units);
+    fn forward(&self, simd: impl Simd, observation: &[u8], Scratch { units, inputs }: &mut Scratch) {
+        inputs.observe(simd, observation);
+        for (depth, layer) in self.quantized.iter().enumerate() {
+            layer.apply(simd, inputs, units);
+            if depth + 1 < self.quantized.len() {
+                inputs.rectify(simd, &units[..layer.width()]);
+            }
         }
     }
 }

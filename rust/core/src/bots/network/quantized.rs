@@ -10,28 +10,33 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, u32x16};
 
-use super::Layer;
+use super::{Layer, MAX_WIDTH};
 
 /// Inputs are whole numbers from 0 to this.
-pub const INPUT_MAX: u16 = 4095;
+const INPUT_MAX: u16 = 4095;
 /// The magnitudes of one output's weights sum to this at most, before rounding, so no sum can overflow.
 const WEIGHT_BUDGET: f32 = 500_000.0;
 /// How many outputs are summed at once: four vectors, which stay in registers.
 pub const TILE: usize = LANES * VECTORS;
 const VECTORS: usize = 4;
 const LANES: usize = 16;
+const MAX_PAIRS: usize = MAX_WIDTH / 2;
+/// The square roots of an observation's bytes are kept in steps of this size.
+const ROOT_STEP: f32 = 1.0 / 256.0;
 
 /// For each output of a tile, the weights of two neighboring inputs, which one instruction multiplies and adds.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Block([[i16; 2 * LANES]; VECTORS]);
 
-/// Two neighboring inputs that are not both 0. Most are, in observations and after a ReLU alike.
-#[derive(Clone, Copy, Default)]
-pub struct ActivePair {
-    index: u32,
-    /// The first in the low half, as every little-endian vector has it.
-    inputs: u32,
+/// A layer's inputs, two neighbors to a word. The first is in the low half, as every little-endian vector has it.
+pub struct Inputs {
+    pairs: [u32; MAX_PAIRS],
+    /// The indexes of the pairs that are not 0. Many are, in observations and after a ReLU alike.
+    active: [u16; MAX_PAIRS],
+    listed: usize,
+    /// What 1 stands for.
+    step: f32,
 }
 
 pub struct QuantizedLayer {
@@ -69,24 +74,24 @@ impl QuantizedLayer {
         self.bias.len()
     }
 
-    /// Fills `outputs`, from inputs in which 1 stands for `input_step`.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, active: &[ActivePair], input_step: f32, outputs: &mut [f32]) {
+    pub fn apply<S: Simd>(&self, simd: S, inputs: &Inputs, outputs: &mut [f32]) {
         for tile in 0..self.width() / TILE {
             let blocks = &self.blocks[tile * self.pairs..][..self.pairs];
             let mut sums = [i32x16::splat(simd, 0); VECTORS];
-            for pair in active {
-                let inputs: i16x32<S> = u32x16::splat(simd, pair.inputs).bitcast();
-                let Block(weights) = &blocks[pair.index as usize];
+            for &index in &inputs.active[..inputs.listed] {
+                let pair: i16x32<S> =
+                    u32x16::splat(simd, inputs.pairs[usize::from(index) % MAX_PAIRS]).bitcast();
+                let Block(weights) = &blocks[usize::from(index)];
                 for vector in 0..VECTORS {
                     let weights = i16x32::simd_from(simd, weights[vector]);
-                    sums[vector] += simd.pairwise_dot_product_i16x32(weights, inputs);
+                    sums[vector] += simd.pairwise_dot_product_i16x32(weights, pair);
                 }
             }
             for vector in 0..VECTORS {
                 let first = tile * TILE + vector * LANES;
                 let (steps, bias) = (vector_at(simd, &self.steps, first), vector_at(simd, &self.bias, first));
-                let scaled = simd.cvt_f32_i32x16(sums[vector]) * (steps * input_step) + bias;
+                let scaled = simd.cvt_f32_i32x16(sums[vector]) * (steps * inputs.step) + bias;
                 scaled.store_slice(&mut outputs[first..first + LANES]);
             }
         }
@@ -98,39 +103,64 @@ fn vector_at<S: Simd>(simd: S, numbers: &[f32], first: usize) -> f32x16<S> {
     f32x16::from_slice(simd, &numbers[first..first + LANES])
 }
 
-/// Applies the ReLU to `units`, and writes them as whole numbers. Gives what 1 then stands for.
-#[inline(always)]
-pub fn rectify<S: Simd>(simd: S, units: &[f32], inputs: &mut [u32]) -> f32 {
-    /// Adding 2^23 leaves a float no bits for a fraction, so its low bits are the rounded number.
-    const ROUNDER: f32 = (1 << 23) as f32;
-    const LEAST_PEAK: f32 = 1e-12;
-    let mut peaks = f32x16::splat(simd, LEAST_PEAK);
-    for vector in 0..units.len() / LANES {
-        peaks = peaks.max(vector_at(simd, units, vector * LANES));
-    }
-    let peak = peaks.reduce_max();
-    let scale = f32::from(INPUT_MAX) / peak;
-    for vector in 0..units.len() / LANES {
-        let rounded: u32x16<S> =
-            (vector_at(simd, units, vector * LANES).max(0.0) * scale + ROUNDER).bitcast();
-        (rounded & u32::from(u16::MAX)).store_slice(&mut inputs[vector * LANES..][..LANES]);
-    }
-    peak / f32::from(INPUT_MAX)
-}
+impl Inputs {
+    pub const NONE: Self = Self { pairs: [0; _], active: [0; _], listed: 0, step: 0.0 };
 
-/// Lists the pairs among `count` inputs that are not both 0.
-#[inline(always)]
-pub fn list_active(count: usize, input: impl Fn(usize) -> u32, room: &mut [ActivePair]) -> &[ActivePair] {
-    let mut listed = 0;
-    // Writing every pair and keeping some avoids a branch that the processor would mispredict.
-    for index in 0..count / 2 {
-        let inputs = input(2 * index) | input(2 * index + 1) << 16;
-        room[listed] = ActivePair { index: index as u32, inputs };
-        listed += usize::from(inputs != 0);
+    /// Takes the square root of each byte.
+    #[inline(always)]
+    pub fn observe<S: Simd>(&mut self, simd: S, observation: &[u8]) {
+        let (whole, rest) = observation.as_chunks::<{ 2 * LANES }>();
+        let mut last = [0; 2 * LANES];
+        last[..rest.len()].copy_from_slice(rest);
+        for index in 0..observation.len().div_ceil(2 * LANES) {
+            let (bytes, mut numbers) = (whole.get(index).unwrap_or(&last), [0.0; 2 * LANES]);
+            for place in 0..2 * LANES {
+                numbers[place] = f32::from(bytes[place]);
+            }
+            let (low, high) = (vector_at(simd, &numbers, 0).sqrt(), vector_at(simd, &numbers, LANES).sqrt());
+            self.store(simd, index, [low, high], 1.0 / ROOT_STEP);
+        }
+        self.step = ROOT_STEP;
+        self.list_active(observation.len().div_ceil(2));
     }
-    if count % 2 == 1 {
-        room[listed] = ActivePair { index: count as u32 / 2, inputs: input(count - 1) };
-        listed += 1;
+
+    /// Applies the ReLU to `units`, which fill whole tiles, and scales the largest to [`INPUT_MAX`].
+    #[inline(always)]
+    pub fn rectify<S: Simd>(&mut self, simd: S, units: &[f32]) {
+        const LEAST_PEAK: f32 = 1e-12;
+        let mut peaks = f32x16::splat(simd, LEAST_PEAK);
+        for vector in 0..units.len() / LANES {
+            peaks = peaks.max(vector_at(simd, units, vector * LANES));
+        }
+        let peak = peaks.reduce_max();
+        for index in 0..units.len() / (2 * LANES) {
+            let first = 2 * LANES * index;
+            let (low, high) = (vector_at(simd, units, first), vector_at(simd, units, first + LANES));
+            self.store(simd, index, [low.max(0.0), high.max(0.0)], f32::from(INPUT_MAX) / peak);
+        }
+        self.step = peak / f32::from(INPUT_MAX);
+        self.list_active(units.len() / 2);
     }
-    &room[..listed]
+
+    /// Scales and rounds two vectors of numbers, and keeps them as vector number `index` of the pairs.
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, simd: S, index: usize, [low, high]: [f32x16<S>; 2], scale: f32) {
+        /// Adding 2^23 leaves a float no bits for a fraction, so its low bits are the rounded number.
+        const ROUNDER: f32 = (1 << 23) as f32;
+        let halves =
+            simd.narrow_u32x16((low * scale + ROUNDER).bitcast(), (high * scale + ROUNDER).bitcast());
+        halves.bitcast::<u32x16<S>>().store_slice(&mut self.pairs[index * LANES..][..LANES]);
+    }
+
+    #[inline(always)]
+    fn list_active(&mut self, pairs: usize) {
+        let mut listed = 0;
+        // Writing every index and keeping some avoids a branch that the processor would mispredict. The remainder
+        // only spares a bounds check.
+        for index in 0..pairs.min(MAX_PAIRS) {
+            self.active[listed % MAX_PAIRS] = index as u16;
+            listed += usize::from(self.pairs[index] != 0);
+        }
+        self.listed = listed;
+    }
 }
