@@ -171,7 +171,7 @@ def bench_compiled(measure, name, threads):
 @pytest.mark.parametrize("size", PIECES)
 @each_game
 def bench_trajectories(measure, name, size):
-    """Half a million decisions take up to 220 MB at once, which the system has to supply anew in every call."""
+    """At once, half a million decisions take up to 220 MB, which the system supplies anew in every call."""
     game, pieces = wc.load(name), PIECES[size]
     games = int(500_000 / pieces / game.playouts(100, seed=1, bots="heuristic").decisions.mean())
     runs = [game.playouts(games, seed=1, start=piece * games, bots="heuristic") for piece in range(pieces)]

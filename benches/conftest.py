@@ -9,6 +9,8 @@ from statistics import median
 
 import pytest
 
+import witchcore as wc
+
 PASSES = 7
 ROUNDS = 2
 ORDER = [
@@ -58,12 +60,11 @@ def pytest_collection_finish(session):
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
     for heading, comparisons in sorted(tables.items(), key=lambda table: [*ORDER, table[0]].index(table[0])):
-        write(f"\n### {heading}\n")
-        write("| work | a second | against | a second | ratio |")
-        write("|---|--:|---|--:|--:|")
-        for pair in comparisons:
-            if all(name in rates for name in pair):
-                write(row(*pair))
+        write(f"\n### {heading}")
+        measured = [pair for pair in comparisons if all(name in rates for name in pair)]
+        for lines in (by_game([pair for pair in measured if game_of(pair[0])]), singly(measured)):
+            if len(lines) > 2:
+                write("\n" + "\n".join(f"| {' | '.join(cells)} |" for cells in lines))
         for (table, _), sentence in remarks.items():
             if table == heading:
                 write(f"\n{sentence}")
@@ -72,12 +73,36 @@ def pytest_terminal_summary(terminalreporter):
         write(f"\nNot measured in this run: {'; '.join(missing)}")
 
 
-def row(ours, theirs):
-    our_rate, their_rate = median(rates[ours]), median(rates[theirs])
-    ratio = our_rate / their_rate
-    digits = 0 if ratio >= 100 else 1 if ratio >= 3 else 2
-    return f"| {ours} | {rate(our_rate)} | {theirs} | {rate(their_rate)} | {ratio:,.{digits}f}x |"
+def game_of(name):
+    first = name.split()[0]
+    return first if first in wc.games() else None
 
 
-def rate(value):
-    return f"{value / 1e6:,.1f} M" if value >= 1e6 else f"{value / 1e3:,.1f} k"
+def by_game(pairs):
+    """Give a table with a column for each game. A cell holds our rate, and its ratio to the other."""
+    rows = defaultdict(dict)
+    for ours, theirs in pairs:
+        work, against = (name.removeprefix(f"{game_of(ours)} ") for name in (ours, theirs))
+        against += "" if game_of(theirs) else f", {rate(theirs)}"
+        rows[work, against][game_of(ours)] = f"{rate(ours)}, {ratio(ours, theirs)}"
+    header = ["work", "against", *(wc.load(game).title.split(": ")[-1] for game in wc.games())]
+    body = [[*names, *(cells.get(game, "") for game in wc.games())] for names, cells in rows.items()]
+    return [header, ["---", "---", *["--:"] * len(wc.games())], *body]
+
+
+def singly(pairs):
+    """Give a table of the pairs that belong to none of the games."""
+    body = [[a, rate(a), b, rate(b), ratio(a, b)] for a, b in pairs if not game_of(a)]
+    return [["work", "a second", "against", "a second", "ratio"], ["---", "--:", "---", "--:", "--:"], *body]
+
+
+def ratio(ours, theirs):
+    value = median(rates[ours]) / median(rates[theirs])
+    digits = 0 if value >= 30 else 1 if value >= 3 else 2 if value >= 0.1 else 3
+    return f"{value:,.{digits}f}x"
+
+
+def rate(name):
+    value = median(rates[name])
+    value, unit = (value / 1e6, "M") if value >= 1e6 else (value / 1e3, "k")
+    return f"{value:,.{1 if value < 100 else 0}f} {unit}"
