@@ -219,7 +219,8 @@ fn games_that_outgrow_a_byte_are_left_to_the_scalar_rules() {
         json!({"players": 3, "barred_roles": false, "max_sets": max_sets, "cards": cards})
     };
     // Free cauldrons heap up points, and ones that nobody can pay for heap up goods.
-    let points = with_stack(json!({"points": 15, "raven": false}), 40);
+    let points =
+        with_stack(json!({"cost": {"red": 0, "white": 0, "green": 0}, "points": 15, "raven": false}), 40);
     let goods =
         with_stack(json!({"cost": {"red": 15, "white": 15, "green": 15}, "points": 0, "raven": false}), 400);
     for (setup, steps) in [(&points, 0), (&points, 1200), (&goods, 0), (&goods, 15_000)] {
