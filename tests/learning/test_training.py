@@ -29,6 +29,18 @@ def test_self_play_learns():
     assert model.obeys(symmetry.ties(SCHOKO, symmetry.symmetry_of(SCHOKO)), network.layers())
 
 
+def test_opponents_get_only_the_lanes_that_self_play_leaves():
+    rows = []
+
+    def counting(observations, masks):
+        rows.append(len(masks))
+        return masks.argmax(axis=1)
+
+    settings = Settings(lanes=64, horizon=32, minibatch=512, self_play=0.75)
+    wc.train(SCHOKO, steps=ROUND, opponents=wc.bots.Batched(counting), seed=1, settings=settings)
+    assert 0 < max(rows) <= 16
+
+
 def test_the_shipped_network_is_a_start_for_other_cards():
     game = wc.SchokoHexe(cards={"deck": {"witch": 10}})
     network = wc.train(game, steps=ROUND, start="network", seed=1, settings=SMALL)

@@ -79,13 +79,19 @@ def learn(
         changes, state = optimizer.update(gradients, state, layers)
         return optax.tree.add_scale(layers, now(settings.learning_rate), changes), state, figures
 
-    env = VecEnv(game, settings.lanes, seed=seed, opponents=opponents)
-    batch = env.reset()
+    alone = settings.lanes if opponents is None else round(settings.self_play * settings.lanes)
+    tables = [(lanes, bots) for lanes, bots in [(alone, None), (settings.lanes - alone, opponents)] if lanes]
+    envs = [VecEnv(game, lanes, seed=seed ^ k, opponents=bots) for k, (lanes, bots) in enumerate(tables)]
+    batches = [env.reset() for env in envs]
     steps_a_round = settings.lanes * settings.horizon
     rounds = -(-steps // steps_a_round)
     for number in range(rounds):
         before, after = (done + (1 - done) * (count / rounds) for count in (number, number + 1))
-        experience, batch = collect(env, batch, layers, settings.horizon, settings.trace_decay, rng)
+        parts = []
+        for k, env in enumerate(envs):
+            part, batches[k] = collect(env, batches[k], layers, settings.horizon, settings.trace_decay, rng)
+            parts.append(part)
+        experience = Experience._make(map(np.concatenate, zip(*parts, strict=True)))
         order = rng.permutation(len(experience.actions))
         figures = []
         # Every minibatch has one size, so that `update` is compiled once. The last one wraps around.

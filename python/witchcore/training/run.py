@@ -57,7 +57,12 @@ def train(
         ) from error
 
     def network_after(latest: Round) -> Network:
-        this_run = {"steps": latest.steps, "done": latest.done, "seed": seed, "self_play": opponents is None}
+        this_run = {
+            "steps": latest.steps,
+            "done": latest.done,
+            "seed": seed,
+            "opponents": opponents is not None,
+        }
         runs = [*earlier_runs, this_run | dataclasses.asdict(settings)]
         metadata = {"training": json.dumps(runs), "temperature": str(settings.temperature)}
         return Network._of(latest.layers, networks.description(game) | metadata, None)

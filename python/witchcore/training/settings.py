@@ -17,6 +17,8 @@ class Settings:
     lanes: int = 512
     horizon: int = 128
     minibatch: int = 4096
+    #: With opponents, the share of the lanes in which the network still plays itself.
+    self_play: float = 0.0
     #: Muon's, for the hidden layers' weights. The rest use Adam, at `adam_share` of it.
     learning_rate: tuple[float, float] = (0.02, 0.0)
     adam_share: float = 0.1
@@ -45,8 +47,9 @@ class Settings:
             else:
                 raise TypeError(f"{name} must be a pair, for the start and the end, not {shown(value)}")
             object.__setattr__(self, name, value)
-        if self.trace_decay > 1:
-            raise OptionError(f"trace_decay must be from 0 to 1, not {self.trace_decay}")
+        for name in ("self_play", "trace_decay"):
+            if getattr(self, name) > 1:
+                raise OptionError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
         if not 0.001 <= self.temperature <= 1000:
             raise OptionError(f"temperature must be from 0.001 to 1000, not {self.temperature}")
 

@@ -48,6 +48,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "(default: self-play)",
     )
     parser.add_argument(
+        "--self-play",
+        metavar="SHARE",
+        type=float,
+        default=Settings.self_play,
+        help="with --opponents, the share of games in which it still plays itself (default: 0)",
+    )
+    parser.add_argument(
         "--start", metavar="FILE", help="a network to go on from; 'network' is the shipped one"
     )
     for name, meaning in [
@@ -70,6 +77,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=Settings.trace_decay,
         help="the lambda of the returns; a lower one relies more on the network's own values "
         f"(default: {Settings.trace_decay})",
+    )
+    parser.add_argument(
+        "--temperature",
+        metavar="T",
+        type=float,
+        default=Settings.temperature,
+        help=f"a higher one makes the finished bot harder to predict (default: {Settings.temperature})",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace --out if it exists")
     parser.add_argument(
@@ -109,7 +123,11 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             progress=report,
             checkpoint=args.out,
             settings=Settings(
-                learning_rate=args.learning_rate, entropy=args.entropy, trace_decay=args.trace_decay
+                learning_rate=args.learning_rate,
+                entropy=args.entropy,
+                trace_decay=args.trace_decay,
+                self_play=args.self_play,
+                temperature=args.temperature,
             ),
         )
     except ModuleNotFoundError as error:
