@@ -21,7 +21,7 @@ MATCHES = {
     ("network", "heuristic"): dict.fromkeys(GAMES, 20_000),
     ("network", "mcts"): dict(zip(HIDDEN_CARDS, (120, 1200, 600), strict=True)),
     ("expert", "network"): dict(zip(HIDDEN_CARDS, (400, 200, 4000), strict=True)),
-    ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (60, 150, 600), strict=True)),
+    ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (160, 150, 600), strict=True)),
 }
 RESPONSE_GAMES = 20_000
 
