@@ -5,8 +5,6 @@ import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-import numpy as np
-
 import witchcore as wc
 
 
@@ -16,15 +14,6 @@ def simulate(games):
 
 def playouts(games):
     wc.SchokoHexe().playouts(games, seed=1, threads=1)
-
-
-def fresh_memory(games):
-    """Only writes to as many new bytes as the rows of `playouts` have, which shows what the system takes."""
-    row = wc.SchokoHexe().playouts(1, seed=1)
-    np.ones(
-        games * sum(each.nbytes for each in (row.returns, row.winners, row.decisions, row.truncated)),
-        np.uint8,
-    )
 
 
 def vec_env(steps):
@@ -39,9 +28,10 @@ def mcts(iterations):
 
 
 def cost(work, size):
-    began = time.perf_counter()
+    began, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF)
     work(size)
-    return time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds, after = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF)
+    return seconds, after.ru_stime - before.ru_stime, after.ru_maxrss / 1024
 
 
 def on_dask(workers, games):
@@ -55,13 +45,14 @@ def on_dask(workers, games):
 
 
 def main():
-    print("| work | size | seconds | peak MB |\n|---|--:|--:|--:|")
-    sizes = {simulate: (7, 8, 9), playouts: (7, 8), fresh_memory: (7, 8), vec_env: (7, 8), mcts: (5, 6)}
+    print("| work | size | seconds | of them in the system | peak MB |\n|---|--:|--:|--:|--:|")
+    sizes = {simulate: (7, 8, 9), playouts: (7, 8), vec_env: (7, 8), mcts: (5, 6)}
     for work, powers in sizes.items():
         for power in powers:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                seconds, megabytes = process.submit(cost, work, 10**power).result()
-            print(f"| {work.__name__} | {10**power:,} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
+                seconds, system, megabytes = process.submit(cost, work, 10**power).result()
+            figures = f"{seconds:.2f} | {system:.2f} | {megabytes:.0f}"
+            print(f"| {work.__name__} | {10**power:,} | {figures} |", flush=True)
     games = 1_400_000_000
     # In turn and twice, so that a machine's slow spell cannot hit only one side.
     seconds, reports = zip(*(on_dask(workers, games) for workers in (1, 2, 1, 2)), strict=True)
