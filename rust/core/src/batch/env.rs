@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::game::{Game, InfoState, Seat, Seating, Seats, singleton};
 use crate::play::{AnyState, AnyView, State, View};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot};
-use crate::util::cpu::{Cpu, prefetch};
+use crate::util::cpu::{Cpu, prefetch_bytes};
 use crate::util::error::{Error, Result};
 use crate::util::rng::game_seed;
 use crate::util::stored::{Reader, Stored, Writer, damaged};
@@ -285,9 +285,7 @@ impl<G: Game> Env<G> {
     #[inline(always)]
     pub fn prefetch(&self, seating: Seating) {
         let hot_bytes = std::mem::offset_of!(Self, memories) + seating.size() * size_of::<G::Memory>();
-        (0..=hot_bytes)
-            .step_by(64)
-            .for_each(|offset| prefetch(std::ptr::from_ref(self).wrapping_byte_add(offset)));
+        prefetch_bytes(self, hot_bytes);
         self.history.prefetch();
     }
 

@@ -4,6 +4,7 @@ use super::{AnyState, AnyView, Opening};
 use crate::bots::{Bot, Guest, Request};
 use crate::game::{MAX_SEATS, Playout, Seat};
 use crate::run::{Lineup, Schedule};
+use crate::util::cpu::{prefetch, prefetch_bytes};
 use crate::util::error::{Error, Fault, Result};
 use crate::util::threads::{Stop, check, parallel_for};
 
@@ -96,6 +97,17 @@ impl Seated {
     }
 }
 
+/// Fetches the games that come a little later in `places`. So many are in flight that few stay in the cache.
+#[inline(always)]
+fn look_ahead(seated: &[Seated], places: &[usize]) {
+    // Each stage reads an address from what the one before it has fetched.
+    if let [_, _, _, next, _, _, soon, _, _, later, ..] = *places {
+        prefetch_bytes(&seated[later], size_of::<Seated>());
+        prefetch(std::ptr::from_ref(&*seated[soon].state).cast::<u8>());
+        seated[next].state.prefetch();
+    }
+}
+
 pub struct Pool<'a> {
     pub opening: &'a Opening,
     pub bots: &'a [Bot],
@@ -131,7 +143,8 @@ impl Pool<'_> {
             if !is_light {
                 self.play_unattended(&mut seated, cost, host)?;
             }
-            for place in due.drain(..) {
+            for (index, &place) in due.iter().enumerate() {
+                look_ahead(&seated, &due[index..]);
                 let game = &mut seated[place];
                 let mover =
                     if is_light { game.play_on(self.bots, &|| false)? } else { game.state.pending().seat() };
@@ -158,6 +171,7 @@ impl Pool<'_> {
                 });
                 still_due.push(place);
             }
+            due.clear();
             std::mem::swap(&mut due, &mut still_due);
         }
     }
@@ -200,6 +214,7 @@ impl Pool<'_> {
         let (places, requests) = (&queue.places[first..], &queue.requests[first..]);
         let answers = host.choose_many(requests, &mut |observations, masks| {
             for (row, (&place, request)) in places.iter().zip(requests).enumerate() {
+                look_ahead(seated, &places[row..]);
                 seated[place].state.observe(
                     request.seat(),
                     &mut observations[row * bytes..],

@@ -9,6 +9,7 @@ use crate::engine::Engine;
 use crate::game::{CHANCE, EVERYONE, Game, Outcome, Playout, Seat, Seats, World};
 use crate::run::{AnyRunner, Method, Runner, Start};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot, Step};
+use crate::util::cpu::prefetch_bytes;
 use crate::util::error::{Error, Result};
 use crate::util::threads::Stop;
 
@@ -68,6 +69,9 @@ pub trait AnyState: Send + Sync {
 
     /// Writes a seat's observation and mask at the start of these, and may clear a few entries after each.
     fn observe(&mut self, seat: Seat, observations: &mut [u8], masks: &mut [bool]);
+
+    /// Starts to fetch what the next step or observation will touch.
+    fn prefetch(&self);
 
     fn encode(&self) -> Vec<u8>;
 }
@@ -336,6 +340,14 @@ impl<G: Game> AnyState for State<G> {
             observations,
             masks,
         );
+    }
+
+    fn prefetch(&self) {
+        prefetch_bytes(self, size_of::<Self>());
+        if let Some(memories) = self.memories.as_deref() {
+            prefetch_bytes(memories, self.engine.rules.seating().size() * size_of::<G::Memory>());
+        }
+        self.history.prefetch();
     }
 
     fn encode(&self) -> Vec<u8> {

@@ -81,6 +81,12 @@ pub fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// [`prefetch`] for the first `count` bytes of `value`.
+#[inline(always)]
+pub fn prefetch_bytes<T>(value: &T, count: usize) {
+    (0..=count).step_by(64).for_each(|offset| prefetch(std::ptr::from_ref(value).wrapping_byte_add(offset)));
+}
+
 /// Evaluates `$body` with the best [`Cpu`] of a [`Level`], compiled for that level.
 ///
 /// Only code that is inlined into the body gains, which is why the rules are `#[inline(always)]`.
