@@ -131,7 +131,8 @@ def test_a_file_and_a_pickle_hold_the_same_network(saved):
     from_file = wc.bots.named(f"network:{saved}")
     data = pickle.dumps(from_file)
     saved.unlink()
-    for bot in (from_file, pickle.loads(data), Network.from_layers(from_file.layers(), temperature=0.25)):
+    rebuilt = Network.from_layers(from_file.layers(), temperature=float(from_file.metadata()["temperature"]))
+    for bot in (from_file, pickle.loads(data), rebuilt):
         assert SCHOKO.playouts(50, seed=1, bots=bot).decisions.tolist() == expected
 
 
