@@ -4,6 +4,7 @@ from typing import Final
 
 from witchcore import _bridge as _bridge
 from witchcore import bots, reference
+from witchcore import specs as specs
 from witchcore._core import VERSION, State, View
 from witchcore._frozen import Decision
 from witchcore.catalog import BrewAndFool, SchokoHexe, TricksAndWits, WitchsBrew, games, load

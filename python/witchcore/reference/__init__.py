@@ -8,6 +8,13 @@ from witchcore import catalog
 from witchcore._kit.reference import CHANCE, TERMINAL, Game, Playouts, State
 from witchcore._kit.specs import Cards, resolve
 
+# Version 0.1 had these here.
+from witchcore.reference.base import Position as Position
+from witchcore.reference.brew_and_fool import BrewAndFool as BrewAndFool
+from witchcore.reference.schoko_hexe import SchokoHexe as SchokoHexe
+from witchcore.reference.tricks_and_wits import TricksAndWits as TricksAndWits
+from witchcore.reference.witchs_brew import WitchsBrew as WitchsBrew
+
 __all__ = ["CHANCE", "TERMINAL", "Game", "Playouts", "State", "load"]
 
 # Pickles name a class by its module, so they get this public one.

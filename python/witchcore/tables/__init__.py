@@ -6,6 +6,9 @@ from witchcore._games.tricks_and_wits.table import Card, Claim, PairsLastTable, 
 from witchcore._games.witchs_brew.table import Cauldron, Shelf, WitchsBrewTable
 from witchcore._kit.table import Table
 
+# Version 0.1 had these modules as attributes.
+from witchcore.tables import base, brew_and_fool, schoko_hexe, tricks_and_wits, witchs_brew  # noqa: F401
+
 __all__ = [
     "BrewAndFoolTable",
     "Card",
