@@ -9,7 +9,7 @@ use witchcore::games::schoko_hexe::SchokoHexe;
 use witchcore::games::tricks_and_wits::TricksAndWits;
 use witchcore::games::witchs_brew::WitchsBrew;
 use witchcore::util::cpu::{Portable, instruction_sets};
-use witchcore::util::lanes::{Bytes, Mask, Pile, Ring, Set, Words};
+use witchcore::util::lanes::{Bytes, Mask, Pile, Ring, Set, SortedPile, Words};
 use witchcore::util::rng::{ChanceRng, Key, Stream, game_seed};
 
 /// Plays some steps at random, and then pauses.
@@ -253,11 +253,20 @@ fn check_the_kit<S: Simd>(simd: S) {
         }
     }
     let (mut pile, counts) = (Pile::<S, 4>::empty(simd), [1, 0, 200, 54]);
-    lanes.clone().for_each(|lane| pile.set_lane(lane, counts));
+    let mut sorted = SortedPile::<S, 4>::empty(simd);
+    for lane in lanes.clone() {
+        pile.set_lane(lane, counts);
+        sorted.set_lane(lane, counts);
+    }
+    assert_eq!(
+        [sorted.size(), sorted.most_of_a_kind(), sorted.distinct::<4>().size()].map(|all| all[0]),
+        [255, 200, 3]
+    );
     let mut kinds = (0..4).flat_map(|kind| std::iter::repeat_n(kind, counts[usize::from(kind)].into()));
     for rank in 0..=255 {
-        let card = pile.nth(Bytes::splat(simd, rank));
-        assert!((0..4).filter(|&kind| card.is(kind).any()).eq(kinds.next()));
+        let (rank, expected) = (Bytes::splat(simd, rank), kinds.next());
+        assert!((0..4).filter(|&kind| pile.nth(rank).is(kind).any()).eq(expected));
+        assert!((0..4).filter(|&kind| sorted.nth(rank).is(kind).any()).eq(expected));
     }
     for size in 2..=6 {
         let (mut ring, mut first) =

@@ -12,7 +12,7 @@ use super::{
     THEFTS,
 };
 use crate::game::{Group, GroupRng, LaneJob, MAX_SEATS, Playout, RandomGame, Rules};
-use crate::util::lanes::{Bytes, Card, Lanewise, Mask, Pile, Ring, zip_fields};
+use crate::util::lanes::{Bytes, Card, Lanewise, Mask, Pile, Ring, SortedCard, SortedPile, zip_fields};
 
 const INGREDIENTS: usize = super::INGREDIENTS as usize;
 const KINDS: usize = super::SABOTAGE as usize;
@@ -43,15 +43,15 @@ pub fn play(
 
 #[derive(Clone, Copy)]
 struct Player<S: Simd> {
-    hand: Pile<S, KINDS>,
-    cauldron: Pile<S, INGREDIENTS>,
+    hand: SortedPile<S, KINDS>,
+    cauldron: SortedPile<S, INGREDIENTS>,
 }
 
 impl<S: Simd> Player<S> {
     #[inline(always)]
     fn has_potion(&self) -> Mask<S> {
-        let kinds = self.cauldron.distinct::<INGREDIENTS>().size;
-        self.cauldron.size.at_least(POTION_SIZE) & kinds.at_least(POTION_KINDS)
+        let kinds = self.cauldron.distinct::<INGREDIENTS>().size();
+        self.cauldron.size().at_least(POTION_SIZE) & kinds.at_least(POTION_KINDS)
     }
 }
 
@@ -65,8 +65,8 @@ struct Games<'a, S: Simd> {
     rules: &'a BrewAndFool,
     needs_deal: bool,
     seats: Ring<S, Player<S>, MAX_SEATS>,
-    deck: Pile<S, KINDS>,
-    discards: Pile<S, KINDS>,
+    deck: SortedPile<S, KINDS>,
+    discards: SortedPile<S, KINDS>,
     playing: Mask<S>,
     /// The set of the seat that has won in this round, if any.
     winners: Bytes<S>,
@@ -74,13 +74,6 @@ struct Games<'a, S: Simd> {
 
 impl<S: Simd> Lanewise<S> for Games<'_, S> {
     zip_fields!(seats, deck, discards);
-}
-
-/// What a seat played in this round.
-#[derive(Clone, Copy)]
-struct Played<S: Simd> {
-    card: Card<S, KINDS>,
-    is_ingredient: Mask<S>,
 }
 
 impl<S: Simd> Group<S, BrewAndFool> for Games<'_, S> {
@@ -119,9 +112,7 @@ impl<S: Simd> Group<S, BrewAndFool> for Games<'_, S> {
         let mut most = Bytes::splat(self.simd, 0);
         for place in 0..self.seats.size() {
             let has_won = self.winners.is(self.seats.singleton(place));
-            for count in self.seats[place].cauldron.counts {
-                most = most.max(has_won.then(count));
-            }
+            most |= has_won.then(self.seats[place].cauldron.most_of_a_kind());
         }
         let reason = most.at_least(OF_ONE_KIND).select(Reason::SevenOfAKind as u8, Reason::Potion as u8);
         (self.winners, truncated.select(Reason::MaxRounds as u8, reason))
@@ -131,14 +122,14 @@ impl<S: Simd> Group<S, BrewAndFool> for Games<'_, S> {
 impl<'a, S: Simd> Games<'a, S> {
     #[inline(always)]
     fn new(simd: S, rules: &'a BrewAndFool, needs_deal: bool) -> Self {
-        let player = Player { hand: Pile::empty(simd), cauldron: Pile::empty(simd) };
+        let player = Player { hand: SortedPile::empty(simd), cauldron: SortedPile::empty(simd) };
         Self {
             simd,
             rules,
             needs_deal,
             seats: Ring::new(simd, rules.seating.0, player),
-            deck: Pile::empty(simd),
-            discards: Pile::empty(simd),
+            deck: SortedPile::empty(simd),
+            discards: SortedPile::empty(simd),
             playing: Mask::splat(simd, false),
             winners: Bytes::splat(simd, 0),
         }
@@ -165,7 +156,7 @@ impl<'a, S: Simd> Games<'a, S> {
     #[inline(always)]
     fn draw(&mut self, place: u8, cards: u8, lanes: Mask<S>, rng: &mut GroupRng<S>) {
         for _ in 0..cards {
-            let has_run_out = lanes & self.deck.size.is(0);
+            let has_run_out = lanes & self.deck.size().is(0);
             if has_run_out.any() {
                 self.deck.swap(&mut self.discards, has_run_out);
             }
@@ -178,29 +169,28 @@ impl<'a, S: Simd> Games<'a, S> {
     /// The other seats seal and show their cards, pay any fines, and cast their spells.
     #[inline(always)]
     fn play_cards(&mut self, rng: &mut GroupRng<S>) {
-        let nothing = Played { card: Card::none(self.simd), is_ingredient: Mask::splat(self.simd, false) };
-        let (mut played, mut ingredients) = ([nothing; MAX_SEATS], Pile::<S, INGREDIENTS>::empty(self.simd));
+        let mut played = [SortedCard::none(self.simd); MAX_SEATS];
+        let mut ingredients = SortedPile::<S, INGREDIENTS>::empty(self.simd);
         let others = self.seats.size() - 1;
         for place in 1..=others {
             let hand = &mut self.seats[place].hand;
             let choices = hand.distinct::<KINDS>();
             // The last choice, which is no card of the hand, is the sabotage.
-            let card = choices.nth(rng.bots.below(choices.size + 1, self.playing));
-            let ingredient = card.among_first::<INGREDIENTS>();
+            let card = choices.nth(rng.bots.below(choices.size() + 1, self.playing));
             hand.remove(&card);
-            ingredients.add(&ingredient);
-            played[usize::from(place)] = Played { card, is_ingredient: ingredient.lanes };
+            ingredients.add(&card.among_first::<INGREDIENTS>());
+            played[usize::from(place)] = card;
         }
-        let all_gave = ingredients.size.is(others);
+        let all_gave = ingredients.size().is(others);
         self.discards.add_all(&ingredients, all_gave);
         self.seats[ROYAL].hand.add_all(&ingredients, !all_gave);
-        let too_few_gave = self.playing & !(ingredients.size + ingredients.size).at_least(others);
+        let too_few_gave = self.playing & !(ingredients.size() + ingredients.size()).at_least(others);
         for place in 1..=others {
-            self.pay_fine(place, too_few_gave & !played[usize::from(place)].is_ingredient, rng);
+            let gave = played[usize::from(place)].among_first::<INGREDIENTS>().lanes();
+            self.pay_fine(place, too_few_gave & !gave, rng);
         }
         for place in 1..=others {
-            let Played { card, is_ingredient } = &played[usize::from(place)];
-            self.cast(place, &card.only_in(!*is_ingredient), rng);
+            self.cast(place, &played[usize::from(place)].past_first::<INGREDIENTS>(), rng);
         }
     }
 
@@ -218,13 +208,13 @@ impl<'a, S: Simd> Games<'a, S> {
 
     /// Scrying shows a hand, which changes nothing for a seat that plays at random.
     #[inline(always)]
-    fn cast(&mut self, caster: u8, spell: &Card<S, KINDS>, rng: &mut GroupRng<S>) {
+    fn cast(&mut self, caster: u8, spell: &SortedCard<S, KINDS>, rng: &mut GroupRng<S>) {
         let (steals, spoils, conjures) = (spell.is(STEAL), spell.is(SPOIL), spell.is(CONJURE));
         if conjures.any() {
             self.draw(caster, CONJURED, conjures, rng);
         }
-        if (spell.lanes & !conjures).any() {
-            let target = self.choose_target(caster, spoils, spell.lanes & !conjures, rng);
+        if (spell.lanes() & !conjures).any() {
+            let target = self.choose_target(caster, spoils, spell.lanes() & !conjures, rng);
             if steals.any() {
                 self.steal(caster, &target.only_in(steals), rng);
             }
@@ -253,17 +243,17 @@ impl<'a, S: Simd> Games<'a, S> {
         for other in 0..self.others() {
             let place = self.after(caster, other);
             let Player { hand, cauldron } = &self.seats[place];
-            targets.counts[other] = spoils.select(cauldron.size, hand.size);
+            targets.counts[other] = spoils.select(cauldron.size(), hand.size());
         }
         targets.distinct().pick(&mut rng.bots, lanes)
     }
 
     #[inline(always)]
     fn steal(&mut self, thief: u8, victim: &Target<S>, rng: &mut GroupRng<S>) {
-        let mut hand = Pile::<S, KINDS>::empty(self.simd);
+        let mut hand = SortedPile::<S, KINDS>::empty(self.simd);
         for other in 0..self.others() {
             let place = self.after(thief, other);
-            hand.add_all(&self.seats[place].hand, victim.kinds[other]);
+            hand.set(victim.kinds[other], &self.seats[place].hand);
         }
         let card = hand.pick(rng.chance(THEFTS), victim.lanes);
         for other in 0..self.others() {
@@ -275,10 +265,10 @@ impl<'a, S: Simd> Games<'a, S> {
 
     #[inline(always)]
     fn spoil(&mut self, caster: u8, victim: &Target<S>, rng: &mut GroupRng<S>) {
-        let mut cauldron = Pile::<S, INGREDIENTS>::empty(self.simd);
+        let mut cauldron = SortedPile::<S, INGREDIENTS>::empty(self.simd);
         for other in 0..self.others() {
             let place = self.after(caster, other);
-            cauldron.add_all(&self.seats[place].cauldron, victim.kinds[other]);
+            cauldron.set(victim.kinds[other], &self.seats[place].cauldron);
         }
         let card = cauldron.distinct::<INGREDIENTS>().pick(&mut rng.bots, victim.lanes);
         for other in 0..self.others() {
@@ -295,15 +285,16 @@ impl<'a, S: Simd> Games<'a, S> {
             let player = &mut self.seats[place];
             let choices = player.hand.distinct::<INGREDIENTS>();
             // The last choice is to skip.
-            let card = choices.nth(rng.bots.below(choices.size + 1, lanes & player.hand.size.is_positive()));
+            let card =
+                choices.nth(rng.bots.below(choices.size() + 1, lanes & player.hand.size().is_positive()));
             player.hand.remove(&card);
             player.cauldron.add(&card);
-            let mut wins = card.look_up(&player.cauldron.counts).at_least(OF_ONE_KIND);
+            let mut wins = card.lanes() & player.cauldron.most_of_a_kind().at_least(OF_ONE_KIND);
             if place == ROYAL {
-                wins |= card.lanes & player.has_potion();
+                wins |= card.lanes() & player.has_potion();
             }
             self.win(place, wins);
-            lanes = card.lanes & !wins;
+            lanes = card.lanes() & !wins;
             if !lanes.any() {
                 break;
             }

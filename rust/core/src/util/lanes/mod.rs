@@ -12,6 +12,7 @@ mod lanewise;
 mod pile;
 mod ring;
 mod set;
+mod sorted;
 mod words;
 
 pub use self::bytes::{Bytes, Mask};
@@ -20,6 +21,7 @@ pub use self::lanewise::{Lanewise, Pairwise};
 pub use self::pile::{Card, Pile};
 pub use self::ring::{Ring, turn};
 pub use self::set::Set;
+pub use self::sorted::{SortedCard, SortedPile};
 pub use self::words::Words;
 
 /// The bytes in the widest vector of any instruction set.

@@ -38,30 +38,20 @@ impl<S: Simd, const KINDS: usize> Pile<S, KINDS> {
         self.size[lane] = size;
     }
 
-    /// Adds a card, which may come from a pile of fewer kinds.
     #[inline(always)]
-    pub fn add<const FEWER: usize>(&mut self, card: &Card<S, FEWER>) {
-        for kind in 0..FEWER {
+    pub fn add(&mut self, card: &Card<S, KINDS>) {
+        for kind in 0..KINDS {
             self.counts[kind].increment(card.kinds[kind]);
         }
         self.size.increment(card.lanes);
     }
 
     #[inline(always)]
-    pub fn remove<const FEWER: usize>(&mut self, card: &Card<S, FEWER>) {
-        for kind in 0..FEWER {
+    pub fn remove(&mut self, card: &Card<S, KINDS>) {
+        for kind in 0..KINDS {
             self.counts[kind].decrement(card.kinds[kind]);
         }
         self.size.decrement(card.lanes);
-    }
-
-    /// Adds all the cards of `other` in `lanes`.
-    #[inline(always)]
-    pub fn add_all<const FEWER: usize>(&mut self, other: &Pile<S, FEWER>, lanes: Mask<S>) {
-        for kind in 0..FEWER {
-            self.counts[kind] += lanes.then(other.counts[kind]);
-        }
-        self.size += lanes.then(other.size);
     }
 
     /// Takes away all the cards of `other` in `lanes`.
@@ -83,11 +73,11 @@ impl<S: Simd, const KINDS: usize> Pile<S, KINDS> {
         lanes
     }
 
-    /// One card of each of the first `FIRST` kinds that the pile has. A seat chooses among these.
+    /// One card of each kind that the pile has. A seat chooses among these.
     #[inline(always)]
-    pub fn distinct<const FIRST: usize>(&self) -> Pile<S, FIRST> {
-        let mut distinct = Pile::empty(self.size.simd());
-        for kind in 0..FIRST {
+    pub fn distinct(&self) -> Self {
+        let mut distinct = Self::empty(self.size.simd());
+        for kind in 0..KINDS {
             distinct.counts[kind] = self.counts[kind].min(1);
             distinct.size += distinct.counts[kind];
         }
@@ -156,12 +146,6 @@ impl<S: Simd, const KINDS: usize> Card<S, KINDS> {
         }
         card.lanes &= lanes;
         card
-    }
-
-    /// The card where it is of one of the first `FIRST` kinds.
-    #[inline(always)]
-    pub fn among_first<const FIRST: usize>(&self) -> Card<S, FIRST> {
-        Card::new(*self.kinds.first_chunk().expect("there are that many kinds"))
     }
 
     /// The one of `by_kind` that belongs to this card, and 0 where there is none.

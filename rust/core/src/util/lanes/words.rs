@@ -1,11 +1,12 @@
 //! Each lane's random words.
 
 use std::ops::{Add, Mul};
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::{Bytes as _, *};
 
 use super::bytes::Operand;
-use super::{Bytes, Mask};
+use super::{Bytes, MAX_LANES, Mask};
 use crate::util::rng::{Key, STRIDE, scramble};
 
 /// Undoes a multiplication by [`STRIDE`].
@@ -65,7 +66,12 @@ impl<S: Simd> Words<S> {
             ranks |= self.ranks(quarter, 0, count);
             self.counters[quarter] += !count.simd_eq(0).to_vector().bitcast::<S::u32s>() & self.step;
         }
-        Bytes(ranks.bitcast()) | count.is(0).all_bits()
+        // Narrower vector units have too few registers to hold piles from one choice to the next, and the compiler
+        // would copy them to the stack. The fence is no instruction, but makes it read them where they are.
+        if Bytes::<S>::LANES < MAX_LANES {
+            compiler_fence(Ordering::SeqCst);
+        }
+        Bytes(ranks.bitcast()) + count.is(0).all_bits()
     }
 
     /// A number below `count` from the word that lies `ahead` of each lane's position. Nothing moves on.

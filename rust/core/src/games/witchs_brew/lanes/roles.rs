@@ -175,7 +175,7 @@ impl<S: Simd> Games<'_, S> {
             round.top = self.stacks.top(&round.stack);
         }
         // The first choice is to do without the extra vial.
-        let colors = player.ingredients.distinct::<COLORS>();
+        let colors = player.ingredients.distinct();
         let color = colors.nth(rng.bots.below(colors.size + 1, brews & colors.size.is_positive()) - 1);
         player.ingredients.remove(&color);
         player.points.increment(color.lanes);
@@ -234,7 +234,7 @@ impl<S: Simd> Player<S> {
     #[inline(always)]
     fn pay(&mut self, mut due: Bytes<S>, rng: &mut GroupRng<S>) {
         while due.is_positive().any() {
-            let color = self.ingredients.distinct::<COLORS>().pick(&mut rng.bots, due.is_positive());
+            let color = self.ingredients.distinct().pick(&mut rng.bots, due.is_positive());
             self.ingredients.remove(&color);
             due = due.saturating_sub(1);
         }
