@@ -171,3 +171,39 @@ def test_a_signal_saves_the_game(terminal, number):
     session.process.wait()
     (save,) = Path().glob("witchcore-*.json")
     assert next(wc.read_records(save)).steps[-1] == "pick druid"
+
+
+# Python heeds a signal as a built-in function returns. This tries each such moment after the input's end.
+LATE_SIGNAL = """
+import io, itertools, os, signal, sys, tempfile
+from witchcore.cli import main
+
+class Closing(io.StringIO):
+    def readline(self):
+        if not (line := super().readline()):
+            sys.setprofile(count_down)
+        return line
+
+def count_down(frame, event, _):
+    if event == "c_return" and (frame.f_code.co_name == "_say_how_to_go_on" or next(returns) == moment):
+        sys.setprofile(None)
+        signal.raise_signal(signal.SIGTERM)
+
+for moment in itertools.count():
+    returns, sys.stdin, tempfile.tempdir = itertools.count(), Closing("druid\\n"), None
+    os.environ["TMPDIR"] = os.path.abspath(str(moment))
+    os.mkdir(str(moment))
+    signal.alarm(60)
+    assert main(["play", "witchs_brew", "--bots", "random", "--seed", "1"]) == 128 + signal.SIGTERM
+    if next(returns) <= moment:
+        break
+"""
+
+
+def test_a_signal_at_any_moment_of_saving_leaves_one_whole_save():
+    subprocess.run([sys.executable, "-c", LATE_SIGNAL], stdout=subprocess.DEVNULL, check=True)
+    folders = list(Path().iterdir())
+    assert len(folders) > 20
+    for folder in folders:
+        (save,) = folder.iterdir()
+        assert next(wc.read_records(save)).steps[-1] == "pick druid"

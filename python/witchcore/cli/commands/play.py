@@ -75,6 +75,9 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         outputs.check_output(path, kind, inputs=filter(None, [args.cards]))
 
     match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen, args.timeout)
+    # Only the first search for this folder takes a lock. A signal can leave it taken, and saving would hang.
+    with contextlib.suppress(OSError):
+        tempfile.gettempdir()
     try:
         try:
             with contextlib.suppress(EOFError):
