@@ -1,5 +1,6 @@
 """`executor=` gives exactly the local result: on threads, processes and a loopback Dask cluster."""
 
+import asyncio
 import contextlib
 import multiprocessing
 import threading
@@ -143,6 +144,32 @@ def test_a_bots_error_comes_back_and_the_executor_lives_on(executor, bot):
 def test_dask_survives_a_killed_worker(dask, bot, tmp_path, work):
     assert work(bot("fatal"), executor=dask) == work(bot("fatal"))
     assert (tmp_path / "bots.py.killed").exists()
+
+
+def test_a_result_counts_although_its_worker_left_while_it_was_on_its_way():
+    how = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, **how) as cluster, Client(cluster, set_as_default=False) as client:
+        scheduler = cluster.scheduler
+
+        async def gather_and_lose_the_worker(keys, **_):
+            reply = await scheduler.gather(keys)
+            await scheduler.remove_worker(*scheduler.workers, stimulus_id="it left")
+            while client.futures[keys[0]].status != "lost":
+                await asyncio.sleep(0.01)
+            return reply
+
+        scheduler.handlers["gather"] = gather_and_lose_the_worker
+        assert wc.simulate(GAME, 1, seed=1, executor=client) == wc.simulate(GAME, 1, seed=1)
+        assert not scheduler.workers
+
+
+@pytest.mark.parametrize("kind", [StopIteration, OSError])
+def test_an_error_of_any_kind_comes_back_from_dask_as_it_is(dask, kind):
+    def failing(_view):
+        raise kind("the bot's own")
+
+    with pytest.raises(kind, match="the bot's own"):
+        wc.simulate(GAME, 1, bots=failing, executor=dask)
 
 
 @pytest.mark.parametrize("work", [simulation, tournament])

@@ -4,7 +4,6 @@ import concurrent.futures as futures
 import contextlib
 import contextvars
 import functools
-import sys
 import threading
 import time
 import warnings
@@ -19,6 +18,7 @@ from witchcore._progress import Bar
 from witchcore.bots import BuiltIn
 from witchcore.bots.process import Process
 from witchcore.game import Game
+from witchcore.runs.dask_executor import LOST, DaskExecutor, is_client
 from witchcore.runs.players import Player, games_at_once
 from witchcore.runs.seating import Seating
 
@@ -106,34 +106,26 @@ class _Workers:
 
     executor: futures.Executor
     count: int
-    client: Any = None
-    connection: object = None
 
     @classmethod
     def of(cls, executor: Any) -> "_Workers":
         cores = _arguments.threads(None)
         if isinstance(executor, futures.Executor):
             return cls(executor, getattr(executor, "_max_workers", cores))
-        # No Dask client can exist unless its library has been imported.
-        client_type: type[Any] | None = getattr(sys.modules.get("distributed"), "Client", None)
-        if client_type and isinstance(executor, client_type):
-            count = max(cores, sum(executor.nthreads().values()))
-            return cls(executor.get_executor(pure=False), count, executor, executor.scheduler_comm)
+        if is_client(executor):
+            cluster = DaskExecutor(executor)
+            return cls(cluster, max(cores, cluster.threads()))
         raise TypeError(
             f"executor must be a concurrent.futures.Executor or a Dask Client, not {_checks.shown(executor)}"
         )
 
     def are_gone(self) -> bool:
         """Tell whether a Dask cluster is still there, but has no worker."""
-        with contextlib.suppress(OSError, RuntimeError):
-            return self.client is not None and not self.are_cut_off() and not self.client.nthreads()
-        return False
+        return isinstance(self.executor, DaskExecutor) and self.executor.has_no_workers()
 
     def are_cut_off(self) -> bool:
-        """Tell whether a Dask client has lost its scheduler. Reconnecting brings no work back."""
-        return self.client is not None and (
-            self.client.status != "running" or self.client.scheduler_comm is not self.connection
-        )
+        """Tell whether a Dask client has lost its scheduler."""
+        return isinstance(self.executor, DaskExecutor) and self.executor.is_cut_off()
 
 
 def _timed(job: Job[_Result], seating: Seating[Any], piece: range, threads: int) -> tuple[_Result, float]:
@@ -184,7 +176,7 @@ def _elsewhere(job: Job[_Result], threads: int, collect: _Collect[_Result], work
         _here(job, queue.collected, _arguments.threads(threads), collect)
     except Exception as error:
         if workers.are_cut_off():
-            raise ConnectionError("the connection to the Dask scheduler was lost") from error
+            raise ConnectionError(LOST) from error
         raise
 
 
@@ -253,7 +245,7 @@ class _Queue(Generic[_Result]):
     def _next_finished(self) -> set[futures.Future[tuple[_Result, float]]]:
         has_warned = False
         while not (done := futures.wait(self._unfinished, _QUIET_SECONDS, futures.FIRST_COMPLETED).done):
-            # Dask never finishes a future whose result it was fetching when the scheduler went.
+            # A client that has lost its scheduler may never finish its futures.
             if self._workers.are_cut_off():
                 raise futures.CancelledError
             if not has_warned and (has_warned := self._workers.are_gone()):
