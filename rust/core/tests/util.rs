@@ -1,10 +1,12 @@
 //! The bit tricks against plain loops.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
 use fearless_simd::dispatch;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rustc_hash::FxBuildHasher;
 use witchcore::game::{Choices, Seating};
 use witchcore::util::bits::{BitSet, IdSet, members, next_after};
 use witchcore::util::counts::Counts;
@@ -67,6 +69,16 @@ proptest! {
         prop_assert_eq!((a.is_subset(b), a.intersects(b)), (x.is_subset(y), !x.is_disjoint(y)));
         prop_assert_eq!((usize::from(a.len()), a.first()), (x.len(), x.first().copied()));
         prop_assert_eq!(a.iter().collect::<BitSet<(), u16>>(), a);
+    }
+
+    #[test]
+    fn every_member_of_a_list_of_bit_sets_counts_in_its_hash(bits in prop::collection::vec(any::<u16>(), 1..70)) {
+        let sets: Vec<_> = bits.into_iter().map(BitSet::<(), u16>::from_bits).collect();
+        for (index, member) in (0..sets.len()).zip((0..16).cycle()) {
+            let mut changed = sets.clone();
+            changed[index] = sets[index] ^ BitSet::<(), u16>::only(member);
+            prop_assert_ne!(FxBuildHasher.hash_one(&changed), FxBuildHasher.hash_one(&sets));
+        }
     }
 
     #[test]

@@ -86,14 +86,16 @@ impl<G: Game> Evaluator<G> for Rollouts<'_, G> {
     }
 
     fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
-        loop {
+        // The instruction set is chosen once for the rollout, and not at each of its moves.
+        with_cpu!(Level::new(), cpu => loop {
             let rng = simulation.rng.word();
-            let Some(mover) = simulation.mover() else { return simulation.returns() };
+            let Some(mover) = simulation.mover() else { break simulation.returns() };
             if let Some(values) = self.cutoff(simulation) {
-                return values;
+                break values;
             }
-            let action = heuristic(self.0, mover, &simulation.position.pending.legal, rng);
-            simulation.play(action);
-        }
+            let action = self.0.heuristic(mover, &simulation.position.pending.legal, rng);
+            let mut listener = simulation.memories.remembering(self.0);
+            simulation.position.advance_on(cpu, self.0, Some(action), ChanceMode::Auto, &mut listener);
+        })
     }
 }

@@ -256,6 +256,18 @@ impl<Of, B: Bits> Hash for BitSet<Of, B> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.hash(state);
     }
+
+    /// In runs of bytes, as an array of integers is hashed, because search hashes a memory at every node.
+    #[inline(always)]
+    fn hash_slice<H: Hasher>(sets: &[Self], state: &mut H) {
+        let (mut run, width) = ([0; 64], size_of::<B>());
+        for chunk in sets.chunks(run.len() / width) {
+            for (bytes, set) in run.chunks_exact_mut(width).zip(chunk) {
+                bytes.copy_from_slice(&set.0.into().to_le_bytes()[..width]);
+            }
+            state.write(&run[..size_of_val(chunk)]);
+        }
+    }
 }
 
 impl<Of, B: Bits> Debug for BitSet<Of, B> {
