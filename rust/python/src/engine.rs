@@ -88,7 +88,7 @@ impl Engine {
         table_class: Py<PyType>,
         table_fields: Vec<String>,
     ) -> PyResult<Self> {
-        let core = witchcore::load(name, setup).map_err(to_python)?;
+        let core = witchcore_games::load(name, setup).map_err(to_python)?;
         let groups = [&core.game_info().actions, &core.game_info().outcomes];
         let mut ids = FxHashMap::<_, [_; 2]>::default();
         for (group, names) in groups.iter().enumerate() {

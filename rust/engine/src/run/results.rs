@@ -1,0 +1,182 @@
+//! A run of games, gathered as one row each or as sums.
+
+use super::{AnyRunner, Schedule};
+use crate::game::{Ending, MAX_ENDINGS, MAX_SEATS, Playout, Seating};
+use crate::util::bits::FLAGS;
+use crate::util::error::Result;
+use crate::util::threads::{Stop, check, parallel_for};
+use crate::with_players;
+
+const WINNER_SETS: usize = 1 << MAX_SEATS;
+/// Up to this many games are not worth a table of all possible rows.
+const FEW: usize = 32;
+
+/// The games of a schedule, on threads.
+pub struct Run<'a> {
+    pub runner: &'a dyn AnyRunner,
+    pub schedule: Schedule<'a>,
+    pub threads: usize,
+}
+
+/// One row for each game.
+pub struct Columns<'a> {
+    pub returns: &'a mut [f32],
+    pub winners: &'a mut [bool],
+    pub decisions: &'a mut [i32],
+    pub truncated: &'a mut [bool],
+}
+
+impl Columns<'_> {
+    /// Writes one game's row.
+    #[inline]
+    pub fn write(&mut self, row: usize, players: u8, Playout { ending, decisions, .. }: Playout) {
+        let seats = row * usize::from(players)..(row + 1) * usize::from(players);
+        self.returns[seats.clone()]
+            .iter_mut()
+            .zip(ending.returns(players))
+            .for_each(|(place, value)| *place = value as f32);
+        self.winners[seats].copy_from_slice(&FLAGS[usize::from(ending.winners)][..players.into()]);
+        (self.decisions[row], self.truncated[row]) = (decisions as i32, ending.truncated);
+    }
+}
+
+/// Whole-number sums, which do not depend on how the games were shared out.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// The number of games for each reason of the end and set of winners. One count serves both, and so costs nothing more.
+    counts: [[u64; WINNER_SETS]; MAX_ENDINGS],
+    /// The number of games for each number of decisions.
+    pub by_length: Vec<u64>,
+    pub truncated: u64,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { counts: [[0; WINNER_SETS]; MAX_ENDINGS], by_length: Vec::new(), truncated: 0 }
+    }
+}
+
+impl Tally {
+    /// The number of games for each set of winners.
+    pub fn by_winners(&self) -> [u64; WINNER_SETS] {
+        std::array::from_fn(|winners| self.counts.iter().map(|games| games[winners]).sum())
+    }
+
+    /// The number of games for each reason of the end.
+    pub fn by_reason(&self) -> [u64; MAX_ENDINGS] {
+        self.counts.map(|games| games.iter().sum())
+    }
+
+    #[inline]
+    fn count_length(&mut self, decisions: usize, games: u64) {
+        if decisions >= self.by_length.len() {
+            self.by_length.resize(decisions + 1, 0);
+        }
+        self.by_length[decisions] += games;
+    }
+
+    pub fn count(&mut self, playouts: &[Playout]) {
+        for playout in playouts {
+            // Both indexes are in range already. The remainders only spare the bounds checks.
+            self.counts[usize::from(playout.reason) % MAX_ENDINGS]
+                [usize::from(playout.ending.winners) % WINNER_SETS] += 1;
+            self.count_length(playout.decisions as usize, 1);
+        }
+        self.truncated += playouts.iter().filter(|playout| playout.ending.truncated).count() as u64;
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        self.counts
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.counts.as_flattened())
+            .for_each(|(games, more)| *games += more);
+        other
+            .by_length
+            .into_iter()
+            .enumerate()
+            .for_each(|(decisions, games)| self.count_length(decisions, games));
+        self.truncated += other.truncated;
+        self
+    }
+}
+
+impl Run<'_> {
+    fn play(&self, offset: u64, games: usize, playouts: &mut Vec<Playout>, stop: Stop) -> Result<()> {
+        playouts.resize(games, Playout::default());
+        self.runner.play(&self.schedule, offset, playouts, stop)
+    }
+
+    /// Plays as many games as `columns` has rows.
+    pub fn fill(&self, mut columns: Columns, stop: Stop) -> Result<()> {
+        let mut few = [Playout::default(); FEW];
+        if let Some(playouts) =
+            few.get_mut(..columns.decisions.len()).filter(|few| few.len() <= self.runner.job_size())
+        {
+            self.runner.play(&self.schedule, 0, playouts, stop)?;
+            playouts
+                .iter()
+                .enumerate()
+                .for_each(|(row, &playout)| columns.write(row, self.schedule.players, playout));
+            return Ok(());
+        }
+        // A row of fixed width is one store instead of a call to `memcpy`.
+        with_players!(Seating(self.schedule.players), PLAYERS => self.fill_rows::<PLAYERS>(columns, stop))
+    }
+
+    fn fill_rows<const PLAYERS: usize>(&self, columns: Columns, stop: Stop) -> Result<()> {
+        let rows: [([f32; PLAYERS], [bool; PLAYERS]); WINNER_SETS] = std::array::from_fn(|winners| {
+            let returns = Ending::won_by(winners as u8).returns(self.schedule.players);
+            (
+                std::array::from_fn(|seat| returns[seat] as f32),
+                std::array::from_fn(|seat| FLAGS[winners][seat]),
+            )
+        });
+        let size = self.runner.job_size();
+        // Long runs hand out long stretches, so that two threads seldom fault in the same page.
+        let stretch = size * (columns.decisions.len() / (size * self.threads * 32)).clamp(1, 256);
+        let by_seat = (columns.returns.as_chunks_mut::<PLAYERS>().0.chunks_mut(stretch))
+            .zip(columns.winners.as_chunks_mut::<PLAYERS>().0.chunks_mut(stretch));
+        let by_game = columns.decisions.chunks_mut(stretch).zip(columns.truncated.chunks_mut(stretch));
+        let jobs = by_seat.zip(by_game).enumerate();
+        parallel_for(
+            jobs,
+            self.threads,
+            stop,
+            |(job, ((returns, winners), (decisions, truncated))), playouts, stop| {
+                for first in (0..decisions.len()).step_by(size) {
+                    check(stop)?;
+                    self.play(
+                        (job * stretch + first) as u64,
+                        size.min(decisions.len() - first),
+                        playouts,
+                        stop,
+                    )?;
+                    let by_seat = returns[first..].iter_mut().zip(&mut winners[first..]);
+                    let by_game = decisions[first..].iter_mut().zip(&mut truncated[first..]);
+                    for (playout, ((returns, winners), (decisions, truncated))) in
+                        playouts.iter().zip(by_seat.zip(by_game))
+                    {
+                        (*returns, *winners) = rows[usize::from(playout.ending.winners) % WINNER_SETS];
+                        (*decisions, *truncated) = (playout.decisions as i32, playout.ending.truncated);
+                    }
+                }
+                Ok(())
+            },
+        )
+        .map(drop)
+    }
+
+    /// Plays `games` games in constant memory.
+    pub fn tally(&self, games: u64, stop: Stop) -> Result<Tally> {
+        let size = self.runner.job_size();
+        let jobs = (0..games).step_by(size);
+        let parts =
+            parallel_for(jobs, self.threads, stop, |offset, (playouts, tally): &mut (_, Tally), stop| {
+                self.play(offset, (games - offset).min(size as u64) as usize, playouts, stop)?;
+                tally.count(playouts);
+                Ok(())
+            })?;
+        Ok(parts.into_iter().fold(Tally::default(), |all, (_, part)| all.merge(part)))
+    }
+}
