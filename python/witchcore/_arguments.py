@@ -1,9 +1,8 @@
 """Checks of the arguments that runs, solutions and batches share."""
 
-import os
 from typing import Any
 
-from witchcore import _checks
+from witchcore import _checks, _machine
 from witchcore._core import Engine
 from witchcore.errors import OptionError
 
@@ -21,8 +20,8 @@ def require_game(game: Any) -> None:
 
 
 def threads(value: object) -> int:
-    """Give a number of threads: all that the machine has by default, and never more."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Give a number of threads: one for each core that we may use by default, and never more."""
+    cores = _machine.cores()
     return cores if value is None else min(cores, at_least("threads", value, 1))
 
 
@@ -57,11 +56,6 @@ def index(name: str, value: object, count: int) -> int:
 
 def require_memory(what: str, size: int, advice: str = "") -> None:
     """Refuse what cannot fit. The system may promise more memory than it has, and kill the process later."""
-    try:
-        available = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError):
-        available = 2**47
-    if size > available:
-        raise MemoryError(
-            f"{what} would take {size / 2**30:,.0f} GB, which is more than this machine has{advice}"
-        )
+    if size > (available := _machine.memory()):
+        sizes = f"{size / 2**30:,.1f} GB, which is more than this machine has ({available / 2**30:,.1f} GB)"
+        raise MemoryError(f"{what} would take {sizes}{advice}")
