@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
-import witchcore
 from witchcore._checks import shown
 from witchcore._extras import needs_extra
 from witchcore.cli.errors import UsageError
@@ -29,7 +28,7 @@ def executor(address: str | None) -> Iterator[Any]:
     _silence_logs()
     scheduler = f"the Dask scheduler at {shown(address)}"
     with _connect(distributed, address, scheduler) as client:
-        _check_workers(client, scheduler)
+        _await_workers(client, scheduler)
         try:
             yield client
         except (CancelledError, distributed.CancelledError, distributed.KilledWorker) as error:
@@ -65,18 +64,8 @@ async def _greet(distributed: Any, address: str) -> None:
     await connection.close()
 
 
-def _check_workers(client: Any, scheduler: str) -> None:
+def _await_workers(client: Any, scheduler: str) -> None:
     try:
         client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
     except TimeoutError:
         raise UsageError(f"{scheduler} has no workers") from None
-    try:
-        versions = {client.run_on_scheduler(_version), *client.run(_version).values()}
-    except ImportError:
-        versions = set()
-    if versions != {_version()}:
-        raise UsageError(f"{scheduler} and all its workers need witchcore {_version()} installed")
-
-
-def _version() -> str:
-    return witchcore.__version__

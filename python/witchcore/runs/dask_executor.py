@@ -39,6 +39,10 @@ class DaskExecutor(futures.Executor):
         self._client.loop.add_callback(_relay, task, future)
         return future
 
+    def everywhere(self, function: Callable[[], _Result]) -> list[_Result]:
+        """Call `function` on the scheduler, which must unpickle tasks too, and on each present worker."""
+        return [self._client.run_on_scheduler(function), *self._client.run(function).values()]
+
     def threads(self) -> int:
         """Count the threads of all the workers."""
         return sum(self._client.nthreads().values())
