@@ -212,6 +212,45 @@ def test_a_slow_start_is_no_fault_and_a_program_that_never_reads_is(program, mon
         wc.play(GAME, program(before="time.sleep(1000)", timeout=0.1))
 
 
+def test_a_slow_start_needs_no_count_of_unread_bytes(program, monkeypatch):
+    # That is what macOS says of a pipe's write end.
+    monkeypatch.setattr("fcntl.ioctl", lambda *_: bytes(4))
+    monkeypatch.setattr(pool, "FIRST_ANSWER_SECONDS", 0)
+    assert wc.play(GAME, [program(before="time.sleep(1.5)", timeout=1), "random"], seed=1).is_terminal
+
+
+def test_a_program_that_closes_its_input_at_once_is_waited_for_only_once(program, monkeypatch):
+    monkeypatch.setattr(pool, "READY_SECONDS", 2)
+    with program(before="os.close(0); time.sleep(1000)") as bot:
+        with pytest.raises(wc.BotError, match="closed its input"):
+            bot(GAME.new_state(1).view())
+        assert bot._pool._time_to_start == (0, 0)
+
+
+def test_a_closed_input_sends_the_host_no_sigpipe(scripts):
+    run_python(
+        f"command = {scripts.command('os.close(0); answer(); time.sleep(1000)')!r}",
+        """
+        import signal
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        entrants = {"deaf": wc.bots.Process(command, timeout=30), "base": "random"}
+        standings = wc.tournament(wc.SchokoHexe(), entrants, games=2, seed=1, on_error="random", threads=1)
+        assert "closed its input" in standings.first_faults["deaf"]
+        assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])
+        """,
+    )
+
+
+def test_settings_are_checked_or_fixed(program):
+    bot = program()
+    bot.timeout = 2
+    assert pickle.loads(pickle.dumps(bot)).timeout == 2
+    with pytest.raises(wc.OptionError, match="timeout"):
+        bot.timeout = 0
+    with pytest.raises(AttributeError):
+        bot.command = ["another"]
+
+
 def test_too_many_lanes_are_refused(program, monkeypatch):
     monkeypatch.setattr(pool, "MAX_PROGRAMS", 2)
     with pytest.raises(wc.BotError, match="fewer lanes"):

@@ -1,10 +1,12 @@
 """Runs a command, and ends it with all its descendants: `python keeper.py LIFELINE COMMAND...`.
 
-That happens when the command exits, on SIGTERM, or when the pipe `LIFELINE` closes, which it does however
-our parent dies. This is a script with few imports, since it starts once for each start of a bot.
+That happens when the command exits, on SIGTERM, or when the socket `LIFELINE` closes, which it does however
+our parent dies. A byte on that socket says that the machine has done its part, and that whatever goes wrong
+is the command's doing. This is a script with few imports, since it starts once for each start of a bot.
 """
 
 import contextlib
+import errno
 import os
 import select
 import signal
@@ -13,6 +15,7 @@ import sys
 _PR_SET_CHILD_SUBREAPER = 36
 # Only Linux has it.
 _CHILDREN = f"/proc/self/task/{os.getpid()}/children"
+_SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
 def main(lifeline: int, command: list[str]) -> int:
@@ -33,10 +36,13 @@ def main(lifeline: int, command: list[str]) -> int:
         child = os.posix_spawnp(command[0], command, os.environ, setpgroup=0, setsigdef=ignored_by_python)
     except OSError as error:
         print(f"cannot run {command[0]}: {error.strerror}", file=sys.stderr)
+        if error.errno not in _SHORTAGES:
+            os.write(lifeline, b"+")
         return 127
-    # Our parent must notice when the command closes one of these.
-    os.closerange(0, 3)
     try:
+        os.write(lifeline, b"+")
+        # Our parent must notice when the command closes one of these.
+        os.closerange(0, 3)
         return _watch(child, lifeline, signals)
     finally:
         _end_all(child)

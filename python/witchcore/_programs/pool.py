@@ -7,8 +7,10 @@ import sys
 import time
 import weakref
 from collections.abc import Sequence
+from contextvars import ContextVar
+from typing import TextIO
 
-from witchcore._programs.program import Program, ProgramError, SilenceError
+from witchcore._programs.program import HostError, Program, ProgramError, SilenceError
 from witchcore._text import printable
 
 #: The time that a new program has to begin reading, and its extra time for the first answer.
@@ -17,6 +19,28 @@ FIRST_ANSWER_SECONDS = 5.0
 LOG_BYTES = 1 << 16
 # Enough for a table on every core, and few enough that a wide `VecEnv` cannot exhaust the machine.
 MAX_PROGRAMS = max(128, 6 * (os.cpu_count() or 1))
+# The descriptors that a program holds at most, and those left for starting one and for the host's own files.
+_FILES_EACH = 5
+_FILES_KEPT_FREE = 24
+
+#: Takes the programs' standard error in place of ours, while it is set.
+log_to: ContextVar[TextIO | None] = ContextVar("log_to", default=None)
+
+_POOLS: weakref.WeakValueDictionary[int, "Pool"] = weakref.WeakValueDictionary()
+
+
+def room_for_programs() -> int:
+    """Count how many more programs fit the limit on open files."""
+    import resource  # Windows has none.
+
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if limit == resource.RLIM_INFINITY:
+        return sys.maxsize
+    try:
+        in_use = len(os.listdir("/dev/fd"))
+    except OSError:
+        return 0
+    return max(0, limit - in_use - _FILES_KEPT_FREE) // _FILES_EACH
 
 
 class Pool:
@@ -32,6 +56,7 @@ class Pool:
         self._users: set[int] = set()
         self._started: weakref.WeakSet[Program] = weakref.WeakSet()
         self._begin_anew()
+        _POOLS[id(self)] = self
 
     def _begin_anew(self) -> None:
         self._time_to_start: tuple[float, float] | None = None
@@ -46,13 +71,26 @@ class Pool:
                 pass
             return program
         if len(self._started) >= MAX_PROGRAMS:
-            raise ProgramError(f"would run more than {MAX_PROGRAMS} times at once: use fewer lanes")
+            raise HostError(f"it would run more than {MAX_PROGRAMS} times at once: use fewer lanes")
+        self._make_room()
         try:
             program = Program(self._command, self._log)
         except OSError as error:
-            raise ProgramError(f"cannot be started: {error.strerror}") from error
+            raise HostError(error.strerror) from error
         self._started.add(program)
         return program
+
+    @staticmethod
+    def _make_room() -> None:
+        """End idle programs, of any bot, until another fits. They start again when they are needed."""
+        for pool in filter(None, (reference() for reference in _POOLS.valuerefs())):
+            with contextlib.suppress(IndexError):
+                while pool._idle and not room_for_programs():
+                    program = pool._idle.pop(0)
+                    program.hang_up()
+                    if program.kill.alive:
+                        program.await_exit(time.monotonic())
+                    pool.discard(program)
 
     def give_back(self, program: Program) -> None:
         """Keep `program` for another game."""
@@ -108,6 +146,9 @@ class Pool:
             program.send(message, max(began + to_read, time.monotonic()) + seconds)
             has_read = program.has_read(began + to_read)
         ready = time.monotonic()
+        if not (program.hand_over_input() or has_read):
+            self._time_to_start = self._time_to_start or (0, 0)
+            raise ProgramError("closed its input")
         # The margin is for a machine that is busier at the next start.
         to_read = min(READY_SECONDS, 2 + 4 * (ready - began)) if has_read else 0
         try:
@@ -129,4 +170,4 @@ class Pool:
             lines += [f"witchcore: the rest of the standard error of {self._name} is left out", ""]
         # Our own standard error may be closed or missing, which is no fault of the program's.
         with contextlib.suppress(OSError, ValueError, AttributeError):
-            sys.stderr.write("\n".join(map(printable, lines)))
+            (log_to.get() or sys.stderr).write("\n".join(map(printable, lines)))

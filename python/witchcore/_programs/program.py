@@ -6,6 +6,7 @@ import contextlib
 import os
 import select
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -13,9 +14,9 @@ import time
 import weakref
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from typing import IO
 
 from witchcore._checks import shown
+from witchcore.errors import BotError
 
 #: Only the main thread gets Ctrl-C. Another that talks to programs is interrupted by setting its event here.
 INTERRUPTION: ContextVar[threading.Event | None] = ContextVar("INTERRUPTION", default=None)
@@ -24,6 +25,7 @@ MAX_LINE = 4096
 _KEEPER = os.path.join(os.path.dirname(__file__), "keeper.py")
 _GLANCE_SECONDS = 0.05
 _EXIT_SECONDS = 0.5
+_F_SETNOSIGPIPE = 73
 
 
 class ProgramError(Exception):
@@ -34,33 +36,44 @@ class SilenceError(ProgramError):
     """A program's time ran out."""
 
 
+class HostError(OSError, BotError):
+    """This machine lacks the files, memory or processes to start a program. That is never a bot's fault."""
+
+
 class Program:
     """Runs `command` under a keeper, and passes what it writes to standard error on to `log`."""
 
     def __init__(self, command: Sequence[str], log: Callable[[bytes], None]) -> None:
-        theirs, lifeline = os.pipe()
-        self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115 (_end closes it)
-        try:
+        with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
+            self._lifeline, far_end = socket.socketpair()
+            ours.enter_context(self._lifeline)
+            theirs.enter_context(far_end)
+            reader, self._input = os.pipe()
+            # Until it has started we keep the program's end too, since only there does unread input show.
+            self._unread = ours.enter_context(open(reader, "rb", buffering=0))
+            self._writer = ours.enter_context(open(self._input, "wb", buffering=0))
             # In a session of its own, Ctrl-C does not reach it, and so is not mistaken for its crash.
             self._keeper = keeper = subprocess.Popen(
-                [sys.executable, "-I", "-S", _KEEPER, str(theirs), *command],
+                [sys.executable, "-I", "-S", _KEEPER, str(far_end.fileno()), *command],
                 bufsize=0,
-                stdin=subprocess.PIPE,
+                stdin=reader,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                pass_fds=[theirs],
+                pass_fds=[far_end.fileno()],
                 start_new_session=True,
             )
-        except BaseException:
-            self._lifeline.close()
-            raise
-        finally:
-            os.close(theirs)
-        assert keeper.stdin and keeper.stdout and keeper.stderr  # noqa: PT018
-        self._pipes = pipes = (keeper.stdin, keeper.stdout, keeper.stderr)
+            assert keeper.stdout and keeper.stderr  # noqa: PT018
+            self._output = ours.enter_context(keeper.stdout).fileno()
+            self._errors = ours.enter_context(keeper.stderr).fileno()
+            self._files = ours.pop_all()
         #: Ends it with all its descendants. That also happens when it is collected, and when Python exits.
-        self.kill = weakref.finalize(self, _end, keeper, (*pipes, self._lifeline))
-        self._input, self._output, self._errors = (pipe.fileno() for pipe in pipes)
+        self.kill = weakref.finalize(self, _end, keeper, self._files)
+        if sys.platform == "darwin":
+            import fcntl
+
+            # There, SIGPIPE goes to any thread that has not blocked it.
+            fcntl.fcntl(self._input, _F_SETNOSIGPIPE, 1)
+        self._lifeline.setblocking(False)
         os.set_blocking(self._input, False)
         self._poll = select.poll()
         for descriptor in (self._output, self._errors):
@@ -74,7 +87,7 @@ class Program:
         self._expect_silence(0)
         while True:
             try:
-                data = data[os.write(self._input, data) :]
+                data = data[_write(self._input, data) :]
             except BlockingIOError:
                 pass
             except BrokenPipeError:
@@ -87,17 +100,21 @@ class Program:
 
     def has_read(self, deadline: float) -> bool:
         """Wait until the program has read all that was sent, or has something to say, or until `deadline`."""
-        import fcntl
-        import termios
-
-        closed = select.poll()
-        closed.register(self._input, 0)
-        while any(fcntl.ioctl(self._input, termios.FIONREAD, bytes(4))) and not self._has_output(0.001):
-            if closed.poll(0):
-                raise self._gone("closed its input")
+        if self._unread.closed:
+            return True
+        unread = select.poll()
+        unread.register(self._unread, select.POLLIN)
+        while unread.poll(0) and not self._has_output(0.001):
             if time.monotonic() > deadline:
                 return False
         return True
+
+    def hand_over_input(self) -> bool:
+        """Leave the program the only reader of its input, and tell whether it has kept that open."""
+        self._unread.close()
+        closed = select.poll()
+        closed.register(self._input, 0)
+        return not closed.poll(0)
 
     def receive(self, deadline: float) -> bytes:
         """Give the one line that the program answers, without its end."""
@@ -120,7 +137,7 @@ class Program:
 
     def hang_up(self) -> None:
         """Close the program's input, which tells it to exit."""
-        self._pipes[0].close()
+        self._writer.close()
 
     def await_exit(self, since: float) -> int | None:
         """Give the exit status, or `None` if the program is still running a moment after `since`."""
@@ -159,30 +176,45 @@ class Program:
             return data
         raise self._gone("closed its output")
 
-    def _gone(self, otherwise: str) -> ProgramError:
+    def _gone(self, otherwise: str) -> ProgramError | HostError:
         if (status := self.await_exit(time.monotonic())) is None:
             return ProgramError(otherwise)
         how = f"exited with status {status}"
         if status - 128 in set(signal.Signals):
             how = f"was ended by {signal.Signals(status - 128).name}"
         last_lines = self._last_words.decode(errors="replace").strip().splitlines()[-1:]
+        with contextlib.suppress(BlockingIOError):
+            if not self._lifeline.recv(1, socket.MSG_PEEK):
+                return HostError(last_lines[0] if last_lines else f"its keeper {how}")
         return ProgramError(": ".join([how, *last_lines]))
 
     def _disown(self) -> None:
         self.kill.detach()
         self._keeper.returncode = 0
-        for pipe in (*self._pipes, self._lifeline):
-            pipe.close()
+        self._files.close()
+
+
+def _write(pipe: int, data: bytes) -> int:
+    """Write without a SIGPIPE, which ends a host that has put that signal back to its default."""
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
+    try:
+        return os.write(pipe, data)
+    except BrokenPipeError:
+        if signal.SIGPIPE in signal.sigpending():
+            signal.sigwait([signal.SIGPIPE])
+        raise
+    finally:
+        if signal.SIGPIPE not in blocked:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPIPE])
 
 
 def _quoted(data: bytes) -> str:
     return shown(data.decode(errors="replace"))
 
 
-def _end(keeper: subprocess.Popen[bytes], pipes: Sequence[IO[bytes]]) -> None:
+def _end(keeper: subprocess.Popen[bytes], files: contextlib.ExitStack) -> None:
     keeper.terminate()
-    for pipe in pipes:
-        pipe.close()
+    files.close()
     with contextlib.suppress(subprocess.TimeoutExpired):
         keeper.wait(10)
 

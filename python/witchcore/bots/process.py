@@ -10,13 +10,13 @@ import numbers
 import os
 import shlex
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from witchcore import _checks
 from witchcore._core import Messages, View
 from witchcore._programs.pool import Pool
-from witchcore._programs.program import Program, ProgramError
+from witchcore._programs.program import HostError, Program, ProgramError
 from witchcore._versions import check_version
 from witchcore.errors import BotError, IllegalActionError, OptionError
 
@@ -46,10 +46,24 @@ class Process:
     def __init__(self, command: Sequence[str | os.PathLike[str]], *, timeout: float = 1.0) -> None:
         if os.name != "posix":
             raise OptionError("a Process bot needs Linux or macOS; on Windows, use WSL")
-        self.command, self.timeout = _checked_command(command), checked_timeout(timeout)
+        self._command, self.timeout = _checked_command(command), timeout
         self._pool = Pool(self.command, self._name)
         self._seed: int | None = None
         self._forget_game()
+
+    @property
+    def command(self) -> tuple[str, ...]:
+        """The program and its arguments."""
+        return self._command
+
+    @property
+    def timeout(self) -> float:
+        """The seconds that the program has for a move."""
+        return self._timeout
+
+    @timeout.setter
+    def timeout(self, seconds: float) -> None:
+        self._timeout = checked_timeout(seconds)
 
     def reset(self, seed: SupportsIndex) -> None:
         """Take the seed of a new game."""
@@ -62,16 +76,22 @@ class Process:
             raise TypeError(f"a bot takes a View, not {_checks.shown(view)}")
         if view.current_player != view.seat:
             raise IllegalActionError(f"seat {view.seat} is not to move")
+        return self._action(view, self._ask(view, self._move_message))
+
+    def _ask(self, view: View[Any], question: Callable[[View[Any]], bytes]) -> str:
         try:
             program, start = self._join(view)
-            answer = self._pool.ask(program, start, self._move_message(view), self.timeout)
+            answer = self._pool.ask(program, start, question(view), self.timeout)
         except ProgramError as error:
             self._give_up()
             raise BotError(f"{self._name} {error}") from None
+        except HostError as error:
+            self._give_up()
+            raise HostError(f"this machine cannot start {self._name}: {error}") from None
         except BaseException:
             self._give_up()
             raise
-        return self._action(view, answer.decode(errors="replace").strip())
+        return answer.decode(errors="replace").strip()
 
     def close(self) -> None:
         """End the program, and all that it has started. Another call of the bot starts it again."""
@@ -88,7 +108,7 @@ class Process:
         try:
             program, start = self._join(view)
             program.send(start + self._end_message(view), time.monotonic() + self.timeout)
-        except ProgramError:
+        except (ProgramError, HostError):
             self._give_up()
         except BaseException:
             self._give_up()
@@ -183,7 +203,17 @@ class Process:
         return {name: value for name, value in vars(self).items() if name not in _OWN}
 
 
-_OWN = {"command", "timeout", "_pool", "_program", "_seed", "_place", "_history", "_has_failed", "_messages"}
+_OWN = {
+    "_command",
+    "_timeout",
+    "_pool",
+    "_program",
+    "_seed",
+    "_place",
+    "_history",
+    "_has_failed",
+    "_messages",
+}
 
 
 def checked_timeout(timeout: object) -> float:

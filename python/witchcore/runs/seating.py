@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from witchcore._core import Runner, State, View
+from witchcore._programs.program import HostError
 from witchcore._typing import TableT
 from witchcore.bots import BuiltIn, Process
 from witchcore.errors import WitchcoreError
@@ -121,6 +122,8 @@ class Seating(Generic[TableT]):
 
     def _blame(self, plan: Plan, error: BaseException, index: int, seat: int, row: int, _seed: int) -> None:
         """Count a bot's failure, or raise it with a note on how to repeat it."""
+        if isinstance(error, HostError):
+            raise error
         number = plan.number(row)
         if not (self._forgiving and isinstance(error, Exception | SystemExit)):
             note = f"From the bot in seat {seat}, with seed {plan.seed}, in game {number}"

@@ -13,12 +13,14 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from witchcore import _arguments, _checks
+from witchcore._programs.pool import room_for_programs
 from witchcore._programs.program import INTERRUPTION
 from witchcore._progress import Bar
 from witchcore.bots import BuiltIn
 from witchcore.bots.process import Process
 from witchcore.game import Game
 from witchcore.runs.dask_executor import LOST, DaskExecutor, is_client
+from witchcore.runs.engines import Engine, installed_version, require_version
 from witchcore.runs.players import Player, games_at_once
 from witchcore.runs.seating import Seating
 
@@ -54,6 +56,11 @@ class Job(Generic[_Result]):
     def has_programs(self) -> bool:
         """Tell whether any of the players runs in a process of its own."""
         return any(isinstance(player, Process) for player in self.players)
+
+    def tables_that_fit(self, wanted: int) -> int:
+        """Give how many games this process can play at once, and keep each bot's programs running."""
+        bots = len({id(player) for player in self.players if isinstance(player, Process)})
+        return max(1, min(wanted, room_for_programs() // (bots * self.game.players))) if bots else wanted
 
 
 def share_out(
@@ -119,6 +126,18 @@ class _Workers:
             f"executor must be a concurrent.futures.Executor or a Dask Client, not {_checks.shown(executor)}"
         )
 
+    def check_versions(self) -> None:
+        """Refuse another version before sending it work, which it might not even unpickle."""
+        try:
+            if isinstance(self.executor, DaskExecutor):
+                versions = self.executor.everywhere(installed_version)
+            else:
+                versions = [self.executor.submit(installed_version).result()]
+        except ImportError:
+            versions = [None]
+        for version in versions:
+            require_version(version, installed_version())
+
     def are_gone(self) -> bool:
         """Tell whether a Dask cluster is still there, but has no worker."""
         return isinstance(self.executor, DaskExecutor) and self.executor.has_no_workers()
@@ -133,7 +152,10 @@ def _timed(job: Job[_Result], seating: Seating[Any], piece: range, threads: int)
     return job.play(seating, piece, threads), time.perf_counter() - began
 
 
-def _task(job: Job[_Result], piece: range, threads: int) -> tuple[_Result, float]:
+def _task(job: Job[_Result], piece: range, threads: int, sender: Engine | None) -> tuple[_Result, float]:
+    # In each task, since workers may differ from one another, and join at any time.
+    if sender:
+        sender.require_here(job.game)
     with job.seating() as seating:
         return _timed(job, seating, piece, _arguments.threads(threads))
 
@@ -141,7 +163,7 @@ def _task(job: Job[_Result], piece: range, threads: int) -> tuple[_Result, float
 def _here(job: Job[_Result], start: int, threads: int, collect: _Collect[_Result]) -> None:
     # Bots in this interpreter were promised one thread, and would gain nothing from more.
     if threads > 1 and job.has_programs() and all(isinstance(p, Process | BuiltIn) for p in job.players):
-        _at_several_tables(job, start, threads, collect)
+        _at_several_tables(job, start, job.tables_that_fit(threads), collect)
         return
     pieces = _Pieces(job, start, 4 * threads, _LOCAL_SECONDS)
     with job.seating() as seating:
@@ -167,8 +189,11 @@ def _at_several_tables(job: Job[_Result], start: int, tables: int, collect: _Col
 
 def _elsewhere(job: Job[_Result], threads: int, collect: _Collect[_Result], workers: _Workers) -> None:
     seconds = _REMOTE_PROGRAM_SECONDS if job.has_programs() else _REMOTE_SECONDS
-    queue = _Queue(job, workers, functools.partial(_task, job, threads=threads))
+    sender = None if isinstance(workers.executor, futures.ThreadPoolExecutor) else Engine.here(job.game)
+    queue = _Queue(job, workers, functools.partial(_task, job, threads=threads, sender=sender))
     try:
+        if sender:
+            workers.check_versions()
         queue.run(_Pieces(job, 0, threads, seconds), collect)
     except futures.BrokenExecutor:
         # Dask replaces a lost worker, but a process pool that loses one takes no more work.
@@ -195,6 +220,9 @@ class _Queue(Generic[_Result]):
         self._longest = workers.count * (2 if job.may_stop else 8)
         self._interruption = threading.Event()
         self._are_threads = isinstance(workers.executor, futures.ThreadPoolExecutor)
+        # Each worker has a piece in waiting, unless that would start more programs here than fit.
+        tables = job.tables_that_fit(workers.count) if self._are_threads else workers.count
+        self._widest = 2 * tables if tables == workers.count else tables
 
     def run(self, pieces: _Pieces, collect: _Collect[_Result]) -> None:
         try:
@@ -229,7 +257,7 @@ class _Queue(Generic[_Result]):
                 self.collected = piece.stop
 
     def _has_room(self) -> bool:
-        return len(self._unfinished) < 2 * self._workers.count and len(self._sent) < self._longest
+        return len(self._unfinished) < self._widest and len(self._sent) < self._longest
 
     def _send(self, piece: range) -> None:
         if self._are_threads:
