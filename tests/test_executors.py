@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import multiprocessing
+import shutil
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -211,6 +212,58 @@ def test_tasks_get_the_threads_asked_for_and_not_the_clients(threads, monkeypatc
 
 def here():
     return threading.current_thread() is threading.main_thread()
+
+
+OTHER_ENGINES = {
+    "has witchcore 0.0.1, and this run needs": "wc.__version__ = '0.0.1'",
+    "plays other games": "wc.bots.Heuristic._native = wc.bots.Random._native",
+}
+
+
+@pytest.mark.parametrize(("message", "change"), OTHER_ENGINES.items())
+def test_workers_with_another_engine_are_refused(message, change, tmp_path):
+    setup = (f"import witchcore as wc; {change}", {})
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), exec, setup) as pool:
+        for work in (simulation, tournament):
+            with pytest.raises(wc.OptionError, match=message):
+                work("random", executor=pool, records=tmp_path / "games.jsonl")
+    assert not list(tmp_path.iterdir())
+
+
+def test_one_worker_of_a_cluster_with_another_version_is_enough(dask):
+    def set_version(version):
+        dask.run(exec, f"import witchcore; witchcore.__version__ = {version!r}", {}, workers=[worker])
+
+    dask.wait_for_workers(2)
+    worker = max(dask.nthreads())
+    set_version("0.0.1")
+    try:
+        with pytest.raises(wc.OptionError, match=r"has witchcore 0\.0\.1"):
+            simulation("random", executor=dask)
+    finally:
+        set_version(wc.__version__)
+
+
+def test_each_file_brings_its_own_neighbours_as_they_were_read(executor, tmp_path):
+    def entrant(folder, pick):
+        (folder := tmp_path / folder).joinpath("parts").mkdir(parents=True)
+        (folder / "bot.py").write_text(
+            "def bot(view):\n    from parts import tuning\n    return view.legal_actions()[tuning.PICK]"
+        )
+        (folder / "parts/tuning.py").write_text(f"PICK = {pick}")
+        bot = load_bot(f"{folder}/bot.py:bot")
+        shutil.rmtree(folder)
+        return bot
+
+    def plain(pick):
+        return lambda view: view.legal_actions()[pick]
+
+    # The second round finds the workers warm, and the files edited.
+    for old, new in ((0, -1), (-1, 0)):
+        bots = [entrant("old", old), entrant("new", new), "random"]
+        there = wc.simulate(GAME, 50, bots=bots, seed=1, executor=executor)
+        here = wc.simulate(GAME, 50, bots=[plain(old), plain(new), "random"], seed=1)
+        assert there.to_dict() | {"bots": None} == here.to_dict() | {"bots": None}
 
 
 def test_what_is_no_executor():

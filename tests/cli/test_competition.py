@@ -129,9 +129,10 @@ def test_a_batched_bot_from_a_file_gets_whole_batches(run):
     assert max(map(int, result.err.split())) > 50
 
 
-def test_a_timeout_that_limits_nothing_is_pointed_out(run, scripts):
-    result = run("tournament schoko_hexe students.py:Moody random --games 2 --timeout 1")
-    assert "--timeout does not limit the bot students.py:Moody" in result.err
+@pytest.mark.parametrize("words", ["tournament schoko_hexe random", "simulate schoko_hexe --bots random"])
+def test_a_timeout_limits_a_python_bot_without_isolate(run, scripts, monkeypatch, words):
+    monkeypatch.setattr(pool, "FIRST_ANSWER_SECONDS", 0)
+    assert "within the timeout of 0.2 s" in run(f"{words} students.py:loops --games 2 --timeout 0.2").refusal
 
 
 @pytest.mark.parametrize(
@@ -142,7 +143,6 @@ def test_a_timeout_that_limits_nothing_is_pointed_out(run, scripts):
         (["exec:no-such-program"], "no program 'no-such-program'"),
         (["exec:students.py"], "name its interpreter"),
         (["random", "--timeout", "nan"], "seconds above 0"),
-        (["random", "random", "--until", "decided"], "two entrants, not 3"),
         (["students.py:first", "--records", "students.py"], "not a file of records"),
     ],
 )

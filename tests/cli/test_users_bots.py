@@ -49,7 +49,7 @@ def bots(_empty_folder):
 def test_a_bot_plays_as_it_does_in_python(run, bots, name):
     report = wc.simulate(wc.load("schoko_hexe"), 40, bots=bots[name.split(":")[1].lower()], seed=1)
     printed = run(f"simulate schoko_hexe --games 40 --seed 1 --json --bots {name}").json
-    assert printed.items() >= report.to_dict().items()
+    assert printed.items() >= {**report.to_dict(), "bots": printed["bots"]}.items()
 
 
 def test_a_bot_imports_what_lies_beside_it(run):

@@ -1,18 +1,20 @@
 """A bot from a user's Python file or module."""
 
 import contextlib
+import copy
 import functools
 import importlib
 import os
-import sys
 import traceback
-import types
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from witchcore._checks import nearest, shown, shown_path
 from witchcore._core import View
+from witchcore._programs.program import HostError
+from witchcore.bots import Batched
+from witchcore.cli.users_code import UsersCode
 from witchcore.errors import BotError
 from witchcore.runs.players import Player, as_player, own_copy
 
@@ -23,53 +25,64 @@ def is_ours(player: Player) -> bool:
 
 
 class UsersBot:
-    """A bot from a user's code. A file travels as its text, so a worker needs no copy of it."""
+    """The bot that `code` has under `name`. Whatever it does, it does among that code's own modules."""
 
-    def __init__(self, origin: str, name: str, source: bytes | None) -> None:
-        self._origin, self._name, self._source = origin, name, source
+    def __init__(self, origin: str, name: str, code: UsersCode) -> None:
+        self._origin, self._name, self.code = origin, name, code
 
     @functools.cached_property
     def player(self) -> Player:
         """The bot itself. It loads at first use, since Dask reports a failure to unpickle poorly."""
         with self._blamed("cannot be loaded"):
-            module = _module(self._origin, self._source)
-        if not hasattr(module, self._name):
+            module = self.code.module()
+        if not self.code.run(hasattr, module, self._name):
             hint = nearest(self._name, vars(module))
             raise BotError(f"{shown_path(self._origin)} has no bot {shown(self._name)}{hint}")
         with self._blamed("cannot be loaded"):
-            bot = getattr(module, self._name)
-            return own_copy(as_player(bot() if isinstance(bot, type) else bot))
+            return self.code.run(_seated, module, self._name)
 
-    @property
+    @functools.cached_property
     def _unwrapped(self) -> Player:
         """What a run seats in our place: a bot that it does not call view by view, and no other."""
         if not is_ours(self.player):
             raise AttributeError("_unwrapped")
-        return self.player
+        bot: Any = copy.copy(self.player)
+        if isinstance(bot, Batched):
+            bot.function = functools.partial(self.code.run, bot.function)
+        elif hasattr(bot, "_native"):
+            # Numba looks a function's module up by name as it compiles.
+            bot._native = functools.partial(self.code.run, bot._native)
+        return bot  # type: ignore[no-any-return]
 
     def reset(self, seed: int) -> None:
         """Pass on the start of a game, if the bot wants to know."""
         if begin := getattr(self.player, "reset", None):
             with self._blamed("failed"):
-                begin(seed)
+                self.code.run(begin, seed)
 
     def __call__(self, view: View[Any]) -> int:
         """Give the id of the bot's move."""
         player = self.player
         try:
-            return view._admit(player(view))
+            return view._admit(self.code.run(player, view))
+        except HostError:
+            raise
         except (Exception, SystemExit) as error:
             raise self._error("failed", error) from error
 
     def _finish(self, view: View[Any]) -> None:
         if finish := getattr(vars(self).get("player"), "_finish", None):
-            finish(view)
+            self.code.run(finish, view)
+
+    def _close(self) -> None:
+        if close := getattr(vars(self).get("player"), "_close", None):
+            self.code.run(close)
 
     def __str__(self) -> str:
         return f"the bot {self._origin}:{self._name}"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return UsersBot, (self._origin, self._name, self._source)
+        return UsersBot, (self._origin, self._name, self.code)
 
     @contextlib.contextmanager
     def _blamed(self, what: str) -> Iterator[None]:
@@ -84,22 +97,14 @@ class UsersBot:
         frames = [
             each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(ours)
         ]
-        frames = [each for each in frames if each.filename == self._origin] or frames
-        where = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+        frames = [each for each in frames if each.filename == self.code.file] or frames
+        where = ""
+        if frames:
+            file = self._origin if frames[-1].filename == self.code.file else frames[-1].filename
+            where = f" ({file}, line {frames[-1].lineno})"
         return BotError(f"{self} {what}: {type(error).__name__}: {error}{where}")
 
 
-@functools.cache
-def _module(origin: str, source: bytes | None) -> types.ModuleType:
-    # As when Python runs a script, what lies beside the bot can be imported.
-    folder = os.getcwd() if source is None else str(Path(origin).expanduser().resolve().parent)
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
-    if source is None:
-        return importlib.import_module(origin)
-    # A name of its own, so that a bot in `random.py` does not displace the real module.
-    module = types.ModuleType(f"_witchcore_bot_{abs(hash((origin, source)))}")
-    module.__file__ = origin
-    sys.modules[module.__name__] = module
-    exec(compile(source, origin, "exec"), vars(module))
-    return module
+def _seated(module: object, name: str) -> Player:
+    bot = getattr(module, name)
+    return own_copy(as_player(bot() if isinstance(bot, type) else bot))

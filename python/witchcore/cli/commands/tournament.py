@@ -73,13 +73,15 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
 def _entrants(args: argparse.Namespace) -> dict[str, Player]:
     entrants: dict[str, Player] = {}
     for text in args.bots:
-        name, named, bot = (text, "", "") if text.startswith(bot_loading.EXEC) else text.partition("=")
+        name, bot = bot_loading.entrant(text)
+        named = name is not None
+        name = text if name is None else name
         if named and (not name or name in entrants):
             raise UsageError(f"each entrant needs a name of its own, and {shown(text)} has none")
         copies = (f"{text}#{number}" for number in itertools.count(2))
         while name in entrants:
             name = next(copies)
-        entrants[name] = bot_loading.load_bot(bot if named else text, args.timeout, isolate=args.isolate)
+        entrants[name] = bot_loading.load_bot(bot, args.timeout, isolate=args.isolate, game=flags.game(args))
     return entrants
 
 
