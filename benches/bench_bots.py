@@ -35,6 +35,8 @@ COMPARISONS = [
         for name in GAMES
     ],
     *[(f"{name} Compiled", f"{name} heuristic playouts") for name in GAMES],
+    *[(f"{name} Batched, arithmetic", f"{name} Batched, playouts") for name in GAMES],
+    *[(f"{name} Compiled, arithmetic", f"{name} Compiled") for name in GAMES],
     *[(f"{name} Compiled, 2 threads", f"{name} Compiled") for name in GAMES],
     *[(f"{name} trajectories, {size}", f"{name} heuristic playouts") for size in PIECES for name in GAMES],
     *[(f"{name} clone()", f"{name} playouts(1), finished") for name in GAMES],
@@ -166,6 +168,54 @@ def bench_compiled(measure, name, threads):
         1_500_000,
         threads,
     )
+
+
+#: Two fields of each game, of which the bots below subtract and multiply some entries.
+COUNTED = {
+    "schoko_hexe": ("deck", "held"),
+    "witchs_brew": ("goods", "hand"),
+    "tricks_and_wits": ("cards", "hand"),
+    "brew_and_fool": ("cauldrons", "hand_sizes"),
+}
+
+
+def reckoning(game, form):
+    """Give a bot that picks its first or last legal move by the last bit of a difference and a product.
+
+    That bit is the same for numbers of any width, so versions that read fields as bytes play the same games.
+    """
+    one, other = COUNTED[game.name]
+    by_seat = (0,) * (len(game.observation_layout[one].shape) - 1)
+    first, third = (*by_seat, 0), (*by_seat, 2)
+
+    def in_bulk(observations, masks):
+        seen = game.unpack(observations)
+        counts = seen[one]
+        worth = (counts[:, *third] - counts[:, *first]) * seen[other].sum(axis=1)
+        return np.where(worth & 1, masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1), masks.argmax(axis=1))
+
+    def one_at_a_time(observation, mask, rng):
+        counts = observation[one]
+        worth = (counts[third] - counts[first]) * observation[other].sum()
+        action, step = (len(mask) - 1, -1) if worth & 1 else (0, 1)
+        while not mask[action]:
+            action += step
+        return action
+
+    return wc.bots.Batched(in_bulk) if form == "Batched" else wc.bots.Compiled(one_at_a_time)
+
+
+@pytest.mark.parametrize("form", ["Batched", "Compiled"])
+@each_game
+def bench_arithmetic_on_fields(measure, name, form):
+    game = wc.load(name)
+    bot = reckoning(game, form)
+    games = games_to_fill_batches(game, reckoning(game, "Batched"))
+
+    def work():
+        return game.playouts(games, seed=1, bots=bot, threads=1)
+
+    measure(f"{name} {form}, arithmetic", work, work().decisions.sum())
 
 
 @pytest.mark.parametrize("size", PIECES)

@@ -16,8 +16,9 @@ INTRODUCTION = """\
 <!-- Written by observations.py. Edit that file, and run it. -->
 
 `view.observation()` and each row of a `VecEnv`'s `observations` is a flat uint8 array of what one seat knows.
-`game.unpack` turns one observation, or an array of them, into numpy records with the fields below, without a
-copy. `game.observation_layout` gives each field's `slice` and `shape` in the flat array.
+`game.unpack` turns one observation, or an array of them, into records with the fields below. These are
+`int64` copies, so differences and products come out right. `np.asarray` makes a numpy array of the records.
+`game.observation_layout` gives each field's `slice` and `shape` in the flat array.
 
 ```python
 import witchcore as wc

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import dataclasses
 import functools
+import inspect
 import json
 import math
 from collections.abc import Iterable, Mapping
@@ -13,6 +14,7 @@ from typing import Any, Generic, Literal, NamedTuple, NoReturn, Self, SupportsIn
 import numpy as np
 from numpy.typing import ArrayLike
 
+from witchcore import _fields
 from witchcore._core import Engine, State
 from witchcore._frozen import FrozenMap
 from witchcore._kit import specs
@@ -28,17 +30,6 @@ class Field(NamedTuple):
 
     slice: slice
     shape: tuple[int, ...]
-
-
-class _Observation(np.record):  # type: ignore[misc]
-    """A record whose fields come first, since `round` is also a method of every numpy scalar."""
-
-    def __getattribute__(self, name: str) -> Any:
-        return (
-            self[name]
-            if name != "dtype" and name in (self.dtype.names or ())
-            else super().__getattribute__(name)
-        )
 
 
 class Game(Generic[TableT]):
@@ -73,6 +64,22 @@ class Game(Generic[TableT]):
     _engine: Engine
     _identity: tuple[str, str]
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Refuse a subclass that seems to change the game, since the engine would play on without it."""
+        super().__init_subclass__(**options)
+        if not hasattr(cls, "_spec"):
+            raise TypeError(
+                f"{cls.__name__} cannot derive from Game itself, which has no rules. "
+                "Derive from the class of one game, such as SchokoHexe"
+            )
+        built_in = _built_in_class(cls)
+        for name in (*Game.__annotations__, "cards", "new_state", "playouts", "unpack"):
+            if inspect.getattr_static(cls, name, None) is not inspect.getattr_static(built_in, name, None):
+                raise TypeError(
+                    f"{cls.__name__} cannot override {name}, since runs and VecEnv would not use it. Change "
+                    "a game by its options and cards, and start from another position with state.playouts"
+                )
+
     def __new__(cls, *args: object, **options: Any) -> Self:
         """Check the options before a subclass's signature does, to suggest a spelling for a wrong one."""
         if cls is Game:
@@ -105,9 +112,7 @@ class Game(Generic[TableT]):
             max_chance_steps=engine.max_chance_steps,
             observation_size=engine.observation_size,
             observation_layout=FrozenMap(layout),
-            _observation_dtype=np.dtype(
-                (_Observation, [(name, np.uint8, shape) for name, (_, shape) in layout.items()])
-            ),
+            _observation_dtype=np.dtype([(name, np.uint8, shape) for name, (_, shape) in layout.items()]),
             _setup=setup,
             _engine=engine,
             _identity=identity,
@@ -149,7 +154,7 @@ class Game(Generic[TableT]):
         return opening.playouts(n, seed=seed, start=start, bots=bots, threads=threads)
 
     def unpack(self, observations: ArrayLike) -> Any:
-        """Give one observation, or an array of them, as numpy records that share its memory.
+        """Give one observation, or an array of them, as records whose fields are int64.
 
         The fields have the names and shapes of `observation_layout`, as in `game.unpack(batch)["hand"]`.
         """
@@ -160,9 +165,8 @@ class Game(Generic[TableT]):
             raise OptionError(
                 f"an observation has {self.observation_size} bytes, and these have the shape {array.shape}"
             )
-        if array.strides[-1] != 1:
-            array = np.ascontiguousarray(array)
-        return array.view(self._observation_dtype)[..., 0][()]
+        # A copy, since fields are read when they are asked for, and a batch may be refilled by then.
+        return _fields.records(array.copy().view(self._observation_dtype)[..., 0])
 
     def __eq__(self, other: object) -> bool:
         return self._identity == other._identity if isinstance(other, Game) else NotImplemented

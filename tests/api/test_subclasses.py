@@ -32,3 +32,18 @@ def test_a_copy_of_a_game_keeps_its_type(make, duplicate):
 def test_a_subclass_without_a_signature_of_its_own_still_gets_spellings():
     with pytest.raises(wc.OptionError, match="did you mean 'players'"):
         Plain(player=3)
+
+
+@pytest.mark.parametrize(
+    "name", ["new_state", "playouts", "unpack", "cards", "players", "max_decisions", "name"]
+)
+def test_what_runs_would_not_honour_cannot_be_overridden(name):
+    mixin = type("Mixin", (), {name: lambda self: None})
+    for bases, members in [((wc.SchokoHexe,), {name: 3}), ((mixin, Plain), {})]:
+        with pytest.raises(TypeError, match=f"Mine cannot override {name}"):
+            type("Mine", bases, members)
+
+
+def test_a_subclass_of_bare_game_is_told_what_to_derive_from():
+    with pytest.raises(TypeError, match="such as SchokoHexe"):
+        type("Mine", (wc.Game,), {})

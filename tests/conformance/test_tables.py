@@ -69,10 +69,9 @@ def test_messages_give_each_event_once(game):
     assert read == state.view(1).to_dict()["events"]
 
 
-def test_unpack_names_the_fields_without_a_copy(game):
+def test_unpack_names_the_fields(game):
     observations = np.stack([view.observation() for view in some_views(game)])
     records = game.unpack(observations)
-    assert np.shares_memory(records, observations)
     for name, (where, shape) in game.observation_layout.items():
         assert np.array_equal(records[name], observations[:, where].reshape(-1, *shape))
         assert np.array_equal(getattr(game.unpack(observations[-1]), name), records[name][-1])

@@ -61,7 +61,7 @@ def test_events_can_be_left_out(game):
         assert view.to_dict(events=False) == whole
 
 
-def test_unpack_gives_the_layouts_fields_without_a_copy(game):
+def test_unpack_gives_the_layouts_fields(game):
     observations = np.stack([view.observation() for _, view in some_views(game, 6)])
     strided, cube = observations[::2], observations.reshape(2, 3, -1)
     for array in (observations, observations[1], observations[:0], strided, cube):
@@ -70,7 +70,6 @@ def test_unpack_gives_the_layouts_fields_without_a_copy(game):
         for name, field in game.observation_layout.items():
             expected = array[..., field.slice].reshape(*array.shape[:-1], *field.shape)
             assert np.array_equal(records[name], expected)
-            assert np.shares_memory(records[name], observations) or not array.size
     assert (game.unpack(np.asfortranarray(observations)) == game.unpack(observations)).all()
 
 

@@ -1,0 +1,79 @@
+"""Observations by field, as signed numbers. Bytes would wrap when they are subtracted or multiplied."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+NUMBER = np.dtype(np.int64)
+
+
+class _Record(np.record):  # type: ignore[misc]
+    """A record whose fields come first, since `round` is also a method of every numpy scalar."""
+
+    def __getattribute__(self, name: str) -> Any:
+        is_field = name != "dtype" and name in (self.dtype.names or ())
+        return self[name] if is_field else super().__getattribute__(name)
+
+
+class Records:
+    """An array of observations that reads like numpy's records, and widens only the fields that are read."""
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, packed: NDArray[Any]) -> None:
+        self._packed = packed
+        self._read: dict[str, NDArray[Any]] = {}
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of the observations, without their last axis."""
+        return self._packed.shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of one record."""
+        return _wide(self._packed.dtype)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            if key not in self._read:
+                # With the rows innermost, numpy's loops are long, here and in what a bot does with a field.
+                self._read[key] = self._packed[key].astype(NUMBER, order="F")
+            return self._read[key]
+        return records(self._packed[key])
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self[name] if name in (self._packed.dtype.names or ()) else getattr(np.asarray(self), name)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return self._packed.astype(self.dtype)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(records, self._packed)
+
+    def __eq__(self, other: object) -> Any:
+        return np.asarray(self) == np.asarray(other)
+
+    def __ne__(self, other: object) -> Any:
+        return np.asarray(self) != np.asarray(other)
+
+    def __repr__(self) -> str:
+        return f"<Records of the shape {self.shape}: {', '.join(self.dtype.names or ())}>"
+
+
+def records(packed: Any) -> Any:
+    """Give a record of bytes as one of numbers, or an array of them as `Records`."""
+    return Records(packed) if packed.ndim else np.asarray(packed).astype(_wide(packed.dtype))[()]
+
+
+@functools.lru_cache(maxsize=64)
+def _wide(packed: np.dtype[Any]) -> np.dtype[Any]:
+    return np.dtype((_Record, [(name, NUMBER, packed[name].shape) for name in packed.names or ()]))
