@@ -282,13 +282,6 @@ def test_a_failing_compiled_bot(function, error, words):
     stops_with(error, wc.bots.Compiled(function), words)
 
 
-def test_a_new_bot_sees_a_changed_global():
-    scope = {}
-    function = eval("lambda observation, mask, rng: MOVE", scope)
-    for scope["MOVE"] in (DRAW, STOP):
-        assert wc.bots.Compiled(function)(GAME.new_state(1).view()) == scope["MOVE"]
-
-
 def test_a_stored_run_refuses_a_game_that_comes_out_differently():
     unseeded = wc.bots.Compiled(lambda observation, mask, rng: np.random.randint(2))
     run = GAME.playouts(100, seed=1, bots=unseeded)

@@ -1,72 +1,125 @@
 """From a Python function to machine code that the engine can call."""
 
+import contextlib
+import functools
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core import cgutils
 from numpy.typing import NDArray
 
+from witchcore import _fields
+from witchcore.bots._snapshot import Snapshot
 from witchcore.errors import BotError
 
-# What the machine code returns in the place of an id: for an exception, and for a number beyond 32 bits.
-_RAISED = -(2**31)
+# What the machine code returns in the place of an id: for a failure, and for a number beyond 32 bits.
+_FAILED = -(2**31)
 _HUGE = 2**31 - 1
 # Numba's configuration is global.
 _CONFIGURING = threading.Lock()
 
 
-class CompileError(Exception):
-    """Numba's reason for refusing a function."""
-
-
 class MachineCode:
-    """`function`, compiled for one game's observations, at `address`."""
+    """A function, compiled for one game's observations, at `address`."""
 
-    def __init__(self, function: Callable[..., Any], record: np.dtype[Any], actions: int) -> None:
-        self._record, self._actions = record, actions
-        with _CONFIGURING:
-            # The flag of the function alone would not reach the jitted helpers that it calls.
-            before, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, True
+    def __init__(self, snapshot: Snapshot, layout: np.dtype[Any], actions: int) -> None:
+        self._layout, self._actions = layout, actions
+        with _configured():
+            # Only the fields that are named are widened. One that is read by its number fails the first try.
             try:
-                self._checked = _with_checks(function, record)
-                self._callback = _as_c_function(self._checked, record, actions)
-            except Exception as error:
-                raise CompileError(re.sub(r"\x1b\[[\d;]*m", "", str(error)).strip()) from error
-            finally:
-                numba.config.BOUNDSCHECK = before
+                self._compile(snapshot, snapshot.names)
+            except numba.TypingError:
+                self._compile(snapshot, layout.names or ())
         self.address: int = self._callback.address
 
     def repeat(self, answer: int, observation: NDArray[np.uint8], legal: NDArray[np.uint8], rng: int) -> None:
-        """Raise what a failed call raised. Machine code can only report that something was raised."""
-        if answer == _RAISED:
-            mask = np.zeros(self._actions, np.bool_)
+        """Raise what a failed call raised. Machine code can only report that it failed."""
+        if answer == _FAILED:
+            mask, record = np.zeros(self._actions, np.bool_), np.zeros(1, self._record)
             mask[legal] = True
-            self._checked(observation.view(self._record)[0], mask, np.uint64(rng))
+            for name in self._widened:
+                record[name] = observation.view(self._layout)[name]
+            again = self._function(record[0], mask, np.uint64(rng))
+            if again % 1:
+                raise TypeError(f"a compiled bot must return an integer id, not {again}")
             raise BotError("the compiled bot raised an exception, and did not when it was asked again")
 
+    def _compile(self, snapshot: Snapshot, wanted: Collection[str]) -> None:
+        layout = self._layout
+        self._widened = [name for name in layout.names or () if name in wanted]
+        self._record = np.dtype(
+            [
+                (name, _fields.NUMBER, layout[name].shape) if name in wanted else (name, "S8")
+                for name in layout.names or ()
+            ],
+            align=True,
+        )
+        self._function = snapshot.jitted()
+        if not numba.extending.is_jitted(self._function):
+            raise TypeError(f"it must be a plain function, not a {type(self._function).__name__}")
+        self._function.compile((numba.from_dtype(self._record), numba.boolean[::1], numba.uint64))
+        result = self._function.nopython_signatures[0].return_type
+        # Numba makes a float of a number that is signed on one path and unsigned on another.
+        if not isinstance(result, numba.types.Integer | numba.types.Float):
+            raise TypeError(f"it must return an integer id on every path, not {result}")
+        widen = _widening(layout, self._record, self._widened)
+        self._callback = _as_c_function(self._function, widen, self._actions)
 
-def _with_checks(function: Callable[..., Any], record: np.dtype[Any]) -> Any:
-    checked = numba.njit(boundscheck=True)(getattr(function, "py_func", function))
-    checked.compile((numba.from_dtype(record), numba.boolean[::1], numba.uint64))
-    result = checked.nopython_signatures[0].return_type
-    if not isinstance(result, numba.types.Integer):
-        raise TypeError(f"it must return an integer id on every path, not {result}")
-    return checked
+
+def machine_code(function: Callable[..., Any], layout: np.dtype[Any], actions: int) -> MachineCode | str:
+    """Give the code for `function` with the values that it reads now, or why there is none."""
+    return _cached(Snapshot(function), layout, actions)
 
 
-def _as_c_function(checked: Any, record: np.dtype[Any], actions: int) -> Any:
-    record_pointer, mask_pointer = (
-        numba.types.CPointer(each) for each in (numba.from_dtype(record), numba.boolean)
-    )
+@functools.lru_cache(maxsize=64)
+def _cached(snapshot: Snapshot, layout: np.dtype[Any], actions: int) -> MachineCode | str:
+    try:
+        return MachineCode(snapshot, layout, actions)
+    except Exception as error:
+        return re.sub(r"\x1b\[[\d;]*m", "", str(error)).strip()
 
+
+@contextlib.contextmanager
+def _configured() -> Iterator[None]:
+    """Check every index, and compile even under `NUMBA_DISABLE_JIT`: the engine can call nothing else."""
+    config = numba.config
+    with _CONFIGURING:
+        before = config.BOUNDSCHECK, config.DISABLE_JIT
+        config.BOUNDSCHECK, config.DISABLE_JIT = True, False
+        try:
+            yield
+        finally:
+            config.BOUNDSCHECK, config.DISABLE_JIT = before
+
+
+def _widening(layout: Any, record: Any, names: Collection[str]) -> Any:
+    """Give a function from an observation's bytes to a `record` on its caller's stack, with these fields."""
+    record_type, number_type = numba.from_dtype(record), numba.from_dtype(_fields.NUMBER)
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        number, size = context.get_value_type(number_type), _fields.NUMBER.itemsize
+        numbers = cgutils.alloca_once(builder, number, record.itemsize // size)
+        for name in names:
+            source, target = layout.fields[name][1], record.fields[name][1] // size
+            for place in range(layout[name].itemsize):
+                byte = builder.load(cgutils.gep(builder, arguments[0], source + place))
+                builder.store(builder.zext(byte, number), cgutils.gep(builder, numbers, target + place))
+        return builder.bitcast(numbers, context.get_value_type(record_type))
+
+    return numba.extending.intrinsic(lambda _context, observation: (record_type(observation), emit))
+
+
+def _as_c_function(function: Any, widen: Any, actions: int) -> Any:
     def call(observation: Any, mask: Any, rng: Any) -> Any:
         try:
-            answer = checked(numba.carray(observation, 1)[0], numba.carray(mask, actions), rng)
+            answer = function(widen(observation), numba.carray(mask, actions), rng)
         except Exception:
-            return _RAISED
-        return max(-_HUGE, min(_HUGE, np.int64(answer)))
+            return _FAILED
+        return _FAILED if answer % 1 else max(-_HUGE, min(_HUGE, np.int64(answer)))
 
-    return numba.cfunc(numba.int32(record_pointer, mask_pointer, numba.uint64))(call)
+    pointers = (numba.types.CPointer(each) for each in (numba.uint8, numba.boolean))
+    return numba.cfunc(numba.int32(*pointers, numba.uint64))(call)
