@@ -12,7 +12,7 @@ from witchcore import _arguments, _checks
 from witchcore._core import State, View
 from witchcore._core import VecEnv as NativeVecEnv
 from witchcore._typing import TableT
-from witchcore.bots import Bots, Process
+from witchcore.bots import Bots, Compiled
 from witchcore.errors import IllegalActionError, OptionError
 from witchcore.game import Game
 from witchcore.runs import players
@@ -21,7 +21,10 @@ from witchcore.runs.players import Player
 # A lane's game, memories, history and rows stay below this in games of ordinary length.
 _LANE_BYTES = 4096
 # Any other attribute is a subclass's or a user's, and is pickled as it is.
-_OWN = {"game", "n", "seat", "_threads", "_opponents", "_lanes", "_has_guests", "_may_fail_midway", "_seated"}
+_OWN = {
+    *("game", "n", "seat", "_threads", "_opponents", "_lanes"),
+    *("_has_guests", "_may_fail_midway", "_seated", "_listening"),
+}
 
 
 class Batch(NamedTuple):
@@ -67,15 +70,19 @@ class VecEnv(Generic[TableT]):
         self._opponents = (
             [] if opponents is None else players.as_players(opponents, game.players - 1, "opponents")
         )
-        natives = [players.engine_bot(player, game) for player in self._opponents]
         _arguments.require_memory(f"{_checks.shown(self.n)} lanes", min(self.n, 2**64) * _LANE_BYTES)
-        self._lanes = NativeVecEnv(
-            game, self.n, _checks.seed(seed), natives, self.seat, _arguments.threads(threads), _blame
-        )
-        self._has_guests = any(bot.is_guest for bot in natives)
-        self._may_fail_midway = any(bot.may_fail for bot in natives)
+        self._lanes = self._new_lanes(_checks.seed(seed))
         # For each lane and Python opponent: its own copy, and the seed of the game that it is in.
         self._seated: dict[tuple[int, int], tuple[Player, int]] = {}
+        # The seats of those that wait to hear how that game ends.
+        self._listening: dict[tuple[int, int], int] = {}
+
+    def _new_lanes(self, seed: int) -> NativeVecEnv:
+        natives = [players.engine_bot(player, self.game) for player in self._opponents]
+        self._has_guests = any(bot.is_guest for bot in natives)
+        self._may_fail_midway = any(bot.may_fail for bot in natives)
+        threads = _arguments.threads(self._threads)
+        return NativeVecEnv(self.game, self.n, seed, natives, self.seat, threads, _blame)
 
     @property
     def seed(self) -> int:
@@ -92,7 +99,11 @@ class VecEnv(Generic[TableT]):
         new_seed = None if seed is None else _checks.seed(seed)
 
         def restart(batch: Batch) -> None:
-            self._seated = {}
+            self._seated, self._listening = {}, {}
+            if any(isinstance(players.as_native(each), Compiled) for each in self._opponents):
+                # What a compiled bot reads may have changed.
+                games, self._lanes = self._lanes.encode(), self._new_lanes(self.seed)
+                self._lanes.decode(games)
             self._lanes.reset(new_seed, batch)
 
         return self._atomically(restart, self._new_batch())
@@ -133,8 +144,7 @@ class VecEnv(Generic[TableT]):
     def close(self) -> None:
         """End the programs of `Process` opponents. They start again if the games go on."""
         for player, _ in self._seated.values():
-            if isinstance(player, Process):
-                player.close()
+            players.close(player)
 
     def __len__(self) -> int:
         return self.n
@@ -205,15 +215,19 @@ class VecEnv(Generic[TableT]):
         if not self._may_fail_midway:
             advance(batch)
             return batch
-        before = self._lanes.copy(), self._seated
+        before = self._lanes.copy(), self._seated, self._listening
         try:
             advance(self._new_batch())
             if self._has_guests:
                 self._lanes.move_guests(self._python_move, players.queues(self._opponents))
             self._lanes.write(batch)
         except BaseException:
-            self._lanes, self._seated = before
+            self._lanes, self._seated, self._listening = before
             raise
+        for lane, opponent in [
+            place for place in self._listening if batch.terminated[place[0]] or batch.truncated[place[0]]
+        ]:
+            self._tell_the_end(lane, opponent)
         return batch
 
     def _python_move(self, lane: int, opponent: int, game_seed: int, view: View[TableT]) -> object:
@@ -222,18 +236,23 @@ class VecEnv(Generic[TableT]):
             None,
         )
         if game_seed != last_seed:
-            if isinstance(player, Process) and last_seed is not None:
-                self._tell_the_end(player, lane, last_seed)
+            self._tell_the_end(lane, opponent)
             players.reset(player, game_seed, view.seat)
             self._seated[lane, opponent] = player, game_seed
-        return player(view)
+            self._listening.pop((lane, opponent), None)
+            if hasattr(player, "_finish"):
+                self._listening[lane, opponent] = view.seat
+        return players.ask(player, view, game_seed)
 
-    def _tell_the_end(self, player: Process, lane: int, game_seed: int) -> None:
-        """Let a program hear how its last game ended, unless that game was given up or skipped."""
+    def _tell_the_end(self, lane: int, opponent: int) -> None:
+        """Let an opponent hear how its game has ended, unless it goes on, or was given up or skipped."""
+        if (lane, opponent) not in self._listening:
+            return
+        player, game_seed = self._seated[lane, opponent]
         with contextlib.suppress(OptionError):
             state = self.final_state(lane)
-            if state.seed == game_seed and state.is_terminal and player._place:
-                player._finish(state.view(player._place[1]))
+            if state.seed == game_seed and state.is_terminal:
+                players.finish(player, state.view(self._listening.pop((lane, opponent))))
 
 
 def _blame(error: BaseException, _opponent: int, seat: int, lane: int, game_seed: int) -> NoReturn:

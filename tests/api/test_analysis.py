@@ -10,6 +10,7 @@ from api.common import schoko_hexe
 from support import HOOKS
 from witchcore import networks
 from witchcore.bots import Expert, Mcts, Network, Perfect
+from witchcore.runs import players
 
 SMALL = schoko_hexe((2, 2, 2, 2, 2, 2), 4)
 HIDDEN_CARDS = [name for name, hooks in HOOKS.items() if hooks.secret_steps]
@@ -91,9 +92,23 @@ def test_the_expert_sees_no_hidden_card(name):
     assert Expert(seed=1).analyze(view.sample(3).view()) == Expert(seed=1).analyze(view)
 
 
-def test_without_a_network_the_expert_is_mcts():
+def test_without_a_network_the_expert_says_that_it_is_mcts():
     view = wc.BrewAndFool(hand=4).new_state(1).view()
-    assert Expert(seed=1).analyze(view) == Mcts(seed=1).analyze(view)
+    with pytest.warns(UserWarning, match="expert plays as mcts"):
+        assert Expert(seed=1).analyze(view) == Mcts(seed=1).analyze(view)
+
+
+def test_the_expert_is_named_as_the_one_kind_that_plays_all_the_games():
+    usual, other = wc.WitchsBrew(), wc.WitchsBrew(players=3)
+    small = wc.SchokoHexe(cards={"deck": dict.fromkeys(wc.SchokoHexe().cards["deck"], 1)})
+    for games, name in [
+        ([usual], "expert"),
+        ([other], "mcts"),
+        ([usual, other], "mcts"),
+        ([small], "perfect"),
+    ]:
+        played = players.as_played([Expert(), wc.bots.Mcts(7)], *games)
+        assert list(map(players.name_of, played)) == [name, "mcts:7"]
 
 
 def test_the_expert_searches_over_a_network_of_ones_own(tmp_path):

@@ -175,3 +175,32 @@ def test_a_failing_reset_names_its_seat():
     with pytest.raises(KeyError) as caught:
         wc.play(GAME, ["random", "random", Unready()], seed=4, start=6)
     assert "seat 2, with seed 4, in game 6" in caught.value.__notes__[0]
+
+
+@pytest.mark.parametrize(
+    ("bot", "name"),
+    [
+        (wc.bots.Expert(), "iterations"),
+        (wc.bots.Heuristic(), "iterations"),
+        (type("Mine", (wc.bots.Expert,), {})(), "iterations"),
+        (wc.bots.Mcts(), "iteration"),
+        (wc.bots.Perfect(), "seed"),
+        (wc.bots.Network(), "source"),
+        (wc.bots.Network(), "temperature"),
+        (wc.bots.Batched(print), "seed"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_refused(bot, name):
+    with pytest.raises(AttributeError, match=f"{name} cannot be set"):
+        setattr(bot, name, 5)
+
+
+def test_a_changed_setting_is_checked_and_used_from_the_next_run_on():
+    bot = wc.bots.Mcts(2)
+    before = GAME.playouts(5, seed=1, bots=bot)
+    bot.iterations, bot.seed = 9, 4
+    assert rows(GAME.playouts(5, seed=1, bots=bot)) == rows(GAME.playouts(5, seed=1, bots=wc.bots.Mcts(9, 4)))
+    for run in (before, pickle.loads(pickle.dumps(before))):
+        assert run.replay(0).history() == wc.play(GAME, "mcts:2", seed=1).history()
+    with pytest.raises(wc.OptionError, match="iterations"):
+        bot.iterations = 0

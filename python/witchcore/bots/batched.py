@@ -1,8 +1,8 @@
 """`Batched`: a bot that decides many games in one call."""
 
 import functools
-from collections.abc import Callable
-from typing import Any, SupportsIndex
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from witchcore import _checks
 from witchcore._core import Bot as EngineBot
 from witchcore._versions import check_version
-from witchcore.bots.native import Wrapper
+from witchcore.bots.native import Native, Wrapper
 from witchcore.errors import IllegalActionError
 
 Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], Any]
@@ -26,9 +26,15 @@ class Batched(Wrapper):
     legal move. Arrays of numpy, JAX and PyTorch all work.
     """
 
+    size: int
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {
+        **Wrapper._settings,
+        "size": lambda size: _checks.integer("size", size, 1, _MAX_SIZE),
+    }
+
     def __init__(self, policy: Policy, *, size: SupportsIndex = 1024) -> None:
         super().__init__(policy)
-        self.size = _checks.integer("size", size, 1, _MAX_SIZE)
+        self.size = cast(int, size)
 
     def _native(self, game: Any, salt: int) -> EngineBot:
         return EngineBot.batched(functools.partial(_answer, self.function), self.size, salt)
@@ -40,8 +46,10 @@ class Batched(Wrapper):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version("the bot's format", state["format"], _FORMAT)
-        Batched.__init__(self, state["policy"], size=state["size"])
-        vars(self).update(state["attributes"], _game_seed=state["seed"])
+        Native.__init__(self)
+        vars(self).update(
+            state["attributes"], function=state["policy"], size=state["size"], _game_seed=state["seed"]
+        )
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._name}, size={self.size})"

@@ -1,8 +1,8 @@
 """The bots that run inside Rust."""
 
 import copy
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Self, SupportsIndex
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Self, SupportsIndex, cast
 
 from witchcore import _checks
 from witchcore._core import Bot as EngineBot
@@ -22,25 +22,31 @@ MAX_ITERATIONS = 10**7
 _FORMAT = 2
 
 
+def _checked_seed(seed: SupportsIndex | None) -> int | None:
+    return None if seed is None else _checks.seed(seed)
+
+
 class BuiltIn(Native):
     """A bot that runs inside Rust. Its move depends only on its seeds and the view.
 
-    In a run, each game gives it a seed through `reset`, to which its own `seed`, if any, is added.
+    In a run, each game gives it a seed, also when another bot calls it. Its own `seed`, if any, is added.
     """
 
     _policy: ClassVar[str]
-    iterations = 0
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {"seed": _checked_seed}
+    seed: int | None
 
     def __init__(self, seed: SupportsIndex | None = None) -> None:
-        self.seed = None if seed is None else _checks.seed(seed)
-        self._salt = 0 if self.seed is None else bot_seed(self.seed, 0)
+        vars(self)["seed"] = _checked_seed(seed)
         super().__init__()
 
     def _salt_in_a_run(self) -> int:
-        return self._salt
+        return 0 if self.seed is None else bot_seed(self.seed, 0)
 
-    def _salt_when_called(self) -> int:
-        return self._entropy if self.seed is None and self._game_seed is None else self._salt
+    def _spelled(self) -> str:
+        """Give the name of this bot, as `named` takes it."""
+        source = getattr(self, "source", None)
+        return self._policy if source is None else f"{self._policy}:{source}"
 
     def _reseeded(self, seed: int) -> Self:
         twin = copy.copy(self)
@@ -49,7 +55,7 @@ class BuiltIn(Native):
 
     def __getstate__(self) -> tuple[Any, ...]:
         """Give the stored form: its version, the three seeds, and the attributes that a subclass adds."""
-        own = ("seed", "_salt", "_game_seed", "_entropy")
+        own = ("seed", "_game_seed", "_entropy")
         settings = {name: value for name, value in vars(self).items() if name not in own}
         return _FORMAT, self.seed, self._game_seed, self._entropy, settings
 
@@ -64,7 +70,7 @@ class BuiltIn(Native):
 
     def _arguments(self) -> list[str]:
         """Spell the arguments other than the seed."""
-        return [f"iterations={self.iterations}"] if self.iterations else []
+        return []
 
     def __repr__(self) -> str:
         arguments = self._arguments() + ([] if self.seed is None else [f"seed={self.seed}"])
@@ -78,7 +84,7 @@ class Analyst(BuiltIn):
         """Give this bot's opinion of each legal move of the seat of `view`, which must be the one to move."""
         if not isinstance(view, View):
             raise TypeError(f"analyze takes a View, not {_checks.shown(view)}")
-        moves = view._analyze(self._native(view.game, self._salt_when_called()), self._game_seed)
+        moves = view._analyze(*self._ready_for(view))
         return Analysis((view.game.actions[action], weight, value) for action, weight, value in moves)
 
 
@@ -104,19 +110,30 @@ class Mcts(Analyst):
     """Information-set Monte Carlo tree search, with `iterations` simulations for each move."""
 
     _policy = "mcts"
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {
+        **BuiltIn._settings,
+        "iterations": lambda iterations: _checks.integer("iterations", iterations, 1, MAX_ITERATIONS),
+    }
 
     def __init__(self, iterations: SupportsIndex = ITERATIONS, seed: SupportsIndex | None = None) -> None:
-        self.iterations = _checks.integer("iterations", iterations, 1, MAX_ITERATIONS)
+        self.iterations = cast(int, iterations)
         super().__init__(seed)
 
     def _native(self, game: Any, salt: int) -> EngineBot:
         return EngineBot.mcts(self.iterations, salt)
+
+    def _spelled(self) -> str:
+        return "mcts" if self.iterations == ITERATIONS else f"mcts:{self.iterations}"
+
+    def _arguments(self) -> list[str]:
+        return [f"iterations={self.iterations}"]
 
 
 class Perfect(Analyst):
     """Plays two-player Schoko-Hexe exactly. Its first move in a process solves the deck."""
 
     _policy = "perfect"
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}
 
     def __init__(self) -> None:
         super().__init__()

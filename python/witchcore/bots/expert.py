@@ -1,13 +1,19 @@
 """`Expert`: the strongest bot that there is for a game."""
 
-from typing import Any, SupportsIndex
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, SupportsIndex
 
 from witchcore import networks
 from witchcore._core import Bot as EngineBot
-from witchcore.bots.built_in import ITERATIONS, Analyst
+from witchcore.bots.built_in import Analyst, Mcts, Perfect
 from witchcore.bots.network import Network, Source
 from witchcore.errors import OptionError
 from witchcore.solution import solve
+
+
+def _as_network(network: Network | Source | None) -> Network | None:
+    return network if network is None or isinstance(network, Network) else Network(network)
 
 
 class Expert(Analyst):
@@ -17,21 +23,38 @@ class Expert(Analyst):
     """
 
     _policy = "expert"
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {**Analyst._settings, "network": _as_network}
 
     def __init__(self, seed: SupportsIndex | None = None, *, network: Network | Source | None = None) -> None:
         super().__init__(seed)
-        self.network = network if network is None or isinstance(network, Network) else Network(network)
+        self.network = _as_network(network)
+
+    def _in(self, *games: Any) -> Analyst:
+        """Give the strongest kind of bot that can play all of `games`."""
+        if self.network is not None:
+            return self
+        if all(map(_is_solved, games)):
+            return Perfect()
+        return self if all(map(networks.shipped, games)) else Mcts(seed=self.seed)
 
     def _native(self, game: Any, salt: int) -> EngineBot:
-        if self.network is not None:
-            return EngineBot.expert(self.network._weights(game), salt)
-        try:
-            solve(game)
-        except OptionError:
-            if (data := networks.shipped(game)) is None:
-                return EngineBot.mcts(ITERATIONS, salt)
-            return EngineBot.expert(networks.parsed(data), salt)
-        return EngineBot.perfect()
+        bot = self._in(game)
+        if bot is self:
+            return EngineBot.expert((self.network or Network())._weights(game), salt)
+        if isinstance(bot, Mcts):
+            warnings.warn(f"expert plays as mcts, since no network is shipped for {game!r}", stacklevel=1)
+        return bot._native(game, salt)
+
+    def _spelled(self) -> str:
+        return "expert" + ("" if self.network is None else self.network._spelled().removeprefix("network"))
 
     def _arguments(self) -> list[str]:
         return [] if self.network is None else [f"network={self.network!r}"]
+
+
+def _is_solved(game: Any) -> bool:
+    try:
+        solve(game)
+    except OptionError:
+        return False
+    return True

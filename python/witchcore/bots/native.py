@@ -3,21 +3,43 @@
 import copy
 import sys
 import types
-from collections.abc import Callable
-from typing import Any, Self, SupportsIndex
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Self, SupportsIndex
 
 from witchcore import _checks
 from witchcore._core import Bot as EngineBot
 from witchcore._core import View
+from witchcore.bots.memory import owners, refuse_unreachable
 
 
 class Native:
     """A bot that the engine runs itself. Its move depends only on its seeds and the view."""
 
+    #: What can be set, each with the function that checks a value and gives what is kept.
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}
+
     def __init__(self) -> None:
         self._game_seed: int | None = None
         # Only for a bot that has no seed and is called outside any run.
         self._entropy = _checks.seed(None)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Check a setting, and refuse one that would have no effect."""
+        kind = type(self)
+        if name in self._settings:
+            value = self._settings[name](value)
+        elif self._would_ignore(name):
+            has = f"only {' and '.join(self._settings)}" if self._settings else "nor can anything else"
+            raise AttributeError(f"{name} cannot be set on {kind.__name__}, {has}")
+        super().__setattr__(name, value)
+
+    def _would_ignore(self, name: str) -> bool:
+        if name == "source":
+            return name in vars(self)
+        if type(self).__module__.startswith("witchcore."):
+            return not name.startswith("_")
+        # A user's subclass has attributes of its own.
+        return name in ("iterations", "seed") and type(self).__call__ is Native.__call__
 
     def reset(self, seed: SupportsIndex) -> None:
         """Take the seed of a new game."""
@@ -27,14 +49,18 @@ class Native:
         """Give the id of this bot's move for the seat of `view`, which must be the one to move."""
         if not isinstance(view, View):
             raise TypeError(f"a bot takes a View, not {_checks.shown(view)}")
-        return view._choose(self._native(view.game, self._salt_when_called()), self._game_seed)
+        return view._choose(*self._ready_for(view))
+
+    def _ready_for(self, view: View[Any]) -> tuple[EngineBot, int | None]:
+        """Give this bot as the engine runs it, and the game's seed. Without one, the view stands in."""
+        salt, seed = self._salt_in_a_run(), self._game_seed
+        if seed is None:
+            salt = salt or self._entropy
+        return self._native(view.game, salt), seed
 
     def _salt_in_a_run(self) -> int:
         """Give what is added to the seed that each game gives this bot."""
         return 0
-
-    def _salt_when_called(self) -> int:
-        return self._entropy if self._game_seed is None else 0
 
     def _native(self, game: Any, salt: int) -> EngineBot:
         """Get ready for `game`, and give this bot as the engine runs it."""
@@ -44,11 +70,30 @@ class Native:
 class Wrapper(Native):
     """A native bot around a user's function, which its copies share."""
 
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {"function": lambda function: function}
+
     def __init__(self, function: Callable[..., Any]) -> None:
-        if not callable(function):
-            raise TypeError(f"{type(self).__name__} takes a function, not {_checks.shown(function)}")
         super().__init__()
         self.function = function
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "function":
+            self._check(value)
+        super().__setattr__(name, value)
+
+    def _check(self, function: object) -> None:
+        kind = type(self).__name__
+        if not callable(function):
+            raise TypeError(f"{kind} takes a function, not {_checks.shown(function)}")
+        if type(self).reset is not Native.reset:
+            return  # A subclass sees to the memory, and is asked for one game at a time.
+        for owner in owners(function):
+            raise TypeError(
+                f"{kind} plays many games and seats at once, so it cannot call the reset of "
+                f"{type(owner).__name__}, whose memory would cross them. Make it a plain bot, which takes a "
+                "view, or take away its reset"
+            )
+        refuse_unreachable(function)
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
@@ -56,7 +101,12 @@ class Wrapper(Native):
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return copy.copy(self)
+        twin = memo[id(self)] = copy.copy(self)
+        # The function is shared, unless it is a method of what a subclass copies for each seat.
+        vars(twin).update(copy.deepcopy({**vars(self), "function": None}, memo), function=self.function)
+        if id(getattr(self.function, "__self__", self.function)) in memo:
+            vars(twin)["function"] = copy.deepcopy(self.function, memo)
+        return twin
 
     def _stored_function(self) -> object:
         """Give the function in a form that pickles, also when a decorator has given its name to the bot."""

@@ -2,15 +2,17 @@
 
 import contextlib
 import copy
+import inspect
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeGuard
 
 from witchcore import _checks
 from witchcore._core import Bot as EngineBot
 from witchcore._core import View, bot_seed, private_seed
-from witchcore.bots import Batched, BuiltIn, named
-from witchcore.bots.native import Native
+from witchcore.bots import Batched, BuiltIn, Expert, named
+from witchcore.bots.memory import Remembering, owners, refuse_unreachable
+from witchcore.bots.native import Native, Wrapper
 from witchcore.errors import BotError, OptionError
 
 Player = Callable[[View[Any]], SupportsIndex | str]
@@ -29,7 +31,25 @@ def as_player(bot: object) -> Player:
         raise TypeError(
             f"a bot must be a function of a View or a built-in bot's name, not {_checks.shown(bot)}"
         )
-    return bot
+    return _with_its_memory(bot)
+
+
+def _with_its_memory(bot: Player) -> Player:
+    """Give `bot` with a `reset` that reaches all of its memory, or say why there can be none."""
+    if isinstance(bot, Wrapper):
+        # One from a pickle has not been checked.
+        bot._check(bot.function)
+    if isinstance(bot, Native):
+        return bot
+    found = list(owners(bot))
+    if any(map(inspect.isfunction, found)):
+        raise TypeError(
+            "a function with a reset cannot be copied, so its memory would cross seats. Make it a class"
+        )
+    if hasattr(bot, "reset"):
+        return bot
+    refuse_unreachable(bot)
+    return Remembering(bot) if found else bot
 
 
 def as_players(bots: object, seats: int, argument: str = "bots") -> list[Player]:
@@ -42,6 +62,24 @@ def as_players(bots: object, seats: int, argument: str = "bots") -> list[Player]
         count = len(given) if len(given) < seats else "more"
         raise OptionError(f"{argument} must be one bot or a list of {seats}, not a list of {count}")
     return [as_player(bot) for bot in given]
+
+
+def as_played(players: Sequence[Player], *games: Any) -> list[Player]:
+    """Put in the place of each `Expert` the one kind of bot that it can be in all of `games`."""
+    played = {id(each): each._in(*games) if _is_expert(each) else each for each in players}
+    return [played[id(each)] for each in players]
+
+
+def _is_expert(player: Player) -> TypeGuard[Expert]:
+    return isinstance(player, Expert) and as_native(player) is player
+
+
+def name_of(player: Player) -> str:
+    """Give a built-in bot's name as `named` takes it, or the name of a user's function or class."""
+    if isinstance(player, BuiltIn) and type(player).__module__.startswith("witchcore."):
+        return player._spelled()
+    bot = player.function if isinstance(player, Wrapper | Remembering) else player
+    return getattr(bot, "__name__", type(bot).__name__)
 
 
 def own_copy(player: Player) -> Player:
@@ -82,6 +120,23 @@ def reset(player: Player, game_seed: int, seat: int) -> None:
         # The built-in bots' seeds give each other away, so users' code gets a seed of another kind.
         is_ours = isinstance(as_native(player), BuiltIn)
         begin(bot_seed(game_seed, seat) if is_ours else private_seed(game_seed, seat))
+
+
+def ask(player: Player, view: View[Any], game_seed: int) -> SupportsIndex | str:
+    """Give a player's move."""
+    return player(view)
+
+
+def finish(player: Player, view: View[Any]) -> None:
+    """Tell a player how its game has ended, if it wants to know."""
+    if end := getattr(player, "_finish", None):
+        end(view)
+
+
+def close(player: Player) -> None:
+    """End any process that a player runs in."""
+    if end := getattr(player, "_close", None):
+        end()
 
 
 def queues(players: Sequence[Player]) -> list[int]:

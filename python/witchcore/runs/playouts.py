@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
@@ -46,6 +47,8 @@ class Playouts(Generic[TableT]):
     _first: int | None = None
     _numbers: NDArray[np.uint64] | None = None
     _lineups: NDArray[np.uint16] | None = None
+    #: The bots as they played, whatever has been changed since. This is not stored.
+    _seated: Seating[TableT] | None = None
 
     def replay(self, i: SupportsIndex) -> State[TableT]:
         """Give the game of row `i` as a finished `State` with its whole history."""
@@ -90,6 +93,8 @@ class Playouts(Generic[TableT]):
         return Plan(self.seed, self.start, len(self), numbers=self._numbers, lineups=self._lineups)
 
     def _seating(self) -> Seating[TableT]:
+        if self._seated is not None:
+            return self._seated
         # A tournament's rows come with any number of players, and their lineups.
         players: Any = self._players
         players = as_players(players, self._opening.game.players) if self._lineups is None else players
@@ -146,7 +151,7 @@ def play_rows(seating: Seating[TableT], plan: Plan, *, keep: bool) -> Playouts[T
         np.zeros(games, np.bool_),
     )
     kept = seating.fill(plan, rows, keep) if games else None
-    players = None if keep else seating.players
+    players = None if keep else list(map(copy.copy, seating.players))
     return Playouts(
         *rows,
         plan.seed,
@@ -157,6 +162,7 @@ def play_rows(seating: Seating[TableT], plan: Plan, *, keep: bool) -> Playouts[T
         seating.first,
         plan.numbers,
         plan.lineups,
+        None if keep else seating,
     )
 
 

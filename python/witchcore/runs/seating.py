@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from witchcore._core import Runner, State, View
 from witchcore._programs.program import HostError
 from witchcore._typing import TableT
-from witchcore.bots import BuiltIn, Process
+from witchcore.bots import BuiltIn
 from witchcore.errors import WitchcoreError
 from witchcore.runs import players as prepare
 from witchcore.runs.players import Player
@@ -96,8 +96,7 @@ class Seating(Generic[TableT]):
     def close(self) -> None:
         """End the processes that the players have started."""
         for player in self._copies.values():
-            if isinstance(player, Process):
-                player.close()
+            prepare.close(player)
 
     def __enter__(self) -> Self:
         return self
@@ -118,7 +117,7 @@ class Seating(Generic[TableT]):
         if (index, seat) not in self._copies:
             self._copies[index, seat] = prepare.own_copy(self.players[index])
         player = self._copies[index, seat]
-        return player, getattr(player, "reset", None), player._finish if isinstance(player, Process) else None
+        return player, getattr(player, "reset", None), getattr(player, "_finish", None)
 
     def _blame(self, plan: Plan, error: BaseException, index: int, seat: int, row: int, _seed: int) -> None:
         """Count a bot's failure, or raise it with a note on how to repeat it."""

@@ -1,0 +1,147 @@
+"""Runs, batches, the terminal and the browser seat a bot alike: its copies, its resets and its luck."""
+
+import functools
+import io
+import itertools
+import sys
+
+import pytest
+
+import witchcore as wc
+from witchcore import _core
+from witchcore.cli import main
+from witchcore.runs.players import as_player
+from witchcore.web.opponents import Opponent, Opponents
+
+GAME = wc.SchokoHexe(players=3)
+SEED = 5
+STOP = 1
+#: What each copy of a `Diarist` has been told.
+DIARIES = {}
+
+
+class Diarist:
+    def reset(self, seed):
+        self.note("reset", seed)
+
+    def act(self, view, move="stop"):
+        self.note("move", view.seat)
+        return move
+
+    __call__ = act
+
+    def _finish(self, view):
+        self.note("finish", view.seat, view.is_terminal)
+
+    def note(self, *entry):
+        DIARIES.setdefault(self, []).append(entry)
+
+
+def act_for(agent, view):
+    return agent.act(view)
+
+
+# Each plays the game of SEED with the bot in seats 1 and 2, and stops at once in seat 0.
+def in_a_run(bot):
+    GAME.playouts(1, seed=SEED, bots=[lambda view: STOP, bot, bot])
+
+
+def in_a_batch(bot):
+    env = wc.VecEnv(GAME, 1, seed=SEED, opponents=bot, seat=0)
+    batch = env.reset()
+    while not batch.terminated[0]:
+        batch = env.step([STOP])
+
+
+def in_the_terminal(bot):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys.modules[__name__], "seated", bot, raising=False)
+        patch.setattr(sys, "stdin", io.StringIO("stop\n" * 200))
+        patch.setattr(sys, "path", list(sys.path))
+        words = f"play schoko_hexe --players 3 --seat 0 --seed {SEED} --bots {__name__}:seated"
+        assert main(words.split()) == 0
+
+
+def in_the_browser(bot):
+    state = GAME.new_state(SEED)
+    opponents = Opponents(state, dict.fromkeys((1, 2), Opponent("mine", as_player(bot))))
+    while not state.is_terminal:
+        opponents.move() if state.current_player else state.apply(STOP)
+    opponents.finish()
+
+
+everywhere = pytest.mark.parametrize("place", [in_a_run, in_a_batch, in_the_terminal, in_the_browser])
+
+
+@pytest.fixture(autouse=True)
+def _blank(tmp_path, monkeypatch):
+    DIARIES.clear()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
+
+FORMS = {
+    "itself": lambda agent: agent,
+    "a method": lambda agent: agent.act,
+    "a partial of a method": lambda agent: functools.partial(agent.act, move="stop"),
+    "an argument of a partial": lambda agent: functools.partial(act_for, agent),
+}
+
+
+@everywhere
+@pytest.mark.parametrize("form", FORMS)
+def test_each_seat_has_its_own_copy_which_is_reset_once_and_hears_the_end(place, form):
+    agent = Diarist()
+    place(FORMS[form](agent))
+    assert agent not in DIARIES
+    for seat, diary in zip((1, 2), sorted(DIARIES.values(), key=lambda diary: diary[1]), strict=True):
+        expected = [("reset", _core.private_seed(SEED, seat)), ("move", seat), ("finish", seat, True)]
+        assert [entry for entry, _ in itertools.groupby(diary)] == expected
+        assert diary.count(expected[0]) == diary.count(expected[2]) == 1
+
+
+class Holder:
+    def __init__(self, agent):
+        self.agent = agent
+
+    def __call__(self, view):
+        return self.agent(view)
+
+
+def with_a_reset(agent):
+    function = lambda view: "stop"  # noqa: E731
+    function.reset = agent.reset
+    return function
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda agent: lambda view: agent.act(view),
+        lambda agent: lambda view, act=agent.act: act(view),
+        lambda agent: eval("lambda view: agent(view)", {"agent": agent}),
+        Holder,
+        with_a_reset,
+        wc.bots.Batched,
+        wc.bots.Compiled,
+        lambda agent: wc.bots.Batched(agent.act),
+        lambda agent: wc.bots.Batched(functools.partial(act_for, agent)),
+        lambda agent: wc.bots.Batched(lambda observations, masks: agent.act(observations)),
+    ],
+)
+def test_a_memory_that_cannot_be_copied_and_reset_is_refused(make):
+    with pytest.raises(TypeError, match="memory would cross"):
+        wc.play(GAME, make(Diarist()))
+
+
+def test_other_things_with_a_reset_are_left_alone():
+    class Counter:
+        def reset(self, total=None):
+            raise AssertionError
+
+    counter, env, agent = Counter(), wc.VecEnv(GAME, 1), Diarist()
+
+    def searching(view):
+        return "stop" if view.playouts(1, bots=agent) else "draw"
+
+    assert wc.play(GAME, [lambda view: counter and env and STOP, searching, "random"], seed=1).is_terminal
