@@ -12,12 +12,13 @@ import witchcore as wc
 from api.common import ONE_OF_EACH, name_of
 from witchcore.runs import intervals
 from witchcore.runs.schedule import plan
+from witchcore.runs.sequential import looks
 
 DESIGNS = list(itertools.product(range(2, 9), range(2, 7)))
 
 
 def fixtures(entrants, sides, games, seed=1):
-    schedule = plan(entrants, sides, games, seed, lineup=None, duplicate=True, alike=False)
+    schedule = plan(entrants, sides, games, seed, lineup=None, duplicate=True, may_stop=False)
     blocks = schedule.blocks_for(games)
     whole = schedule.fixtures(range(blocks))
     assert (len(whole.numbers), len(set(whole.numbers))) == (
@@ -59,7 +60,7 @@ def test_many_entrants_play_about_the_games_asked_for_on_many_deals(game):
     standings = wc.tournament(game, dict.fromkeys("abcdefgh", "random"), games=100, seed=1)
     assert (standings.games, standings.deals) == (100, 100 // sides)
     assert np.ptp([standing.games for standing in standings.values()]) <= sides
-    assert all(high - low < 1.5 for *_, (low, high) in standings.values())
+    assert all(high - low < 1.9 for *_, (low, high) in standings.values())
 
 
 def differ(standings):
@@ -87,7 +88,7 @@ def test_twins_seldom_differ_in_any_field_and_order_of_naming(game):
 def test_no_twin_gains_from_the_weak_bot_before_it(names):
     field = {name: "random" if name == "odd" else "heuristic" for name in names}
     mean, low, high = wc.tournament(wc.WitchsBrew(), field, games=8000, seed=1).difference("one", "two")
-    assert abs(mean) < high - low < 0.05
+    assert abs(mean) < high - low < 0.06
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,42 @@ def test_the_intervals_of_entrants_who_play_some_deals_cover():
         found = [run["best"].mean_return_ci, run.win_rate_ci["best"], run.difference("best", "a")[1:]]
         true = [truth["best"].mean_return, truth["best"].win_rate, truth.difference("best", "a").mean]
         covered.append([low <= value <= high for (low, high), value in zip(found, true, strict=True)])
-    assert all(0.92 <= share < 0.995 for share in np.mean(covered, axis=0))
+    # Each is one of 6 or of 15 intervals that hold together.
+    assert all(share >= 0.975 for share in np.mean(covered, axis=0))
+
+
+@pytest.mark.parametrize("until", [None, "decided"])
+@pytest.mark.parametrize(("copies", "runs"), [(8, 60), (20, 20)])
+def test_among_many_copies_few_runs_have_any_verdict(copies, runs, until):
+    field, false = dict.fromkeys(map(str, range(copies)), "random"), Counter()
+    for seed in range(runs):
+        run = wc.tournament(wc.SchokoHexe(), field, games=60 * copies, seed=seed, threads=1, until=until)
+        false["pairs"] += any(run.difference(a, b).low > 0 for a, b in itertools.combinations(run, 2))
+        intervals_shown = [standing.mean_return_ci for standing in run.values()]
+        false["entrants"] += not all(low <= 0 <= high for low, high in intervals_shown)
+    assert max(false.values()) <= 0.15 * runs
+
+
+@pytest.mark.parametrize(
+    ("freedom", "risk", "factor"),
+    [(1, 0.05, 12.706), (4, 0.05, 2.776), (2, 0.001, 31.599), (10, 0.001, 4.587), (30, 0.001, 3.646)],
+)
+def test_students_factor_is_that_of_the_printed_tables(freedom, risk, factor):
+    assert intervals.student(freedom, risk) == pytest.approx(factor, abs=0.001)
+
+
+@pytest.mark.parametrize("last", [1, 10, 11, 1000, 2**64])
+def test_the_looks_of_a_run_that_may_stop_share_the_risk(last):
+    risks = looks(10, last)
+    assert max(risks) == last
+    assert sum(risks.values()) == pytest.approx(0.05)
+
+
+def test_no_twin_gains_from_its_place_in_a_lineup():
+    field = {"one": "heuristic", "two": "heuristic", "odd": "random"}
+    run = wc.tournament(wc.WitchsBrew(), field, games=6000, lineup=["odd", "odd", "one", "two"], seed=1)
+    assert run["odd"].games == 2 * run["one"].games == 2 * run["two"].games
+    assert not differ(run)
 
 
 @pytest.mark.parametrize("games", [1, 2, 3, 4, 6, 10, 30, 100, 300])

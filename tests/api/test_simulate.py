@@ -65,9 +65,15 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
     for intervals, value in (
         ([report.win_rate_ci[0] for report in reports], truth.win_rate[0]),
         ([report.mean_return_ci[1] for report in reports], truth.mean_return[1]),
-        ([a.difference(b)[0][1:] for a, b in zip(reports[::2], reports[1::2], strict=True)], 0),
     ):
         assert 0.92 < np.mean([low <= value <= high for low, high in intervals]) < 0.98
+
+
+@pytest.mark.parametrize("players", [2, 6])
+def test_the_differences_of_all_seats_hold_together(players):
+    reports = [wc.simulate(wc.SchokoHexe(players=players), 400, seed=seed, threads=1) for seed in range(800)]
+    changes = map(wc.Report.difference, reports[::2], reports[1::2])
+    assert 0.01 < np.mean([any(not low <= 0 <= high for _, low, high in each) for each in changes]) < 0.07
 
 
 def test_one_game_proves_little():

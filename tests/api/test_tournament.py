@@ -11,6 +11,7 @@ import pytest
 
 import witchcore as wc
 from api.common import InPython, first_legal
+from witchcore.runs.schedule import plan
 
 BOTS = {"a": wc.bots.Heuristic(), "b": wc.bots.Random(), "c": wc.bots.Random(1), "d": wc.bots.Heuristic(1)}
 GAME = wc.SchokoHexe()
@@ -38,8 +39,8 @@ def by_hand(game, lineups, deals):
 
 def assert_plays(standings, lineups, deals=2001):
     def estimate(by_deal):
-        # 1.9612 is Student's t for 2,000 degrees of freedom.
-        margin = 1.9612 * by_deal.std(ddof=1) / np.sqrt(deals)
+        # Student's t for 2,000 degrees of freedom, with the risk divided among one or three intervals.
+        margin = {2: 1.9612, 3: 2.3960}[len(standings)] * by_deal.std(ddof=1) / np.sqrt(deals)
         return pytest.approx((by_deal.mean(), by_deal.mean() - margin, by_deal.mean() + margin), abs=1e-4)
 
     returns, wins = by_hand(standings.game, lineups, deals)
@@ -60,11 +61,18 @@ def test_on_two_sides_a_few_entrants_all_meet_on_every_deal(game, names):
     assert_plays(wc.tournament(game, entrants(names), games=2001 * len(lineups), seed=4), lineups)
 
 
-@pytest.mark.parametrize("lineup", ["abbb", "abab", "abcb"])
+@pytest.mark.parametrize("lineup", ["abbb", "abab", "aabb"])
 def test_a_given_lineup_plays_its_distinct_rotations(lineup):
     games = 2001 * len(rotations(lineup))
     standings = wc.tournament(wc.BrewAndFool(), entrants(set(lineup)), games=games, lineup=[*lineup], seed=4)
     assert_plays(standings, rotations(lineup))
+
+
+def test_a_lineup_of_three_entrants_is_played_in_every_order():
+    standings = wc.tournament(wc.BrewAndFool(), entrants("abc"), games=360, lineup=[*"abcb"], seed=4)
+    assert {name: each.games for name, each in standings.items()} == {"a": 360, "b": 720, "c": 360}
+    lineups = plan(3, 4, 12, 4, lineup=(0, 1, 2, 1), duplicate=True, may_stop=False).lineups.tolist()
+    assert sorted(map(tuple, lineups)) == sorted(set(itertools.permutations((0, 1, 2, 1))))
 
 
 @pytest.mark.parametrize(("asked", "played"), [(1, 3), (3, 3), (4, 6), (100, 102)])
@@ -73,44 +81,93 @@ def test_games_are_rounded_up_to_whole_deals(asked, played):
 
 
 def test_every_rotation_meets_the_same_deal_and_a_tie_proves_no_equality():
-    standings = wc.tournament(wc.BrewAndFool(), {"one": first_legal, "same": first_legal}, games=20, seed=1)
+    pair = {"one": first_legal, "same": first_legal}
+    standings = wc.tournament(wc.BrewAndFool(), pair, games=20, seed=1, duplicate=True)
     mean, low, high = standings.difference("one", "same")
     assert low < -0.1 < mean == 0 < 0.1 < high
 
 
-def test_without_duplicate_each_game_has_a_deal_of_its_own(tmp_path):
+def test_with_a_users_bot_each_game_has_a_deal_of_its_own(tmp_path):
     pair = {"one": first_legal, "same": first_legal}
-    standings = wc.tournament(GAME, pair, games=30, seed=1, duplicate=False, records=tmp_path / "games")
+    standings = wc.tournament(GAME, pair, games=30, seed=1, records=tmp_path / "games")
     alone = GAME.playouts(30, seed=1, bots=first_legal)
     assert list(wc.read_records(tmp_path / "games")) == [alone.replay(i).record() for i in range(30)]
     assert standings.deals == standings.games == 30
+
+
+class Subclass(wc.bots.Heuristic):
+    def __call__(self, view):
+        return super().__call__(view)
+
+
+@pytest.mark.parametrize(
+    "bot",
+    [
+        Subclass(),
+        InPython(BOTS["a"]),
+        BOTS["a"].__call__,
+        wc.bots.Batched(lambda _, legal, *__: legal.argmax(1)),
+    ],
+    ids=["subclass", "wrapper", "method", "batched"],
+)
+def test_deals_repeat_only_among_built_in_bots_or_when_asked(bot):
+    def deals(mine, **how):
+        return wc.tournament(GAME, {"base": "random", "mine": mine}, games=8, **how).deals
+
+    assert (deals(bot), deals(bot, duplicate=True)) == (8, 4)
+    assert (deals("heuristic"), deals("heuristic", duplicate=False)) == (4, 8)
+
+
+def test_a_bot_cannot_know_a_game_again_by_its_seed_or_its_hand():
+    seeds, hands = [], []
+
+    class Remembers:
+        def reset(self, seed):
+            seeds.append(seed)
+            self.is_new = True
+
+        def __call__(self, view):
+            if self.is_new:
+                hands.append((view.seat, str(view.table)))
+            self.is_new = False
+            return first_legal(view)
+
+    wc.tournament(wc.TricksAndWits(), {"a": Remembers(), "b": Remembers()}, games=12, seed=1)
+    assert len(set(seeds)) == len(seeds) == len(set(hands)) == 48
 
 
 @pytest.mark.parametrize("until", [None, "decided"])
 def test_threads_and_python_bots_give_the_same_standings(until):
     game = wc.SchokoHexe(players=3)
     standings = wc.tournament(game, entrants("ab"), games=400, until=until).to_dict()
-    again = {"games": 400, "seed": standings["seed"], "until": until}
+    again = {"games": 400, "seed": standings["seed"], "until": until, "duplicate": True}
     assert wc.tournament(game, entrants("ab"), threads=1, **again).to_dict() == standings
     assert wc.tournament(game, {"a": InPython(BOTS["a"]), "b": "random"}, **again).to_dict() == standings
 
 
-def test_until_stops_at_the_first_deal_that_decides(tmp_path):
+def test_until_stops_at_the_first_look_that_decides(tmp_path):
     def duel(games, **more):
         return wc.tournament(GAME, entrants("ab"), games=games, seed=3, **more)
 
     decided = duel(2**64, until="decided", records=tmp_path / "games")
     assert decided.difference("a", "b").low > 0
     assert len(list(wc.read_records(tmp_path / "games"))) == decided.games == 2 * decided.deals < 1000
-    for games in range(2, decided.games, 2):
-        undecided = duel(games, until="decided")
-        assert undecided.games == games
-        assert undecided.difference("a", "b").low <= 0
+    assert duel(decided.games + 2, until="decided").to_dict() == decided.to_dict()
+    undecided = duel(10, until="decided")
+    assert undecided.games == 10
+    assert undecided.difference("a", "b").low <= 0
     # The same games, with the wider intervals that early stopping needs.
     fixed = duel(decided.games)
     assert decided["a"][:3] == pytest.approx(fixed["a"][:3])
     assert decided["a"].mean_return_ci[0] < fixed["a"].mean_return_ci[0]
     assert decided.win_rate_ci["b"][1] > fixed.win_rate_ci["b"][1]
+
+
+def test_until_stops_a_larger_field_when_its_leader_is_clear():
+    field = {"best": "heuristic", **dict.fromkeys("abcde", "random")}
+    standings = wc.tournament(GAME, field, games=10**6, seed=1, until="decided")
+    assert standings.games < 10_000
+    assert all(standings.difference("best", other).low > 0 for other in "abcde")
 
 
 class Flaky:
@@ -215,7 +272,6 @@ def test_records_replace_nothing_else_and_a_failed_run_replaces_nothing(tmp_path
         ({"duplicate": "no"}, TypeError, "True or False"),
         ({"on_error": "skip"}, wc.OptionError, "'raise' or 'random'"),
         ({"until": True}, TypeError, "None or 'decided'"),
-        ({"until": "decided", "entrants": entrants("abc")}, wc.OptionError, "two entrants, not 3"),
         ({"records": 1}, TypeError, "path"),
     ],
 )

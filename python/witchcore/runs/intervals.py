@@ -1,12 +1,13 @@
-"""95% intervals, from whole-number sums."""
+"""Intervals from whole-number sums. Several that must hold together divide the risk of 5% between them."""
 
+import functools
 import math
+import statistics
 from collections.abc import Mapping
 from typing import NamedTuple
 
-_Z = 1.959964
-# Student's t for 1 to 4 degrees of freedom, below which its expansion is poor.
-_T = (12.7062, 4.3027, 3.1824, 2.7764)
+#: The probability that an interval misses the truth.
+RISK = 0.05
 # The Poisson means at which 1, 2 or 3 events, or more, have a probability of 5%.
 _FEW_EVENTS = {1: 0.05129, 2: 0.35536, 3: 0.81769}
 _FEW_GAMES = 10
@@ -33,18 +34,19 @@ def _least(count: int, total: int) -> float:
         return 0.0
     # The correction for continuity.
     events = count - 0.5 if total < _FEW_GAMES else count
-    margin = _Z * math.sqrt(events * (total - events) / total + _Z**2 / 4)
-    wilson = (events + _Z**2 / 2 - margin) / (total + _Z**2)
+    z = _normal(RISK)
+    margin = z * math.sqrt(events * (total - events) / total + z**2 / 4)
+    wilson = (events + z**2 / 2 - margin) / (total + z**2)
     # Alone, Wilson's interval misses up to one time in six where less than one event is expected.
     return min(wilson, _FEW_EVENTS.get(count, total) / total)
 
 
-def rate_difference(first: Estimate, second: Estimate) -> Estimate:
-    """Give the difference of two independent proportions, with Newcombe's interval."""
-    change = first.mean - second.mean
-    below = math.hypot(first.mean - first.low, second.high - second.mean)
-    above = math.hypot(first.high - first.mean, second.mean - second.low)
-    return Estimate(change, change - below, change + above)
+def rate_difference(first: Estimate, second: Estimate, risk: float) -> Estimate:
+    """Give the difference of two independent proportions, with Newcombe's interval stretched to `risk`."""
+    change, stretch = first.mean - second.mean, _normal(risk) / _normal(RISK)
+    below = stretch * math.hypot(first.mean - first.low, second.high - second.mean)
+    above = stretch * math.hypot(first.high - first.mean, second.mean - second.low)
+    return Estimate(change, max(-1.0, change - below), min(1.0, change + above))
 
 
 class Sample(NamedTuple):
@@ -59,7 +61,7 @@ class Sample(NamedTuple):
     deals: float
 
 
-def mean(sample: Sample, limits: Interval, reach: Interval | None = None) -> Estimate:
+def mean(sample: Sample, limits: Interval, reach: Interval | None = None, risk: float = RISK) -> Estimate:
     """Give a mean within `limits` with Student's interval, widened where the sample is too small for that.
 
     `reach` is the worst and the best that one deal can give, if that is narrower than `limits`.
@@ -67,19 +69,20 @@ def mean(sample: Sample, limits: Interval, reach: Interval | None = None) -> Est
     average, parts, squares, cubes, deals = sample
     if parts < 2:
         return Estimate(average, *limits)
-    below = above = student(parts - 1) * math.sqrt(squares * parts / (parts - 1))
+    z = _normal(risk)
+    below = above = student(parts - 1, risk) * math.sqrt(squares * parts / (parts - 1))
     # Cochran's rule: a mean is close to normal with 25 parts for each unit of squared skewness.
     if squares and parts < max(30, 25 * parts * cubes**2 / squares**3):
         # Were the truth further out on the long tail, the variance would be larger, as in Wilson's interval.
-        shift = _Z**2 / 2 * cubes / squares
+        shift = z**2 / 2 * cubes / squares
         longer = abs(shift) + math.hypot(shift, above)
         below, above = (below, longer) if shift > 0 else (longer, above)
     # The rule of three: a kind of deal with a share of about 3 / deals goes unseen one time in twenty.
-    unseen = -math.expm1(math.log(0.05) / deals)
+    unseen = -math.expm1(math.log(risk) / deals)
     worst, best = reach or limits
     if not squares and parts < deals:
         # Parts can agree by luck though their deals differ. Take the largest variance that the mean allows.
-        below = above = _Z * math.sqrt(max(0.0, (average - worst) * (best - average)) / deals)
+        below = above = z * math.sqrt(max(0.0, (average - worst) * (best - average)) / deals)
     below, above = max(below, unseen * (average - worst)), max(above, unseen * (best - average))
     return Estimate(average, max(limits[0], average - below), min(limits[1], average + above))
 
@@ -95,16 +98,39 @@ def mean_return(games: Mapping[int, int]) -> Estimate:
     return mean(Sample(total / (count * RETURN_UNIT), count, squares, cubes, count), (-1.0, 1.0))
 
 
-def student(freedom: int) -> float:
-    """Give the factor of a 95% interval in Student's distribution."""
-    if freedom <= len(_T):
-        return _T[freedom - 1]
-    terms = (
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
-    )
-    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+@functools.lru_cache
+def _normal(risk: float) -> float:
+    """Give the factor of an interval in the normal distribution, rounded so that all machines agree."""
+    return round(-statistics.NormalDist().inv_cdf(risk / 2), 6)
+
+
+@functools.lru_cache
+def student(freedom: int, risk: float = RISK) -> float:
+    """Give the factor of an interval in Student's distribution."""
+    z = _normal(risk)
+    if freedom > z**2 + 1:
+        # Fisher's expansion, which is poor with fewer degrees of freedom.
+        terms = (
+            (z**3 + z) / 4,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        )
+        return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+    # The angle of t over the root of `freedom` has a density in proportion to a power of its cosine.
+    low, high = 0.0, math.pi / 2
+    wanted = (1 - risk) * _under_cosine(freedom - 1, high)
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _under_cosine(freedom - 1, middle) < wanted else (low, middle)
+    return round(math.sqrt(freedom) * math.tan(low), 4)
+
+
+def _under_cosine(power: int, angle: float) -> float:
+    """Integrate a power of the cosine from 0 to `angle`."""
+    if power < 2:
+        return math.sin(angle) if power else angle
+    rest = (power - 1) * _under_cosine(power - 2, angle)
+    return (math.cos(angle) ** (power - 1) * math.sin(angle) + rest) / power
 
 
 #: Every return is a whole number of these parts of 1, with up to six seats.

@@ -91,12 +91,13 @@ class Report:
         )
 
     def difference(self, other: Report) -> tuple[Estimate, ...]:
-        """Give each seat's win rate here less that in `other`, as `(mean, low, high)`, as if independent."""
+        """Give each seat's win rate here less that in `other`, with intervals that hold for all together."""
         if not isinstance(other, Report):
             raise TypeError(f"a report is compared with another Report, not {_checks.shown(other)}")
         if other.game.players != self.game.players:
             raise OptionError(f"the reports have {self.game.players} and {other.game.players} seats")
-        return tuple(map(intervals.rate_difference, self._win_rates(), other._win_rates()))
+        pairs = zip(self._win_rates(), other._win_rates(), strict=True)
+        return tuple(intervals.rate_difference(*pair, intervals.RISK / self.game.players) for pair in pairs)
 
     def _win_rates(self) -> list[Estimate]:
         return [Estimate(rate, *ci) for rate, ci in zip(self.win_rate, self.win_rate_ci, strict=True)]

@@ -1,7 +1,7 @@
 """Who sits where in each game of a tournament, and on which deal.
 
-A *lineup* has an entrant for each side. Its distinct rotations make a *table*, whose games share a deal. A
-*round* is a list of tables that treats all entrants alike, and a tournament is one round after another.
+A *lineup* has an entrant for each side. Its distinct rotations make a *table*, whose games may share a deal.
+A *round* is a list of tables that treats all entrants alike, and a tournament is one round after another.
 A *block* is the unit that is played whole, and that intervals take as independent: a table, or a round.
 """
 
@@ -26,6 +26,8 @@ _TABLES_IN_A_ROUND = 256
 # are enough of them to estimate it, and they are small enough to be shared out.
 _ENOUGH_ROUNDS = 30
 _LARGEST_BLOCK = 120
+# A run that may stop at any time needs small ones. This holds any round of two entrants.
+_LARGEST_BLOCK_TO_STOP_AT = 20
 # Up to four entrants on two sides can all meet on every deal, which pairs each of them with each.
 _LARGEST_DEAL = 12
 
@@ -48,7 +50,7 @@ class Schedule:
     lineups: NDArray[np.uint16]
     deals: NDArray[np.intp]
     blocks: NDArray[np.intp]
-    #: Decides who takes whose place in each round, unless that makes no difference.
+    #: Decides who takes whose place in each round, unless a lineup says that or it makes no difference.
     key: int | None
 
     def games_in(self, blocks: int) -> int:
@@ -87,20 +89,29 @@ class Schedule:
 
 
 def plan(
-    entrants: int, sides: int, games: int, seed: int, *, lineup: Lineup | None, duplicate: bool, alike: bool
+    entrants: int,
+    sides: int,
+    games: int,
+    seed: int,
+    *,
+    lineup: Lineup | None,
+    duplicate: bool,
+    may_stop: bool,
 ) -> Schedule:
-    """Plan about `games` games. With `alike`, all blocks have the same lineups, for a sequential test."""
-    tables = [_rotations(each) for each in ([lineup] if lineup else _round(entrants, sides))]
+    """Plan about `games` games. With `may_stop`, a shorter run is the beginning of a longer one."""
+    # Bots can see who sits where, so this must not lead back to the seed, and with it to the cards.
+    chance = int.from_bytes(hashlib.blake2b(seed.to_bytes(8), digest_size=8).digest())
+    tables = list(map(_rotations, _orders(lineup, chance) if lineup else _round(entrants, sides)))
     lineups = np.array([each for table in tables for each in table], np.uint16)
     deals = blocks = np.repeat(np.arange(len(tables)), list(map(len, tables)))
     key = None
-    if alike or len(tables) == 1 or len(lineups) <= min(_LARGEST_BLOCK, games // _ENOUGH_ROUNDS):
+    largest = _LARGEST_BLOCK_TO_STOP_AT if may_stop else min(_LARGEST_BLOCK, games // _ENOUGH_ROUNDS)
+    if len(tables) == 1 or len(lineups) <= largest:
         blocks = np.zeros_like(deals)
         if sides == 2 and len(lineups) <= _LARGEST_DEAL:
             deals = blocks
-    else:
-        # Bots can see who sits where, so this must not lead back to the seed, and with it to the cards.
-        key = int.from_bytes(hashlib.blake2b(seed.to_bytes(8), digest_size=8).digest())
+    elif not lineup:
+        key = chance
     return Schedule(entrants, lineups, deals if duplicate else np.arange(len(lineups)), blocks, key)
 
 
@@ -110,6 +121,14 @@ def _count(ascending: NDArray[np.intp]) -> int:
 
 def _rotations(lineup: Lineup) -> list[Lineup]:
     return list(dict.fromkeys(lineup[turn:] + lineup[:turn] for turn in range(len(lineup))))
+
+
+def _orders(lineup: Lineup, key: int) -> list[Lineup]:
+    """Give a lineup for each table. From three entrants on, one order would favour one by its neighbours."""
+    if len(set(lineup)) == 2:
+        return [lineup]
+    orders = sorted({min(_rotations(each)) for each in itertools.permutations(lineup)})
+    return [orders[place] for place in _shuffles(key, 0, 1, len(orders))[0]]
 
 
 @functools.cache

@@ -71,9 +71,12 @@ class Moments(NamedTuple):
 
 
 class Estimates:
-    """What the sums of a tournament of a fixed size say, with `games` games on `deals` deals."""
+    """What the sums of a tournament say, after `games` games on `deals` deals.
 
-    def __init__(self, moments: Moments, games: int, deals: int, sides: int) -> None:
+    `risk` is the probability that any of the intervals of one kind misses: of all differences, for example.
+    """
+
+    def __init__(self, moments: Moments, games: int, deals: int, sides: int, risk: float) -> None:
         self._returns, self._wins, self.sides, self._blocks = moments.totals.T.tolist()
         self._moments = moments
         self._deals = [
@@ -84,15 +87,25 @@ class Estimates:
         # to an entrant with several sides, and how far it can set two entrants apart.
         self._reach = [1 / max(1, played // games) for played in self.sides]
         self._widest_gap = sides / (sides - 1)
+        # Bonferroni's correction. Two entrants mirror each other, and so make only one claim.
+        pairs = math.comb(len(self.sides), 2)
+        self._risk_of_a_pair, self._risk_of_one = risk / pairs, risk / min(pairs, len(self.sides))
+
+    def is_decided(self) -> bool:
+        """Tell whether one entrant is clearly ahead of every other."""
+        everyone = range(len(self.sides))
+        best = max(everyone, key=lambda a: self._returns[a] / self.sides[a])
+        return all(self.difference(best, other).low > 0 for other in everyone if other != best)
 
     def mean_return(self, a: int) -> Estimate:
         """Give the mean return of the sides that `a` played."""
         sample = self._ratio(a, self._returns[a], self._moments.returns[a, :, a], RETURN_UNIT)
-        return intervals.mean(sample, (-1.0, 1.0), (-self._reach[a], self._reach[a]))
+        return intervals.mean(sample, (-1.0, 1.0), (-self._reach[a], self._reach[a]), self._risk_of_one)
 
     def win_rate(self, a: int) -> Estimate:
         """Give the share of its sides with which `a` won."""
-        return intervals.mean(self._ratio(a, self._wins[a], self._moments.wins[a], 1), (0.0, 1.0))
+        sample = self._ratio(a, self._wins[a], self._moments.wins[a], 1)
+        return intervals.mean(sample, (0.0, 1.0), risk=self._risk_of_one)
 
     def difference(self, a: int, b: int) -> Estimate:
         """Give the mean return of `a` less that of `b`, paired by block."""
@@ -112,7 +125,7 @@ class Estimates:
             min(self._deals[a], self._deals[b]),
         )
         reach = min(self._widest_gap, self._reach[a] + self._reach[b])
-        return intervals.mean(sample, (-2.0, 2.0), (-reach, reach))
+        return intervals.mean(sample, (-2.0, 2.0), (-reach, reach), self._risk_of_a_pair)
 
     def _ratio(self, a: int, total: int, products: NDArray[Any], unit: int) -> Sample:
         n = self.sides[a]

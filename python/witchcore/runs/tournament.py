@@ -1,21 +1,22 @@
-"""`tournament`: bots against each other, on the same deals from every side."""
+"""`tournament`: bots against each other, from every side alike."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, SupportsIndex
 
 from witchcore import _arguments, _checks
 from witchcore._files import Source
-from witchcore.bots import Bot, BuiltIn
+from witchcore.bots import Bot, BuiltIn, Expert, Heuristic, Mcts, Network, Perfect, Random
 from witchcore.errors import OptionError
 from witchcore.game import Game
-from witchcore.runs import recording
+from witchcore.runs import recording, sequential
+from witchcore.runs.intervals import RISK
 from witchcore.runs.players import Player, as_player
 from witchcore.runs.playouts import play_rows
 from witchcore.runs.schedule import Lineup, Schedule, plan
 from witchcore.runs.scoring import Estimates, Moments, Scores
 from witchcore.runs.seating import Plan, Seating
-from witchcore.runs.sequential import Duel
 from witchcore.runs.sharing import Job, share_out
 from witchcore.runs.standings import Faults, Standings
 
@@ -34,69 +35,74 @@ def tournament(
     threads: SupportsIndex | None = None,
     executor: Any = None,
     progress: bool = False,
-    duplicate: bool = True,
+    duplicate: bool | None = None,
     on_error: Literal["raise", "random"] = "raise",
     until: Literal["decided"] | None = None,
     records: Source | None = None,
 ) -> Standings:
     """Play about `games` games between the named bots, and give their standings.
 
-    A side is a team, or else a seat. Entrants meet in every order alike, unless `lineup` names one for each
-    side. Each deal is played in every rotation over the sides, or only once with `duplicate=False`.
+    A side is a team, or else a seat. Entrants meet in every order alike; `lineup` names one for each side.
+    If all are built in, each deal is played in every rotation over the sides. Any other bot might remember
+    the cards, so then each game has a deal of its own. `duplicate` overrides that choice.
 
     With `on_error="random"`, a bot's failure costs it a random move and is counted in `faults`. With
-    `until="decided"`, two entrants stop as soon as one is clearly better. `records` is a file for the games.
+    `until="decided"`, the run stops once one entrant is clearly the best. `records` is a file for the games.
     """
     _arguments.require_game(game)
-    players, names, sides = _players(entrants), list(entrants), len(set(game.teams))
+    given, names, sides = _players(entrants), list(entrants), len(set(game.teams))
+    players = _with_their_own_luck(given)
     wanted, seed = _checks.integer("games", games, 1, 2**64), _checks.seed(seed)
-    if not _checks.is_bool(duplicate):
-        raise TypeError(f"duplicate must be True or False, not {_checks.shown(duplicate)}")
+    if duplicate is None:
+        duplicate = may_repeat_deals(players)
+    elif not _checks.is_bool(duplicate):
+        raise TypeError(f"duplicate must be None, True or False, not {_checks.shown(duplicate)}")
     forgiving = _is_second("on_error", on_error, "raise", "random")
-    sequential = _is_second("until", until, None, "decided")
-    if sequential and len(names) != 2:
-        raise OptionError(f"until='decided' compares two entrants, not {len(names)}")
+    may_stop = _is_second("until", until, None, "decided")
     order = None if lineup is None else _lineup(names, sides, lineup)
-    schedule = plan(len(names), sides, wanted, seed, lineup=order, duplicate=duplicate, alike=sequential)
+    schedule = plan(len(names), sides, wanted, seed, lineup=order, duplicate=duplicate, may_stop=may_stop)
 
-    at_once = max(1, _GAMES_AT_ONCE // max(schedule.games_in(1), len(names)))
-    if sequential and forgiving and not all(isinstance(player, BuiltIn) for player in players):
-        # Faults are known by pass, and those after the deciding block must not count.
-        at_once = 1
-    passes = _Passes(game.teams, names, schedule, seed, at_once, sequential, records is not None)
-    job = Job(game, players, passes.play, schedule.blocks_for(wanted), forgiving, may_stop=sequential)
+    blocks = schedule.blocks_for(wanted)
+    first_look = sequential.FIRST_LOOK * schedule.blocks_for(1)
+    looks = sequential.looks(first_look, blocks) if may_stop else {blocks: RISK}
+    passes = _Passes(game.teams, names, schedule, seed, list(looks), records is not None)
+    job = Job(game, players, passes.play, blocks, forgiving, may_stop=may_stop)
     with recording.writer(records) as write:
-        tally = _Tally(schedule, write)
+        tally = _Tally(schedule, looks, write)
         share_out(job, tally.add, threads, executor, progress)
 
-    blocks = tally.duel.blocks if sequential else job.total
-    played, deals = schedule.games_in(blocks), schedule.deals_in(blocks)
-    evidence = tally.duel if tally.moments is None else Estimates(tally.moments, played, deals, sides)
-    return Standings._of(game, seed, deals, played, names, evidence, tally.faults)
+    played, deals = schedule.games_in(tally.blocks), schedule.deals_in(tally.blocks)
+    return Standings._of(game, seed, deals, played, names, tally.estimates, tally.faults)
+
+
+def may_repeat_deals(players: Sequence[Player]) -> bool:
+    """Tell whether all are built in. A subclass or a wrapper is a user's code, which might remember cards."""
+    return all(type(player) in (Random, Heuristic, Mcts, Network, Expert, Perfect) for player in players)
 
 
 class _Pass(NamedTuple):
-    """The results of some blocks: each block's own for a sequential test, and otherwise only their sums."""
+    """The results of some blocks."""
 
-    results: Scores | Moments
+    blocks: int
+    moments: Moments
     faults: Faults
     records: list[bytes]
 
 
 class _Passes(NamedTuple):
-    """How a piece of the tournament is played, `at_once` blocks at a time. This travels to the workers."""
+    """How a piece is played, in passes that end at every look. This travels to the workers."""
 
     teams: Sequence[int]
     names: Sequence[str]
     schedule: Schedule
     seed: int
-    at_once: int
-    sequential: bool
+    looks: Sequence[int]
     recorded: bool
 
     def play(self, seating: Seating[Any], blocks: range, threads: int) -> list[_Pass]:
-        firsts = range(0, len(blocks), self.at_once)
-        return [self._pass(seating, blocks[first : first + self.at_once], threads) for first in firsts]
+        at_once = max(1, _GAMES_AT_ONCE // max(self.schedule.games_in(1), len(self.names)))
+        ends = sorted({*blocks[::at_once], *(look for look in self.looks if look in blocks), blocks.stop})
+        return [self._pass(seating, range(*each), threads) for each in itertools.pairwise(ends)]
 
     def _pass(self, seating: Seating[Any], blocks: range, threads: int) -> _Pass:
         fixtures = self.schedule.fixtures(blocks)
@@ -113,9 +119,9 @@ class _Passes(NamedTuple):
                     note += f" The entrants by seat were {[self.names[each] for each in by_seat[row]]}."
                 error.add_note(note)
             raise
-        scores = Scores.of(rows, fixtures, self.teams, len(self.names))
         return _Pass(
-            scores if self.sequential else Moments.of(scores),
+            len(blocks),
+            Moments.of(Scores.of(rows, fixtures, self.teams, len(self.names))),
             {each: (count - before.get(each, 0), cause) for each, (count, cause) in seating.faults.items()},
             recording.lines(rows) if self.recorded else [],
         )
@@ -124,25 +130,29 @@ class _Passes(NamedTuple):
 class _Tally:
     """What has been counted so far."""
 
-    def __init__(self, schedule: Schedule, write: recording.Writer) -> None:
-        self.moments: Moments | None = None
-        self.duel = Duel(schedule.games_in(1))
+    #: What the latest look found.
+    estimates: Estimates
+
+    def __init__(self, schedule: Schedule, looks: Mapping[int, float], write: recording.Writer) -> None:
+        self.blocks = 0
         self.faults: dict[int, tuple[int, str]] = {}
-        self._schedule, self._write = schedule, write
+        self._moments: Moments | None = None
+        self._schedule, self._looks, self._write = schedule, looks, write
 
     def add(self, passes: Sequence[_Pass]) -> bool:
         """Count the next passes, and tell whether the tournament is decided."""
-        for results, faults, records in passes:
-            if isinstance(results, Moments):
-                self.moments = results.plus(self.moments)
-            else:
-                del records[self._schedule.games_in(self.duel.add(results)) :]
+        for blocks, moments, faults, records in passes:
+            self.blocks += blocks
+            self._moments = moments.plus(self._moments)
             self._write(records)
             for entrant, (count, cause) in faults.items():
                 so_far, first_cause = self.faults.get(entrant, (0, cause))
                 self.faults[entrant] = so_far + count, first_cause
-            if self.duel.decided:
-                return True
+            if risk := self._looks.get(self.blocks):
+                games, deals = self._schedule.games_in(self.blocks), self._schedule.deals_in(self.blocks)
+                self.estimates = Estimates(self._moments, games, deals, self._schedule.lineups.shape[1], risk)
+                if self.estimates.is_decided():
+                    return True
         return False
 
 
@@ -161,13 +171,18 @@ def _players(entrants: Mapping[str, Bot]) -> list[Player]:
         raise OptionError(f"a tournament needs at least two entrants, not {len(entrants)}")
     if math.comb(len(entrants), 2) > _MAX_PAIRS:
         raise OptionError(f"{len(entrants)} entrants make more than {_MAX_PAIRS:,} lineups of two to compare")
+    return list(map(as_player, entrants.values()))
+
+
+def _with_their_own_luck(given: Sequence[Player]) -> list[Player]:
+    """Twins would share their luck in each seat, and so tie exactly instead of showing the noise."""
     players: list[Player] = []
-    for player in map(as_player, entrants.values()):
-        # Twins would share their luck in each seat, and so tie exactly instead of showing the noise.
-        while isinstance(player, BuiltIn) and repr(player) in (
-            repr(p) for p in players if isinstance(p, BuiltIn)
-        ):
-            player = player._reseeded(((player.seed or 0) + 1) % 2**64)
+    seated: set[str] = set()
+    for player in given:
+        if isinstance(player, BuiltIn):
+            while BuiltIn.__repr__(player) in seated:
+                player = player._reseeded(((player.seed or 0) + 1) % 2**64)
+            seated.add(BuiltIn.__repr__(player))
         players.append(player)
     return players
 

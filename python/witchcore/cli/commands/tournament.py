@@ -12,7 +12,7 @@ from witchcore.runs.rendering import setting
 from witchcore.runs.standings import Standings
 from witchcore.runs.tournament import tournament
 
-SUMMARY = "play bots against each other, on the same deals from every side"
+SUMMARY = "play bots against each other, from every side alike"
 EXAMPLES = (
     "tournament schoko_hexe random heuristic mcts:200",
     "tournament witchs_brew mine=bot.py:greedy base=heuristic --lineup mine base base base",
@@ -25,11 +25,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flags.add_game(parser)
     parser.add_argument("bots", metavar="BOT", nargs="+", help=f"{bot_loading.HELP}; NAME=BOT names it")
     parser.add_argument(
-        "--lineup", metavar="NAME", nargs="+", help="the entrant on each side, before rotation"
+        "--lineup", metavar="NAME", nargs="+", help="an entrant for each side; they are moved round the table"
     )
     flags.add_run(parser, games=1000)
+    parser.add_argument("--until", choices=["decided"], help="stop once one entrant is clearly the best")
     parser.add_argument(
-        "--until", choices=["decided"], help="stop two entrants as soon as one is clearly better"
+        "--duplicate",
+        action=argparse.BooleanOptionalAction,
+        help="play each deal from every side (default: only if all bots are built in, and so forget it)",
     )
     flags.add_records(parser)
     untrusted = parser.add_argument_group("bots that may misbehave")
@@ -43,12 +46,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--isolate", action="store_true", help="run each user's Python bot in a process of its own"
     )
     bot_loading.add_timeout(untrusted)
-    untrusted.add_argument(
-        "--duplicate",
-        action=argparse.BooleanOptionalAction,
-        default=True,
-        help="play each deal from every side (the default), or give each game a deal of its own",
-    )
 
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
@@ -92,6 +89,7 @@ def _show(screen: Screen, standings: Standings) -> None:
     for better, worse in itertools.pairwise(standings):
         mean, low, high = standings.difference(better, worse)
         verdict = "beats" if low > 0 else "is not clearly ahead of"
-        screen.plain(f"{better} {verdict} {worse}: {mean:+.4f} ({low:+.4f} to {high:+.4f})")
+        claim = f"{better} {verdict} {worse}"
+        screen.plain(f"{claim}: {mean:+.4f} ({low:+.4f} to {high:+.4f})")
     for line in standings._fault_lines():
         screen.plain(line)
