@@ -1,16 +1,16 @@
 """Replacing a file all at once, and reporting what the system refuses."""
 
 import errno
+import functools
+import gzip
 import os
 import shutil
 import stat
 import sys
 import tempfile
-import warnings
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import BinaryIO
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import Any, BinaryIO
 
 from witchcore._checks import shown, shown_path
 from witchcore._files import cause, descriptor_of
@@ -18,10 +18,8 @@ from witchcore.errors import RecordError
 
 Write = Callable[[bytes], None]
 
-# zlib's way to ask for the gzip container.
-_GZIP = 16 + zlib.MAX_WBITS
-#: How the system refuses a change to a folder, or a rename over a file that is mounted on its own.
-_REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
+#: How a rename is refused by a folder, across volumes, or over a file that is mounted on its own.
+_REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EXDEV, errno.EBUSY)
 
 
 def checked_path(path: object) -> str:
@@ -48,115 +46,81 @@ def reporting(path: str, done: str) -> Iterator[None]:
 def replacing(path: str) -> Iterator[Write]:
     """Give a function that writes the new contents of `path`, which take effect if the block ends well.
 
-    They are compressed if the name ends in `.gz`.
+    They are compressed if the name ends in `.gz`. An `OSError` of the block's own passes unchanged.
     """
-    with _replacing(path) as write:
-        if path.lower().endswith(".gz"):
-            packer = zlib.compressobj(wbits=_GZIP)
-            yield lambda data: write(packer.compress(data))
-            write(packer.flush())
-        else:
-            yield write
+    stack = ExitStack()
+    try:
+        with reporting(path, "written"):
+            file: Any = stack.enter_context(_opened(path))
+            if path.lower().endswith(".gz"):
+                # Without a name and a time, the same contents give the same bytes.
+                file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+        yield reporting(path, "written")(file.write)
+        with reporting(path, "written"):
+            stack.close()
+    except BaseException:
+        # On a full disk closing fails too, which must not hide the first error.
+        with suppress(OSError):
+            stack.__exit__(*sys.exc_info())
+        raise
 
 
-def _replacing(path: str) -> AbstractContextManager[Write]:
-    with reporting(path, "written"):
-        if (descriptor := descriptor_of(path)) is not None:
-            # Opening it again would lose its place, and so what `>>` has kept.
-            if sys.stdout and not sys.stdout.closed:
-                sys.stdout.flush()
-            return _writing(path, open(descriptor, "wb", closefd=False))
-        try:
-            mode = os.stat(path).st_mode
-        except FileNotFoundError:
-            return _through_draft(path, None)
-        if not stat.S_ISREG(mode):
-            # A pipe or a device holds nothing to lose, and must not be swapped for a file.
-            return _writing(path, open(path, "wb"))
-        if not os.access(path, os.W_OK):
-            # Renaming would get round the protection.
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        return _through_draft(path, stat.S_IMODE(mode))
+def _opened(path: str) -> AbstractContextManager[BinaryIO]:
+    if (descriptor := descriptor_of(path)) is not None:
+        # Opening it again would lose its place, and so what `>>` has kept.
+        if sys.stdout and not sys.stdout.closed:
+            sys.stdout.flush()
+        return open(descriptor, "wb", closefd=False)
+    try:
+        mode = os.stat(path).st_mode
+    except FileNotFoundError:
+        return _draft_of(os.path.realpath(path), None)
+    if not stat.S_ISREG(mode):
+        # A pipe or a device holds nothing to lose, and must not be swapped for a file.
+        return open(path, "wb")
+    # A rename would get round the file's protection, which this meets.
+    os.close(os.open(path, os.O_WRONLY))
+    return _draft_of(os.path.realpath(path), stat.S_IMODE(mode))
 
 
 @contextmanager
-def _through_draft(path: str, permissions: int | None) -> Iterator[Write]:
-    # The draft lies beside the file that a link points to, since only a rename on one volume is atomic.
-    target, name = os.path.realpath(path), f".witchcore-{os.urandom(8).hex()}.tmp"
-    draft = beside = os.path.join(os.path.dirname(target), name)
+def _draft_of(target: str, permissions: int | None) -> Iterator[BinaryIO]:
+    """Give a file that takes the place of `target`. Those of `tempfile` would ignore the umask."""
+    folder = os.path.dirname(target)
+    if permissions is not None and not os.access(folder, os.W_OK):
+        folder, permissions = tempfile.gettempdir(), 0o600
+    draft = os.path.join(folder, f".witchcore-{os.urandom(8).hex()}.tmp")
     try:
-        with reporting(path, "written"):
-            try:
-                file = _create(draft, permissions)
-            except OSError as error:
-                if permissions is None or error.errno not in _REFUSALS:
-                    raise
-                draft = os.path.join(tempfile.gettempdir(), name)
-                file = _create(draft, 0o600)
-        with _writing(path, file) as write:
-            yield write
-            with reporting(path, "written"):
-                file.flush()
-                os.fsync(file.fileno())
-        with reporting(path, "written"):
-            if draft != beside or not _renamed(draft, target):
-                # From here on, the draft may be the only whole copy.
-                whole, draft = draft, ""
-                _copy_over(whole, target)
+        with open(draft, "xb", opener=functools.partial(os.open, mode=permissions or 0o666)) as file:
+            if permissions is not None:
+                # This only gives back what the umask took, and some file systems have no permissions.
+                with suppress(OSError):
+                    os.chmod(draft, permissions)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        try:
+            os.replace(draft, target)
+        except OSError as error:
+            if error.errno not in _REFUSALS:
+                raise
+            # The draft may be the only whole copy until this is done.
+            whole, draft = draft, ""
+            _copy_over(whole, target)
+            draft = whole
     finally:
         with suppress(OSError):
             os.unlink(draft)
 
 
-def _create(path: str, permissions: int | None) -> BinaryIO:
-    mode = 0o666 if permissions is None else permissions
-    file = open(path, "xb", opener=lambda path, flags: os.open(path, flags, mode))  # noqa: SIM115
-    if permissions is not None:
-        # This only gives back what the umask took, and some file systems have no permissions to set.
-        with suppress(OSError):
-            os.chmod(path, permissions)
-    return file
-
-
-def _renamed(draft: str, target: str) -> bool:
-    try:
-        os.replace(draft, target)
-    except OSError as error:
-        if error.errno not in _REFUSALS:
-            raise
-        return False
-    return True
-
-
 def _copy_over(draft: str, target: str) -> None:
-    """Write in place, where the folder allows nothing else, and remove the draft only once that is done."""
     try:
         with open(draft, "rb") as source, open(target, "r+b") as file:
             shutil.copyfileobj(source, file)
             file.truncate()
-            file.flush()
             os.fsync(file.fileno())
     except OSError as error:
         raise OSError(error.errno, f"{cause(error)}; the new contents are kept in {draft}") from error
-    except BaseException:
-        warnings.warn(f"{target} was being written; its new contents are kept in {draft}", stacklevel=1)
+    except BaseException as stop:
+        stop.add_note(f"The new contents of {target} are kept in {draft}")
         raise
-    os.unlink(draft)
-
-
-@contextmanager
-def _writing(path: str, file: BinaryIO) -> Iterator[Write]:
-    """Report the failures of `file` and close it. An `OSError` of the caller's own passes unchanged."""
-
-    def write(data: bytes) -> None:
-        with reporting(path, "written"):
-            file.write(data)
-
-    try:
-        yield write
-    except BaseException:
-        with suppress(OSError):
-            file.close()
-        raise
-    with reporting(path, "written"):
-        file.close()
