@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import IO, Any, TypeGuard
@@ -9,6 +10,21 @@ from typing import IO, Any, TypeGuard
 from witchcore._checks import shown, shown_path
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
+
+EMPTY = "is empty; a shell empties the file after > before the command can read it"
+
+_PACKINGS = {
+    "gzip": rb"\x1f\x8b",
+    "xz": rb"\xfd7zXZ\0",
+    "bzip2": rb"BZh[1-9]",
+    "zstd": rb"\x28\xb5\x2f\xfd",
+    "lz4": rb"\x04\x22\x4d\x18",
+    "lzma": rb"\x5d\0\0[^\0]|\x5d\0\0\0[^\0]\xff",
+    "zip": rb"PK\x03\x04",
+    "7z": rb"7z\xbc\xaf",
+    "rar": rb"Rar!\x1a",
+    "tar": rb"(?s).{257}ustar(\0|  \0)",
+}
 
 
 def is_file_object(value: object) -> TypeGuard[IO[Any]]:
@@ -58,6 +74,12 @@ def descriptor_of(path: str) -> int | None:
 def cause(error: Exception) -> str:
     """Say in a few words why a file could not be read or written."""
     return getattr(error, "strerror", None) or str(error)
+
+
+def packing(start: bytes) -> str | None:
+    """Say what is wrong with a file that begins with `start`, if it is an archive or is compressed."""
+    packer = next((name for name, magic in _PACKINGS.items() if re.match(magic, start)), None)
+    return packer and f"is packed with {packer}; unpack it first"
 
 
 def unique_keys(error: type[Exception]) -> Callable[[list[tuple[str, object]]], dict[str, object]]:

@@ -132,7 +132,7 @@ def test_the_screen_depends_only_on_what_the_seat_knows(run):
         ["alchemist", "assistant", "witch", "druid", "wizard"],
     ):
         steps = ["spell copia", *(f"pick {role}" for role in roles)]
-        wc.write_records("game.json", [wc.Record(wc.load("witchs_brew"), steps)])
+        Path("game.json").write_text(wc.Record(wc.load("witchs_brew"), steps).to_json())
         screens.add(run("play --resume game.json --seat 1", typed="help\nlog\ntable\n").out)
     (screen,) = screens
     assert "picked a role (x5)" in screen

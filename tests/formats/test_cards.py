@@ -271,7 +271,7 @@ def test_a_file_as_people_save_it(content, card_file):
         (CLEAN + "[[shelves.Begging Monk]]", "shelves: 'begging_monk' and 'Begging Monk' both mean"),
         (CLEAN.replace("threshold", "treshold"), "shelves.begging_monk, entry 1: 'treshold' is not one of"),
         (CLEAN.replace("points = 3", "points = 1979-05-27"), "shelves.begging_monk, entry 1, points: must"),
-        (b"PK\x03\x04\xff\xfe", "line 1: "),
+        (b"\x89PNG\xff\xfe", "line 1: "),
     ],
     ids=["syntax", "repeated key", "cut off", "two spellings", "unknown key", "a date", "not text"],
 )

@@ -1,10 +1,14 @@
 """Records and cards in files as people have them, and on file systems that refuse things."""
 
+import bz2
 import errno
 import gzip
 import io
+import itertools
 import json
+import lzma
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,7 +18,7 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
-from witchcore.records import reading
+from witchcore.records import json_format
 
 RECORDS = [wc.play(wc.load(name), "random", seed=1).record() for name in wc.games()]
 FIELDS = [json.loads(record.to_json()) for record in RECORDS]
@@ -70,11 +74,10 @@ def test_a_json_array(encoding, indent):
         ("", "line 1, record 1: the array is cut off"),
         (",\n", "the array is cut off"),
         (f",\n{ONE[:-30]}", "line 2, record 2: the record is cut off after step"),
-        (", 7]", "record 2: a record in an array must be a JSON object, not ',7]'"),
-        (f" {ONE}]", "record 2: a record in an array must be"),
+        (", 7]", "record 2: a record must be a JSON object, not '7]'"),
         (f",\n\n{ONE.replace('card', 'cart', 1)}]", "line 3, record 2: step 1: "),
     ],
-    ids=["no end", "comma", "cut", "number", "no comma", "illegal"],
+    ids=["no end", "comma", "cut", "number", "illegal"],
 )
 def test_a_bad_array_gives_its_first_records_and_then_the_place(rest, message):
     reader = wc.read_records(io.StringIO(f"[{ONE}{rest}"))
@@ -84,7 +87,7 @@ def test_a_bad_array_gives_its_first_records_and_then_the_place(rest, message):
 
 
 def test_an_array_on_one_line_may_be_longer_than_a_record_and_is_streamed(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_LENGTH", 20_000)
+    monkeypatch.setattr(json_format, "MAX_LENGTH", 20_000)
     Path("a.json").write_text(f"[{','.join([ONE + ' ' * 20_000] * 200)}]")
     tracemalloc.start()
     try:
@@ -173,11 +176,79 @@ def test_bad_json_cards_are_refused(text, message):
         wc.SchokoHexe(cards=io.StringIO(text))
 
 
-@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf\r\n"])
-def test_an_empty_card_file_gets_a_warning(content):
+@pytest.mark.parametrize("content", [b"", b" \n\t", b"\xef\xbb\xbf\r\n", "\r\n".encode("utf-16")])
+def test_an_empty_card_file_is_refused_with_the_likely_cause(content):
     Path("mine.toml").write_bytes(content)
-    with pytest.warns(UserWarning, match="mine.toml is empty"):
-        assert wc.SchokoHexe(cards="mine.toml") == wc.SchokoHexe()
+    for cards in ("mine.toml", io.BytesIO(content)):
+        with pytest.raises(wc.CardFileError, match="is empty; a shell empties the file after >"):
+            wc.SchokoHexe(cards=cards)
+
+
+def test_a_card_file_with_every_change_commented_out_gives_the_built_in_cards():
+    assert wc.SchokoHexe(cards=io.StringIO("# deck.witch = 3")) == wc.SchokoHexe()
+
+
+@pytest.mark.parametrize(
+    ("packer", "pack"),
+    [
+        ("xz", lzma.compress),
+        ("lzma", lambda data: lzma.compress(data, lzma.FORMAT_ALONE)),
+        ("bzip2", bz2.compress),
+        ("zstd", lambda data: b"\x28\xb5\x2f\xfd" + data),
+        ("zip", lambda _: Path(shutil.make_archive("packed", "zip", "folder")).read_bytes()),
+        ("tar", lambda _: Path(shutil.make_archive("packed", "tar", "folder")).read_bytes()),
+    ],
+)
+def test_a_packed_file_is_refused_with_its_packer(packer, pack):
+    os.mkdir("folder")
+    Path("folder/a.jsonl").write_text(LINES)
+    packed, message = pack(LINES.encode()), f"is packed with {packer}; unpack it first"
+    for data in (packed, gzip.compress(packed)):
+        with pytest.raises(wc.RecordError, match=message):
+            read(io.BytesIO(data))
+    with pytest.raises(wc.CardFileError, match=message):
+        wc.SchokoHexe(cards=io.BytesIO(packed))
+
+
+def test_blank_lines_are_passed_over_in_bulk_and_counted():
+    packed, calls = gzip.compress(b"\n" * 20_000_000 + ONE.encode() + b"\nx", 1), itertools.count()
+    reader = wc.read_records(io.BytesIO(packed))
+    sys.setprofile(lambda *_: next(calls))
+    try:
+        assert next(reader) == RECORDS[0]
+    finally:
+        sys.setprofile(None)
+    assert next(calls) < 500_000
+    with pytest.raises(wc.RecordError, match="line 20000002: "):
+        next(reader)
+
+
+@pytest.mark.parametrize("size", [1, 7, 100])
+def test_a_record_is_given_as_soon_as_it_has_arrived_in_whatever_pieces(size):
+    class Trickle(io.BytesIO):
+        def read1(self, _):
+            return self.read(size)
+
+    record = wc.Record(GENTLE, [])
+    text = json.dumps(json.loads(record.to_json()), indent=1).replace("witch", "\\u0077itch")
+    file = Trickle(f"{text}\r\n".encode("utf-16") + f"{text}\r\n".encode("utf-16-le") * 3)
+    reader = wc.read_records(file)
+    assert next(reader) == record
+    assert file.tell() <= 2 * len(text) + 2 + size
+    assert list(reader) == [record] * 3
+
+
+def test_writing_records_replaces_only_records():
+    save = {**json.loads(wc.Record(GENTLE, []).to_json()), "resume": {}}
+    for text, message in [("deck.witch = 3", "not a file of records"), (json.dumps(save), "unfinished game")]:
+        Path("a").write_text(text)
+        with pytest.raises(wc.RecordError, match=message):
+            wc.write_records("a", RECORDS)
+        assert Path("a").read_text() == text
+    for text in ("", "\n", ONE[:40], json.dumps(FIELDS, indent=1, sort_keys=True)):
+        Path("a").write_text(text)
+        wc.write_records("a", RECORDS)
+        assert read("a") == RECORDS
 
 
 # Root may write anywhere, so it gives that up once everything is imported.

@@ -262,7 +262,7 @@ def test_records_before_a_bad_one_are_delivered(path, short, rest, message):
 
 
 def test_the_length_limit_is_exact(path, short):
-    path.write_text(LINE.ljust(16_000_000) + "\n" + LINE.ljust(16_000_001) + "\n")
+    path.write_text("".join(f"{LINE[:-1].ljust(length - 1)}}}\n" for length in (16_000_000, 16_000_001)))
     reader = read_records(path)
     assert next(reader) == short
     with pytest.raises(RecordError, match="line 2: longer than 16 MB"):
@@ -318,7 +318,7 @@ def test_a_path_that_cannot_be_used_is_named(tmp_path, short):
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, FileNotFoundError])
-@pytest.mark.parametrize("before", [{}, {"games.jsonl": "precious"}], ids=["new", "existing"])
+@pytest.mark.parametrize("before", [{}, {"games.jsonl": LINE}], ids=["new", "existing"])
 def test_a_failing_iterable_leaves_the_directory_as_it_was(path, short, error, before):
     def failing():
         yield from [short] * 1000
@@ -388,10 +388,10 @@ for count in (20, 2000):  # Within the write buffer, and beyond it.
 
 
 def test_a_full_disk_leaves_the_old_file(path):
-    path.write_text("precious")
+    path.write_text(LINE)
     messages = run_limited("RLIMIT_FSIZE", 1000, WRITE_TOO_MUCH, path, LINE)
     assert messages == [f"{path}: cannot be written: File too large"] * 2
-    assert [file.read_text() for file in path.parent.iterdir()] == ["precious"]
+    assert [file.read_text() for file in path.parent.iterdir()] == [LINE]
 
 
 READ_EACH = """
@@ -406,10 +406,11 @@ for path in sys.argv[1:]:
 def test_hostile_records_are_refused_within_a_gigabyte(tmp_path):
     start = LINE[: LINE.index("[") + 1]
     cases = [
-        ("", "longer than 16 MB"),
+        ("", "must be a JSON object"),
         ("{\n" + (" " * 999 + "\n") * 17_000, "longer than 16 MB"),
-        ("{" + "\n" * 17_000_000, "has not ended after"),
-        ("[" * 1_000_000, "must be a JSON object"),
+        ("{" + "\n" * 17_000_000, "longer than 16 MB"),
+        (start + '"}",\n' * 3_000_000, "more nesting"),
+        ("[" * 1_000_000, "the array is cut off"),
         (start + "[" * 1_000_000, "more nesting"),
         ('{"a":' * 1_000_000, "more nesting"),
         (start + "[]," * 5_000_000 + "[]]}", "more nesting"),

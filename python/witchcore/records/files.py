@@ -9,7 +9,8 @@ from witchcore._checks import shown
 from witchcore._file_system import Write, checked_path, replacing, reporting
 from witchcore._files import Source, name_of, output_stream
 from witchcore.errors import RecordError
-from witchcore.records.reading import record_texts
+from witchcore.records import json_format, outputs
+from witchcore.records.reading import parsed_records
 from witchcore.records.record import Record
 
 
@@ -17,8 +18,9 @@ def write_records(path: Source, records: Iterable[Record]) -> int:
     """Write `records`, one a line, to a path, an open file or `"-"`, and give their number.
 
     An existing file is replaced only once the last record is on disk, so any failure leaves it as it was.
-    A name that ends in `.gz` is compressed.
+    It must hold records, and no save that is still in play. A name that ends in `.gz` is compressed.
     """
+    outputs.check_contents(path, outputs.records)
     count = 0
     with writing(path) as write:
         for record in records:
@@ -34,9 +36,9 @@ def read_records(path: Source) -> Iterator[Record]:
 
     A bad record raises `RecordError` when its turn comes, after all those before it.
     """
-    for place, text in record_texts(path):
+    for place, fields in parsed_records(path):
         try:
-            record = Record.from_json(text)
+            record = Record(*json_format.decode(fields))
         except RecordError as error:
             raise RecordError(f"{place}: {error}") from None
         yield record

@@ -22,6 +22,8 @@ MAX_LENGTH = 16_000_000
 MAX_CONTAINERS = 400
 MAX_KEYS = 2000
 
+DECODER = json.JSONDecoder(object_pairs_hook=unique_keys(RecordError))
+
 _FIELDS = {
     "format_version": int,
     "game": str,
@@ -51,9 +53,8 @@ def encode(game: Game[Any], steps: Sequence[str]) -> str:
     return json.dumps(fields, separators=(",", ":"))
 
 
-def decode(text: str | bytes) -> tuple[Game[Any], list[str]]:
-    """Give the game and the steps in `text`. The steps are names, but have not been played."""
-    fields = _parse(text)
+def decode(fields: dict[str, Any]) -> tuple[Game[Any], list[str]]:
+    """Give the game and the steps of a parsed record. The steps are names, but have not been played."""
     # Versions come first, since a newer one may have changed everything else.
     check_version("format version", _field(fields, "format_version"), FORMAT_VERSION)
     for key in fields:
@@ -67,25 +68,18 @@ def decode(text: str | bytes) -> tuple[Game[Any], list[str]]:
     return game, steps
 
 
-def open_braces(text: str) -> int:
-    """Give how many more objects `text` begins than it ends."""
-    return text.count("{") - text.count("}")
-
-
-def _parse(text: str | bytes) -> dict[str, Any]:
+def parse(text: str | bytes) -> dict[str, Any]:
+    """Give the object in the text of one record."""
     if not isinstance(text, str | bytes):
         raise TypeError(f"a record's JSON must be a string or bytes, not {shown(text)}")
-    if len(text) > MAX_LENGTH:
-        raise RecordError("longer than 16 MB, the limit for a record")
     if isinstance(text, bytes):
         text = text.decode(json.detect_encoding(text), errors="replace")
+    check_limits(text)
     text = text.lstrip("\ufeff").strip()
     if not text.startswith("{"):
         raise RecordError(f"a record must be a JSON object, not {shown(text)}")
-    if text.count("[") + text.count("{") > MAX_CONTAINERS or text.count(":") > MAX_KEYS:
-        raise RecordError("more nesting or more keys than one record can have")
     try:
-        fields: dict[str, Any] = json.loads(text, object_pairs_hook=unique_keys(RecordError))
+        fields: dict[str, Any] = DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise RecordError(_syntax_fault(error)) from None
     except RecordError:
@@ -95,12 +89,20 @@ def _parse(text: str | bytes) -> dict[str, Any]:
     return fields
 
 
+def check_limits(text: str) -> None:
+    """Refuse a record, or the start of one, that would take much time or memory to parse."""
+    if len(text) > MAX_LENGTH:
+        raise RecordError("longer than 16 MB, the limit for a record")
+    if max(text.count("[") + text.count("{"), text.count("}")) > MAX_CONTAINERS or text.count(":") > MAX_KEYS:
+        raise RecordError("more nesting or more keys than one record can have")
+
+
 def _syntax_fault(error: json.JSONDecodeError) -> str:
     text = error.doc
     steps = re.search(r'"steps"\s*:\s*\[([^\]]*)', text[: error.pos])
     whole_steps = steps[1].count('"') // 2 if steps else 0
     after = f" after step {whole_steps}" if whole_steps else ""
-    if open_braces(text) > 0 and "}" not in text[error.pos :]:
+    if error.msg != "Extra data" and "}" not in text[error.pos :]:
         return f"the record is cut off{after or ' before its first step'}"
     line = f"its line {error.lineno}, " if error.lineno > 1 else ""
     return f"not valid JSON{after} ({line}column {error.colno}): {error.msg.removesuffix(' at')}"

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 
 from witchcore._checks import shown_path
 from witchcore._file_system import checked_path
 from witchcore._files import Source, descriptor_of, is_dash, is_file_object
 from witchcore.errors import RecordError
-from witchcore.records.reading import record_texts
+from witchcore.records.json_format import decode
+from witchcore.records.reading import parsed_records, text_of
 from witchcore.records.record import Record
 
 #: A kind of output. Given a file that has something in it, it says why that must stay, or gives `None`.
@@ -17,14 +18,11 @@ Kind = Callable[[str], str | None]
 
 def check_output(target: Source, kind: Kind, *, inputs: Iterable[Source] = ()) -> None:
     """Refuse a `target` that cannot be written, is one of `inputs`, or holds something of another `kind`."""
-    if is_dash(target) or is_file_object(target):
-        return
-    path = checked_path(target)
-    if descriptor_of(path) is not None:
+    if (path := _path(target)) is None:
         return
     folder = os.path.dirname(path) or "."
     if os.path.isdir(path):
-        fault: str | None = "cannot be written: it is not the name of a file"
+        fault = "cannot be written: it is not the name of a file"
     elif not os.path.isdir(folder):
         fault = f"cannot be written: there is no folder {shown_path(folder)}"
     elif not os.access(path if os.path.exists(path) else folder, os.W_OK):
@@ -32,8 +30,14 @@ def check_output(target: Source, kind: Kind, *, inputs: Iterable[Source] = ()) -
     elif any(is_same_file(path, each) for each in inputs):
         fault = "is also an input, and would be lost; choose another name"
     else:
-        fault = kind(os.path.abspath(path)) if os.path.isfile(path) and os.path.getsize(path) else None
-    if fault:
+        return check_contents(target, kind)
+    raise RecordError(f"{shown_path(path)}: {fault}")
+
+
+def check_contents(target: Source, kind: Kind) -> None:
+    """Refuse a `target` that holds something of another `kind`."""
+    path = _path(target)
+    if path and os.path.isfile(path) and os.path.getsize(path) and (fault := kind(os.path.abspath(path))):
         raise RecordError(f"{shown_path(path)}: {fault}")
 
 
@@ -47,19 +51,26 @@ def is_same_file(one: Source, other: Source) -> bool:
     return os.path.realpath(first) == os.path.realpath(second)
 
 
+def _path(target: Source) -> str | None:
+    """Give the path that writing to `target` would replace, or `None` for a stream."""
+    if is_dash(target) or is_file_object(target):
+        return None
+    return path if descriptor_of(path := checked_path(target)) is None else None
+
+
 def records(path: str) -> str | None:
     """The kind of a file of records. It may replace other records, but no save that is still in play."""
-    try:
-        with closing(record_texts(path)) as texts:
-            text = next(texts, ("", ""))[1]
-        # The key is enough, so that the leftovers of a run that was cut off can be replaced.
-        if text and '"format_version"' not in text:
-            raise RecordError("not a record")
-        if '"resume"' in text and not Record.from_json(text).replay(chance="manual").is_terminal:
+    with suppress(RecordError), closing(parsed_records(path)) as found:
+        _, fields = next(found, ("", {"format_version": None}))
+        if "resume" in fields and not Record(*decode(fields)).replay(chance="manual").is_terminal:
             return "holds an unfinished game; --resume it, or choose another name"
-    except RecordError:
-        return "exists and is not a file of records; choose another name"
-    return None
+        if "format_version" in fields:
+            return None
+    # The leftovers of a run that was cut off can be replaced too.
+    with suppress(RecordError), text_of(path) as chunks:
+        if (start := next(chunks, "")).startswith('{"format_version"') and '"resume"' not in start:
+            return None
+    return "exists and is not a file of records; choose another name"
 
 
 def told_by_its_ending(path: str) -> None:

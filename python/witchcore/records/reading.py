@@ -1,70 +1,75 @@
-"""From a file, however it was saved, to the text of each record in it."""
+"""From a file, however it was saved, to the JSON object of each record in it."""
 
+import codecs
 import gzip
 import io
-import itertools
 import json
 import re
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, Any
+from typing import IO, Any, cast
 
-from witchcore._checks import shown
 from witchcore._file_system import checked_path
-from witchcore._files import Source, cause, input_stream, name_of
+from witchcore._files import Source, cause, input_stream, name_of, packing
 from witchcore.errors import RecordError
-from witchcore.records.json_format import MAX_LENGTH, open_braces
+from witchcore.records.json_format import DECODER, check_limits, parse
 
-# Pretty-printing takes a line for each step, and the longest games have well under half as many.
-MAX_LINES = 500_000
+_CHUNK = 1 << 14
+#: Beyond this length, an unfinished record is parsed again only once it has doubled.
+_LONG = 1 << 18
+_GAP = re.compile(r"[\s\ufeff,\[\]]*")
+_NEXT_RECORD = re.compile(r'\n\{[^\n]*"format_version"')
 
-_GZIP_MAGIC = b"\x1f\x8b"
-_CHUNK = 1 << 16
-_BRACE_OR_TEXT = re.compile(r"[{}]|[^{}]+")
 
-
-def record_texts(source: Source) -> Generator[tuple[str, str], None, None]:
-    """Yield each record's place, for messages, and its text, which has not been parsed."""
-    with text_of(source) as file:
-        name, splitter = name_of(source), _Splitter(file)
+def parsed_records(source: Source) -> Generator[tuple[str, dict[str, Any]], None, None]:
+    """Yield each record's place, for messages, and its object, which has not been checked."""
+    with text_of(source) as chunks:
+        name, scanner = name_of(source), _Scanner(chunks)
         try:
-            for text in splitter:
-                yield f"{name}, {splitter.place}", text
+            for fields in scanner:
+                yield f"{name}, {scanner.place}", fields
         except RecordError as error:
-            raise RecordError(f"{name}, {splitter.place}: {error}") from None
+            raise RecordError(f"{name}, {scanner.place}: {error}") from None
 
 
 @contextmanager
-def text_of(source: Source) -> Iterator[IO[str]]:
-    """Open `source` as text, whatever its encoding, and unpack it if it is gzip."""
+def text_of(source: Source) -> Iterator[Iterator[str]]:
+    """Give the text of `source` in chunks as it arrives, in any encoding, and unpacked if it is gzip."""
     try:
         with ExitStack() as stack:
             file: Any = input_stream(source)
             if file is None:
                 file = stack.enter_context(open(checked_path(source), "rb"))
-            yield file if isinstance(file.read(0), str) else _decoded(file)
+            is_text = isinstance(file.read(0), str)
+            yield iter(lambda: file.readline(_CHUNK), "") if is_text else _decoded(file)
     except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
         raise RecordError(f"{name_of(source)}: cannot be read: {cause(error)}") from error
 
 
-def _decoded(file: IO[bytes]) -> IO[str]:
+def _decoded(file: IO[bytes]) -> Iterator[str]:
     raw = _Peeked(file)
     # The bytes decide and not the name, since a pipe has none, and witchcore 0.1 wrote plain `.gz` files.
-    if raw.start.startswith(_GZIP_MAGIC):
+    if raw.start.startswith(b"\x1f\x8b"):
         raw = _Peeked(gzip.GzipFile(fileobj=io.BufferedReader(raw)))
+    if fault := packing(raw.start):
+        raise OSError(f"it {fault}")
     # A valid record is all ASCII, so a replaced byte fails in its own record and no earlier.
-    return io.TextIOWrapper(io.BufferedReader(raw), json.detect_encoding(raw.start), errors="replace")
+    letters = codecs.getincrementaldecoder(json.detect_encoding(raw.start))("replace")
+    decoder = io.IncrementalNewlineDecoder(letters, translate=True)
+    while data := raw.read(_CHUNK):
+        yield decoder.decode(data)
+    yield decoder.decode(b"", final=True)
 
 
 class _Peeked(io.RawIOBase):
-    """A file whose first four bytes can be looked at. Closing this leaves the file itself open."""
+    """A file whose first bytes can be looked at. Closing this leaves the file itself open."""
 
     def __init__(self, file: Any) -> None:
         # `read1` gives what a pipe has now, where `read` would wait for more.
         self._read = getattr(file, "read1", file.read)
         self.start = b""
-        while len(self.start) < 4 and (more := self._read(4 - len(self.start))):
+        while len(self.start) < 8 and (more := self._read(_CHUNK)):
             self.start += more
         self._unread = io.BytesIO(self.start)
 
@@ -77,63 +82,68 @@ class _Peeked(io.RawIOBase):
         return len(data)
 
 
-class _Splitter:
-    """Cuts JSON Lines, pretty-printed records or a JSON array into records."""
+class _Scanner:
+    """Yields JSON objects that follow one another or stand in arrays, on any number of lines."""
 
-    def __init__(self, file: IO[str]) -> None:
-        self._file = file
+    def __init__(self, chunks: Iterator[str]) -> None:
+        self._chunks = chunks
+        self._text, self._at, self._line, self._open_arrays = "", 0, 1, 0
         #: Where the latest record begins.
         self.place = "line 1"
 
-    def __iter__(self) -> Iterator[str]:
-        number = 1
-        while first_line := self._file.readline(MAX_LENGTH + 1):
-            self.place = f"line {number}"
-            if first_line.lstrip("\ufeff").lstrip().startswith("["):
-                yield from self._array(first_line.lstrip("\ufeff"), number)
-                return
-            text = self._whole_record(first_line)
-            if len(text) > MAX_LENGTH or text.lstrip("\ufeff").strip():
-                yield text.removesuffix("\n")
-            number += text.count("\n")
-
-    def _whole_record(self, first_line: str) -> str:
-        """Add the lines that a pretty-printed record goes on over, stopping once it is too long."""
-        lines, length, depth = [first_line], len(first_line), open_braces(first_line)
-        while depth > 0 and length <= MAX_LENGTH:
-            line = self._file.readline(MAX_LENGTH + 1)
-            # At the end of the file or the start of another record, this one was cut off.
-            if not line or (line[0] == "{" and '"format_version"' in line):
-                break
-            lines.append(line)
-            length += len(line)
-            depth += open_braces(line)
-            if len(lines) > MAX_LINES:
-                raise RecordError(f"the record has not ended after {MAX_LINES} lines")
-        return "".join(lines)
-
-    def _array(self, start: str, line: int) -> Iterator[str]:
-        """Follow the braces, since an array may be one line of any length. No name holds a brace."""
-        chunks = itertools.chain([start], iter(lambda: self._file.read(_CHUNK), ""))
-        record, depth, count = io.StringIO(), 0, 0
-        # All but the white space since the last record.
-        between = ""
-        for piece in (match[0] for chunk in chunks for match in _BRACE_OR_TEXT.finditer(chunk)):
-            if not depth:
-                self.place = f"line {line}" + f", record {count + 1}" * (count > 0 or piece == "{")
-                between += "".join(piece.split(maxsplit=3))[:20]
-                # Arrays may follow one another, as when files are joined.
-                allowed = (",{", "][{") if count else ("[{", "[]")
-                if not any(each.startswith(between) for each in allowed):
-                    raise RecordError(f"a record in an array must be a JSON object, not {shown(between)}")
-            line += piece.count("\n")
-            if depth or piece == "{":
-                record.write(piece)
-                depth += open_braces(piece)
-                if not depth or record.tell() > MAX_LENGTH:
-                    yield record.getvalue()
-                    record, count, between = io.StringIO(), count + 1, ""
-        if depth:
-            yield record.getvalue()
-        if not between.endswith("]"):
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        count = 0
+        while self._finds_more():
+            count += 1
+            self.place = f"line {self._line}" + f", record {count}" * (self._open_arrays > 0)
+            yield self._object()
+        if self._open_arrays:
             raise RecordError("the array is cut off")
+
+    def _finds_more(self) -> bool:
+        """Pass over what stands between records, and tell whether anything follows."""
+        while True:
+            gap = self._pass(_GAP.match(self._text, self._at).end())  # type: ignore[union-attr]
+            self._open_arrays += gap.count("[") - gap.count("]")
+            if self._at < len(self._text):
+                return True
+            for chunk in self._chunks:
+                if not chunk.isspace():
+                    self._text, self._at = chunk, 0
+                    break
+                self._line += chunk.count("\n")
+            else:
+                return False
+
+    def _object(self) -> dict[str, Any]:
+        while self._text[self._at] == "{":
+            try:
+                fields, end = DECODER.raw_decode(self._text, self._at)
+            except (ValueError, RecursionError) as error:
+                end = self._text.find("}", getattr(error, "pos", len(self._text))) + 1
+                if (not end or "Unterminated" in str(error)) and self._reads_on():
+                    continue
+                # This names the fault. A record that was cut off may run into the next one.
+                parse(_NEXT_RECORD.split(self._text[self._at : end or None], maxsplit=1)[0])
+                raise RecordError("not valid JSON") from None
+            check_limits(self._pass(end))
+            return cast(dict[str, Any], fields)
+        return parse(self._text[self._at :].partition("\n")[0])
+
+    def _reads_on(self) -> bool:
+        """Read until the unfinished record may have ended. Tell whether there was more."""
+        parts, added = [self._text[self._at :]], 0
+        check_limits(parts[0])
+        for chunk in self._chunks:
+            parts.append(chunk)
+            added += len(chunk)
+            if added > max(len(parts[0]), _CHUNK) or ("}" in chunk and len(parts[0]) < _LONG):
+                break
+        if added:
+            self._text, self._at = "".join(parts), 0
+        return added > 0
+
+    def _pass(self, end: int) -> str:
+        passed, self._at = self._text[self._at : end], end
+        self._line += passed.count("\n")
+        return passed

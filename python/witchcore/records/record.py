@@ -67,7 +67,7 @@ class Record:
     @classmethod
     def from_json(cls, text: str | bytes) -> Record:
         """Read one record. It is safe on text from anyone: it runs no code and opens no file."""
-        return cls(*json_format.decode(text))
+        return cls(*json_format.decode(json_format.parse(text)))
 
     def __repr__(self) -> str:
         return f"<Record of {self.game!r}, {len(self.steps)} steps>"

@@ -8,7 +8,7 @@ import tomllib
 from typing import IO, Any, cast
 
 from witchcore._checks import shown
-from witchcore._files import Source, cause, input_stream, unique_keys
+from witchcore._files import EMPTY, Source, cause, input_stream, packing, unique_keys
 from witchcore.errors import CardFileError
 
 MAX_BYTES = 1_000_000
@@ -38,8 +38,8 @@ _TOKEN = re.compile(
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d\u201e", ' """')
 
 
-def read_card_file(source: Source) -> dict[str, Any] | None:
-    """Give the TOML or JSON in a file, whatever its shape, or `None` if the file is empty."""
+def read_card_file(source: Source) -> dict[str, Any]:
+    """Give the TOML or JSON in a file, whatever its shape."""
     try:
         stream = input_stream(source)
         data = _read_regular(cast(str, source)) if stream is None else _read_stream(stream)
@@ -49,8 +49,7 @@ def read_card_file(source: Source) -> dict[str, Any] | None:
         raise CardFileError("is not a valid path") from error
     if data is None:
         raise CardFileError("is a pipe or a device, not a regular file")
-    tables = parse_card_file(data)
-    return tables if tables or _decoded(data).strip() else None
+    return _parse(data)
 
 
 def _read_regular(path: str) -> bytes | None:
@@ -69,11 +68,14 @@ def _read_stream(stream: IO[Any]) -> bytes:
     return data
 
 
-def parse_card_file(data: bytes) -> dict[str, Any]:
-    """Give the TOML or JSON in a card file's bytes."""
+def _parse(data: bytes) -> dict[str, Any]:
+    if fault := packing(data):
+        raise CardFileError(fault)
     if len(data) > MAX_BYTES:
         raise CardFileError("is larger than 1 MB, the limit for a card file")
     text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n").translate(_TYPOGRAPHY)
+    if not text.strip():
+        raise CardFileError(EMPTY)
     _check_limits(text)
     if text.lstrip().startswith("{"):
         return _parse_json(text)

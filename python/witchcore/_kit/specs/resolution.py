@@ -3,7 +3,6 @@
 import functools
 import json
 import os
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,7 +93,7 @@ def released_cards(
 @functools.cache
 def _built_in(card_file: Path) -> dict[str, Any]:
     """One of a game's own card files: its tables are in canonical form, and its sources are "label: note"."""
-    return read_card_file(card_file) or {}
+    return read_card_file(card_file)
 
 
 @functools.cache
@@ -110,9 +109,6 @@ def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
                 raise TypeError(f"cards must be a path or a mapping, not {shown(cards)}")
             origin = name_of(cards)
             cards = read_card_file(cards)
-            if cards is None:
-                # What a shell leaves of a file that is both read and redirected to.
-                warnings.warn(f"{origin} is empty, so the built-in cards are used", stacklevel=2)
         return _changed(spec, _built_in(spec.card_file), _unwrapped(spec, {} if cards is None else cards))
     except CardFileError as error:
         raise CardFileError(f"{origin}: {error}") from error.__cause__

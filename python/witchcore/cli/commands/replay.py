@@ -6,7 +6,7 @@ from typing import Any
 
 from witchcore._checks import integer
 from witchcore._core import State, View
-from witchcore._files import name_of
+from witchcore._files import EMPTY, name_of
 from witchcore._kit.guide import Guide
 from witchcore._narration import events, result
 from witchcore.bots import Analysis
@@ -129,7 +129,7 @@ def _record(path: str, wanted: int) -> Record:
     for found, record in enumerate(read_records(path), 1):
         if found - 1 == wanted:
             return record
-    holds = f"games 0 to {found - 1}, and no game {wanted}" if found else "no games"
+    holds = f"games 0 to {found - 1}, and no game {wanted}" if found else f"no games: it {EMPTY}"
     raise UsageError(f"{name_of(path)} holds {holds}")
 
 

@@ -9,11 +9,11 @@ from witchcore import bots
 from witchcore._checks import MAX_SEED, shown_path
 from witchcore._core import State
 from witchcore._file_system import checked_path, replacing
-from witchcore._files import is_dash
+from witchcore._files import EMPTY, is_dash
 from witchcore.cli.bot_loading import is_built_in
 from witchcore.errors import OptionError, RecordError
 from witchcore.records import json_format, read_records
-from witchcore.records.reading import record_texts
+from witchcore.records.reading import parsed_records
 
 HUMAN = "human"
 #: Stands for any bot from a file or a module, so that opening a stranger's save can run no code.
@@ -37,11 +37,11 @@ def read(path: str) -> tuple[State[Any], list[str] | None]:
     if is_dash(path) or (os.path.exists(path) and not os.path.isfile(path)):
         raise RecordError(f"{shown_path(path)}: a save must be an ordinary file")
     records = read_records(path)
-    record = next(records, None)
-    if record is None or next(records, None):
-        raise RecordError(f"{shown_path(path)}: a save holds one game, not {'several' if record else 'none'}")
-    ((_, text),) = record_texts(path)
-    fields = json.loads(text.replace("\ufeff", "").strip())
+    if (record := next(records, None)) is None:
+        raise RecordError(f"{shown_path(path)}: holds no game: it {EMPTY}")
+    if next(records, None):
+        raise RecordError(f"{shown_path(path)}: a save holds one game, not several")
+    ((_, fields),) = parsed_records(path)
     if "resume" not in fields:
         return record.replay(), None
     try:
