@@ -15,6 +15,8 @@ def counted(counts: Mapping[str, int]) -> str:
 
 def printable(name: str) -> str:
     """Escape what would act on a terminal or break a line."""
+    if name.isprintable():
+        return name
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in name)
 
 

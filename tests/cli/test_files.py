@@ -105,23 +105,64 @@ def test_cards_as_json_are_a_card_file(run, name):
     assert run(f"cards {name} --json --cards cards.json").json == printed.json
 
 
-def test_a_card_file_that_the_shell_has_emptied_gets_a_warning():
-    Path("mine.toml").write_text("deck.witch = 3")
-    done = shell("witchcore cards schoko_hexe --cards mine.toml --toml > mine.toml")
-    assert done.stderr == "witchcore: warning: mine.toml is empty, so the built-in cards are used\n"
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("cards schoko_hexe --cards mine --toml > mine", "mine: is empty; a shell empties"),
+        ("cards schoko_hexe --cards - --toml < mine > mine", "standard input: is empty; a shell empties"),
+        ("replay mine --json > mine", "mine: is empty; a shell empties"),
+        ("cards schoko_hexe --cards mine --toml >> mine", "mine: is also standard output"),
+        (f"{SIMULATE} --compare mine --records - >> mine", "mine: is also standard output"),
+        (f"{SIMULATE} --records out > out", "need a file each"),
+        ("play schoko_hexe --save out > out", "need a file each"),
+    ],
+)
+def test_a_redirection_to_one_of_the_commands_files_is_refused(line, message):
+    Path("mine").write_text("deck.witch = 3")
+    done = shell(f"witchcore {line}")
+    assert (done.returncode, message in done.stderr) == (2, True)
+    assert Path("mine").read_text() == ("" if "is empty" in message else "deck.witch = 3")
 
 
-def test_a_bot_s_children_stay_out_of_the_json():
-    Path("noisy.py").write_text(NOISY_BOT)
-    done = shell(f"witchcore {SIMULATE} --bots noisy.py:bot --json")
-    assert json.loads(done.stdout)["games"] == 3
-    assert "noise" in done.stderr
+@pytest.mark.parametrize("words", ["replay", "play --resume", f"{SIMULATE} --compare"])
+def test_an_empty_input_is_refused_with_the_likely_cause(run, words):
+    Path("empty").touch()
+    assert "a shell empties" in run(f"{words} empty").refusal
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        f"{SIMULATE} --json --bots",
+        f"{SIMULATE} --bots",
+        "tournament schoko_hexe --games 2 random",
+        "play witchs_brew --seat 1 --bots",
+    ],
+)
+def test_what_a_bot_and_its_children_print_stays_off_standard_output(words):
+    Path("noisy.py").write_text(f"{NOISY_BOT}import atexit; atexit.register(print, 'last noise')")
+    done = shell(f"witchcore {words} noisy.py:bot")
+    assert (done.returncode, bool(done.stdout), "noise" in done.stdout) == (0, True, False)
+    assert set(done.stderr.splitlines()) == {"noise", "more noise", "last noise"}
+
+
+def test_names_reach_the_terminal_as_text_and_a_shell_reads_them_back(run):
+    name = "a\x1b[2J'\\\né\x9b"
+    Path(f"{name}.py").write_text("def bot(view): return view.legal_actions()[0]")
+    out = run("play schoko_hexe --save", f"{name}.json", "--bots", f"{name}.py:bot").out
+    assert out.replace("\n", "").isprintable()
+    command = out.splitlines()[-1].removeprefix("Saved. To go on: ")
+    words = subprocess.check_output(["bash", "-c", f"printf '%s\\0' {command}"]).decode().split("\0")
+    assert words[2:-1] == ["--resume", f"{name}.json", "--bots", f"{name}.py:bot"]
+    for words in (f"{SIMULATE} --bots", "tournament schoko_hexe --games 2 random", "replay", "cards"):
+        _, out, err = run(words, f"{name}.py:bot")
+        assert (out + err).replace("\n", "").isprintable()
 
 
 def test_closed_streams_give_no_traceback_and_spoil_no_file():
     Path("noisy.py").write_text(NOISY_BOT)
     done = shell(f"witchcore {SIMULATE} --bots noisy.py:bot --records a.jsonl >&- <&-")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, set(done.stderr.splitlines())) == (0, {"more noise"})
     assert len(list(wc.read_records("a.jsonl"))) == 3
     assert shell("witchcore --help >&-").stderr == ""
     assert shell("witchcore simulate schoko_hexe --records - | head -c 1").stderr.count("witchcore:") == 0

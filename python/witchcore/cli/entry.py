@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with process.stopping_at_signals(), warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            _run(list(sys.argv[1:] if arguments is None else arguments))
+            _run(list(sys.argv[1:] if arguments is None else arguments), owns_process=arguments is None)
     except KeyboardInterrupt as stop:
         # The notes say which bot was thinking.
         if notes := getattr(stop, "__notes__", ()):
@@ -61,7 +61,7 @@ def _show_warning(message: Warning | str, *_place: object, **_named: object) -> 
     _complain(f"warning: {printable(str(message))}")
 
 
-def _run(arguments: list[str]) -> None:
+def _run(arguments: list[str], *, owns_process: bool) -> None:
     if arguments and not arguments[0].startswith("-") and arguments[0] not in COMMANDS:
         word = arguments[0]
         raise UsageError(
@@ -77,8 +77,7 @@ def _run(arguments: list[str]) -> None:
             f"unrecognized arguments: {' '.join(unknown)}; see 'witchcore {args.command} --help'"
         )
     streamed, as_json = files.check(args), getattr(args, "json", False)
-    # Whatever a user's bot prints must not get into the JSON, or among the records.
-    with process.reserved_output() if streamed or as_json else contextlib.nullcontext(sys.stdout) as output:
+    with process.reserved_output(for_good=owns_process) as output:
         if streamed:
             setattr(args, streamed, output)
         COMMANDS[args.command].run(args, Screen(sys.stderr if streamed and not as_json else output))

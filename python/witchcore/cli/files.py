@@ -5,7 +5,7 @@ import os
 from typing import NamedTuple
 
 from witchcore._checks import shown_path
-from witchcore._files import descriptor_of, is_dash
+from witchcore._files import EMPTY, descriptor_of, is_dash
 from witchcore.cli.errors import UsageError
 from witchcore.records.outputs import Kind, check_output, is_same_file
 
@@ -13,7 +13,7 @@ from witchcore.records.outputs import Kind, check_output, is_same_file
 class _Output(NamedTuple):
     flag: str
     dest: str
-    kind: Kind
+    kind: Kind | None
     streams: bool
 
 
@@ -24,9 +24,12 @@ def add_input(parser: argparse._ActionsContainer, name: str, help: str) -> None:
 
 
 def add_output(
-    parser: argparse._ActionsContainer, flag: str, kind: Kind, help: str, *, streams: bool = False
+    parser: argparse._ActionsContainer, flag: str, kind: Kind | None, help: str, *, streams: bool = False
 ) -> None:
-    """Add a file that the command writes. With `streams` it may be `-`, and is then given as an open file."""
+    """Add a file that the command writes. With `streams` it may be `-`, and is then given as an open file.
+
+    Without a `kind`, the command itself checks what the file holds, and whether it is an input.
+    """
     action = parser.add_argument(flag, metavar="FILE", type=os.path.expanduser, help=help)
     output = _Output(flag, action.dest, kind, streams)
     parser.set_defaults(outputs=[*(parser.get_default("outputs") or ()), output])
@@ -40,16 +43,38 @@ def check(args: argparse.Namespace) -> str | None:
         for each in getattr(args, "outputs", ())
         if (path := getattr(args, each.dest)) is not None
     ]
+    for path in inputs:
+        if _is_standard_output(path):
+            fault = "is also standard output, and would be spoilt" if os.path.getsize(path) else EMPTY
+            raise UsageError(f"{shown_path(path)}: {fault}; redirect to another name")
     streamed = None
     for place, (output, path) in enumerate(given):
-        if is_dash(path) and not output.streams:
-            raise UsageError(f"{output.flag} needs the name of a file, and cannot be -")
-        if is_dash(path) and getattr(args, "json", False):
+        is_stream = output.streams and _is_stream(path)
+        if not is_stream:
+            _check_named(output.flag, path)
+        elif getattr(args, "json", False):
             raise UsageError(f"--json and {output.flag} - cannot share standard output")
-        check_output(path, output.kind, inputs=inputs)
+        if output.kind:
+            check_output(path, output.kind, inputs=inputs)
         for other, other_path in given[:place]:
             if is_same_file(path, other_path):
                 raise UsageError(f"{shown_path(path)}: {other.flag} and {output.flag} need a file each")
-        if output.streams and (is_dash(path) or descriptor_of(path) == 1):
+        if is_stream:
             streamed = output.dest
     return streamed
+
+
+def _check_named(flag: str, path: str) -> None:
+    """Refuse standard output, under any name, for a `flag` that needs a file of its own."""
+    if _is_stream(path):
+        raise UsageError(f"{flag} needs the name of a file, and cannot be {shown_path(path)}")
+    if _is_standard_output(path):
+        raise UsageError(f"{shown_path(path)}: {flag} and standard output need a file each")
+
+
+def _is_stream(path: str) -> bool:
+    return is_dash(path) or descriptor_of(path) == 1
+
+
+def _is_standard_output(path: str) -> bool:
+    return not is_dash(path) and os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(1))

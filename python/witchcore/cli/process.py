@@ -44,8 +44,11 @@ def drop_unwritten(stream: TextIO) -> None:
 
 
 @contextmanager
-def reserved_output() -> Iterator[TextIO]:
-    """Give standard output to the caller alone. What bots and their children print goes to standard error."""
+def reserved_output(*, for_good: bool) -> Iterator[TextIO]:
+    """Give standard output to the caller alone. What bots and their children print goes to standard error.
+
+    With `for_good`, so does what they print as the process exits, such as the buffer of C's `printf`.
+    """
     ours = sys.stdout
     is_replaced = ours is not sys.__stdout__
     with redirect_stdout(sys.stderr):
@@ -59,8 +62,10 @@ def reserved_output() -> Iterator[TextIO]:
             try:
                 yield reserved
             finally:
-                ours.flush()
-                os.dup2(reserved.fileno(), 1)
+                drop_unwritten(ours)
+                drop_unwritten(reserved)
+                if not for_good:
+                    os.dup2(reserved.fileno(), 1)
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
 import re
-import shutil
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TextIO
@@ -37,12 +37,12 @@ class Screen:
     @property
     def width(self) -> int:
         """The columns that there are now."""
-        return max(_MIN_WIDTH, shutil.get_terminal_size((_PIPE_WIDTH, 24)).columns)
+        wanted = os.environ.get("COLUMNS", "")
+        return max(_MIN_WIDTH, (wanted.isdecimal() and int(wanted)) or self._size().columns)
 
     def write(self, text: str) -> None:
-        """Write `text` exactly."""
-        self._file.write(text)
-        self._file.flush()
+        """Write `text` with its own line ends. Whatever else would act on a terminal is escaped."""
+        self._emit("\n".join(map(printable, text.split("\n"))))
 
     def json(self, value: object) -> None:
         """Write `value` as JSON."""
@@ -103,9 +103,20 @@ class Screen:
     def clear(self) -> None:
         """Take away all that a terminal shows."""
         if self._takes_escapes:
-            self.write(_CLEAR)
+            self._emit(_CLEAR)
         else:
-            self.write("\n" * (shutil.get_terminal_size().lines if self.is_terminal else 1))
+            self.write("\n" * (self._size().lines if self.is_terminal else 1))
+
+    def _emit(self, text: str) -> None:
+        self._file.write(text)
+        self._file.flush()
+
+    def _size(self) -> os.terminal_size:
+        # `shutil` would ask descriptor 1, which leads to standard error while a command runs.
+        with contextlib.suppress(OSError):
+            if all(size := os.get_terminal_size(self._file.fileno())):
+                return size
+        return os.terminal_size((_PIPE_WIDTH, 24))
 
     @functools.cached_property
     def _console(self) -> Console:
@@ -126,4 +137,4 @@ class Screen:
         self._console.size = (self.width, 24)
         with self._console.capture() as capture:
             self._console.print(renderable)
-        self.write("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
+        self._emit("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))

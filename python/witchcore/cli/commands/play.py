@@ -10,7 +10,6 @@ from typing import Any
 
 from witchcore import networks
 from witchcore._core import State
-from witchcore._files import is_dash
 from witchcore.cli import bot_loading, files, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.playing import saves
@@ -51,9 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hints", metavar="BOT", default="mcts", help="who answers 'hint' (default: mcts)")
     bot_loading.add_timeout(parser)
     flags.add_seed(parser)
-    parser.add_argument(
-        "--save", metavar="FILE", type=os.path.expanduser, help="save the game here after every move"
-    )
+    files.add_output(parser, "--save", None, "save the game here after every move")
     files.add_input(parser, "--resume", "go on with a saved game, and keep saving it")
 
 
@@ -67,8 +64,6 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         state, saved_seats = saves.read(args.resume)
         _check_agrees(args, state.game)
     path = args.resume if args.save is None else args.save
-    if is_dash(path):
-        raise UsageError("--save needs the name of a file, and cannot be -")
     if path is not None:
         goes_on = args.resume is not None and outputs.is_same_file(path, args.resume)
         kind = (lambda _: None) if goes_on else saves.kind
@@ -139,4 +134,15 @@ def _say_how_to_go_on(match: Match, screen: Screen) -> None:
         command += ["--timeout", f"{match.timeout:g}"] if match.timeout else []
     # After SIGHUP, the terminal is gone.
     with contextlib.suppress(OSError):
-        screen.write(f"\nSaved. To go on: {shlex.join(command)}\n")
+        screen.write(f"\nSaved. To go on: {' '.join(map(_quoted, command))}\n")
+
+
+def _quoted(word: str) -> str:
+    """Quote `word` for a shell, in characters that a terminal only shows."""
+    if word.isprintable():
+        return shlex.quote(word)
+    escaped = (
+        chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\{byte:03o}"
+        for byte in os.fsencode(word)
+    )
+    return f"$'{''.join(escaped)}'"
