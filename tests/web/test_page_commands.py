@@ -62,7 +62,18 @@ def test_the_server_offers_the_game_and_the_bots_of_its_command_line():
     assert [seats["opponents"][place] for place in seats["defaults"]] == ["mcts:5", "random"]
 
 
-def test_a_bots_error_and_the_servers_warnings_reach_standard_error(tmp_path, capfd):
+def test_whoever_lacks_the_printed_address_sees_no_game():
+    with serving() as first, serving() as second:
+        own, other = httpx2.URL(first), httpx2.URL(second)
+        client = httpx2.Client(trust_env=False, timeout=60)
+        assert client.get(own.join("api/menu")).status_code == 200
+        for path in ("/", "/api/menu", f"{other.path}api/menu"):
+            answer = client.get(own.join(path))
+            assert (answer.status_code, "the whole address" in answer.text) == (404, True)
+
+
+def test_a_bots_error_and_the_servers_warnings_reach_standard_error(tmp_path, capfd, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     (tmp_path / "bot.py").write_text("def bot(view):\n    raise ValueError('no idea')\n")
     game = {"game": "witchs_brew", "options": {"players": 3}, "seat": 1, "opponents": [0, 0], "seed": "1"}
     with serving("--bots", "bot.py:bot", cwd=tmp_path) as address:

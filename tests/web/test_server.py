@@ -20,7 +20,7 @@ ADDRESS = "http://127.0.0.1:8000"
 
 def client_of(game=None, **bots):
     guests = [Opponent(*guest) for guest in (bots or {"first": wc.bots.Heuristic()}).items()]
-    return TestClient(application(Lobby(game, guests)), base_url=ADDRESS)
+    return TestClient(application(Lobby(game, guests), "secret"), base_url=f"{ADDRESS}/secret/")
 
 
 @pytest.fixture

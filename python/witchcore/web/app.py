@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount, Route
 
 from witchcore._checks import shown
-from witchcore.errors import OptionError
+from witchcore.errors import BotError, OptionError
 from witchcore.game import Game
 from witchcore.web.guard import GUARDS
 from witchcore.web.lobby import Lobby
@@ -55,8 +55,8 @@ class _Call(NamedTuple):
         return self.lobby.find(self.key)
 
 
-def application(lobby: Lobby) -> Starlette:
-    """Give the ASGI application that serves `lobby`."""
+def application(lobby: Lobby, secret: str) -> Starlette:
+    """Give the ASGI application that serves `lobby` under the path `/secret/`."""
     calls: dict[tuple[str, str], Callable[[_Call], object]] = {
         ("GET", "menu"): lambda call: lobby.menu(),
         ("POST", "seats"): lambda call: lobby.seats(call.game()),
@@ -71,7 +71,16 @@ def application(lobby: Lobby) -> Starlette:
     }
     routes = [_file_route(path, *source) for path, source in _FILES.items()]
     routes += [_call_route(lobby, method, f"/api/{path}", answer) for (method, path), answer in calls.items()]
-    return Starlette(routes=routes, middleware=GUARDS, max_body_size=MAX_BODY_BYTES)
+    return Starlette(
+        routes=[Mount(f"/{secret}", routes=routes)],
+        middleware=GUARDS,
+        exception_handlers={HTTPStatus.NOT_FOUND: _not_found},
+        max_body_size=MAX_BODY_BYTES,
+    )
+
+
+def _not_found(_request: Request, _error: Exception) -> Response:
+    return PlainTextResponse("Open the whole address that 'witchcore serve' printed.", HTTPStatus.NOT_FOUND)
 
 
 def _open(call: _Call) -> object:

@@ -1,5 +1,6 @@
 """Runs the application on this machine's loopback address, and on no other."""
 
+import secrets
 import socket
 from collections.abc import Callable
 
@@ -13,8 +14,10 @@ _LOOPBACK = "127.0.0.1"
 
 def serve(lobby: Lobby, port: int, announce: Callable[[str], None]) -> None:
     """Serve until interrupted. Port 0 is any free one. `announce` gets the address once it is open."""
+    # Every user of this machine can reach the port, and would see the cards of any open game.
+    secret = secrets.token_hex(12)
     config = uvicorn.Config(
-        application(lobby),
+        application(lobby, secret),
         lifespan="off",
         ws="none",
         proxy_headers=False,
@@ -26,5 +29,5 @@ def serve(lobby: Lobby, port: int, announce: Callable[[str], None]) -> None:
     with socket.create_server((_LOOPBACK, port)) as listener:
         # Without this, each small answer waits for the browser to acknowledge its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        announce(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")
+        announce(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{secret}/")
         uvicorn.Server(config).run([listener])
