@@ -10,8 +10,8 @@ import pytest
 import witchcore as wc
 from witchcore import _core
 from witchcore.cli import main
+from witchcore.runs.opponents import Opponents
 from witchcore.runs.players import as_player
-from witchcore.web.opponents import Opponent, Opponents
 
 GAME = wc.SchokoHexe(players=3)
 SEED = 5
@@ -64,7 +64,7 @@ def in_the_terminal(bot):
 
 def in_the_browser(bot):
     state = GAME.new_state(SEED)
-    opponents = Opponents(state, dict.fromkeys((1, 2), Opponent("mine", as_player(bot))))
+    opponents = Opponents(state, dict.fromkeys((1, 2), as_player(bot)))
     while not state.is_terminal:
         opponents.move() if state.current_player else state.apply(STOP)
     opponents.finish()

@@ -1,7 +1,5 @@
 """The word `undo` in `witchcore play`."""
 
-from pathlib import Path
-
 import pytest
 
 import witchcore as wc
@@ -62,19 +60,3 @@ def test_a_person_is_told_when_another_takes_back_their_choice(run):
     out = run("play schoko_hexe --seed 4 --humans 2 --save game.json", typed="stop\nstop\nundo\nstop\n").out
     assert "Seat 0 has gone back to before your last choice." in out
     assert steps().count("stop") == 1
-
-
-def test_a_bot_forgets_what_was_taken_back(run):
-    Path("counting.py").write_text(
-        "class Counting:\n"
-        "    def reset(self, seed):\n"
-        "        self.moves = 0\n"
-        "    def __call__(self, view):\n"
-        "        self.moves += 1\n"
-        "        return 'stop' if self.moves % 3 == 1 else 'draw'\n"
-        "bot = Counting()\n"
-    )
-    start = "play schoko_hexe --seed 3 --bots counting.py:bot"
-    run(f"{start} --save plain.json", typed="stop\n" * 4)
-    run(f"{start} --save game.json", typed="stop\n" + "stop\nundo\nstop\n" * 3)
-    assert steps() == steps("plain.json")

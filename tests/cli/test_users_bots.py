@@ -108,5 +108,5 @@ def test_a_save_never_names_code(run):
 
 def test_a_bot_that_fails_in_play_leaves_the_game_saved(run):
     result = run("play witchs_brew --seed 7 --save game.json --bots my_bots.py:broken", typed="1 2 3 4 5\n")
-    assert "seat 1, with seed 7" in result.refusal
+    assert "The bot in seat 1 failed" in result.refusal
     assert len(next(wc.read_records("game.json")).replay().table.hands[0]) == 5

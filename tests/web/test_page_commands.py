@@ -84,7 +84,8 @@ def test_a_bots_error_and_the_servers_warnings_reach_standard_error(tmp_path, ca
             assert connection.recv(100)
     errors = capfd.readouterr().err
     assert "The bot in seat 0 failed" in errors
-    assert "ValueError: no idea" in errors
+    assert "no idea" not in errors
+    assert "ValueError: no idea" in next(tmp_path.glob("witchcore-*.log")).read_text()
     assert "Invalid HTTP request" in errors
 
 

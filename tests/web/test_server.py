@@ -13,7 +13,7 @@ import witchcore as wc
 from support import players_near
 from witchcore.web.app import MAX_BODY_BYTES, application
 from witchcore.web.lobby import MAX_OPEN_GAMES, Lobby
-from witchcore.web.opponents import Opponent
+from witchcore.web.sitting import Opponent
 
 ADDRESS = "http://127.0.0.1:8000"
 
@@ -117,13 +117,16 @@ def test_a_hint_has_numbers_for_every_move_and_changes_nothing(client):
     assert table.look() == before
 
 
-def test_a_bot_that_fails_loses_nothing_and_gives_nothing_away(caplog):
+def test_a_bot_that_fails_loses_nothing_and_gives_nothing_away(caplog, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     answers = ["secret"]
     table = Table(client_of(bot=lambda view: answers.pop() if answers else view.legal_names()[0]))
     before = table.play(4)
     failure = table.post("move", move=before["moves"][0]["name"])
-    assert failure.json() == {"error": "The bot in seat 1 failed. The terminal says why."}
-    assert "secret" in caplog.text
+    (log,) = tmp_path.iterdir()
+    message = f"The bot in seat 1 gave no legal move. The details may show its cards, so they are in {log}"
+    assert (failure.status_code, failure.json(), caplog.messages) == (500, {"error": message}, [message])
+    assert "secret" in log.read_text()
     assert table.look() == before
     assert table.post("move", move=before["moves"][0]["name"]).status_code == 200
 

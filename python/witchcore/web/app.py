@@ -1,6 +1,7 @@
 """The routes: a few fixed files, and the JSON that the page's script asks for."""
 
 import json
+import logging
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from importlib import resources
@@ -132,6 +133,9 @@ def _call_route(lobby: Lobby, method: str, path: str, answer: Callable[[_Call], 
             result = await run_in_threadpool(answer, _Call(lobby, request.path_params.get("key", ""), body))
         except Refusal as refusal:
             return _json({"error": str(refusal)}, refusal.status)
+        except BotError as error:
+            logging.getLogger(__name__).error("%s", error)
+            return _json({"error": str(error)}, HTTPStatus.INTERNAL_SERVER_ERROR)
         except OptionError as error:
             return _json({"error": str(error)}, HTTPStatus.BAD_REQUEST)
         return result if isinstance(result, Response) else _json(result)

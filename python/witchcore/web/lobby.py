@@ -13,9 +13,8 @@ from witchcore.catalog import guide_for, load
 from witchcore.errors import OptionError
 from witchcore.game import Game
 from witchcore.pictures import scene
-from witchcore.web.opponents import Opponent
 from witchcore.web.refusals import Refusal
-from witchcore.web.sitting import Sitting
+from witchcore.web.sitting import Opponent, Sitting
 
 MAX_OPEN_GAMES = 32
 #: The built-in opponents. The first that can play a game is its default.

@@ -4,19 +4,28 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any
+from typing import Any, NamedTuple
 
 from witchcore import _narration
 from witchcore._checks import shown
 from witchcore._core import State, View
 from witchcore.catalog import guide_for
+from witchcore.errors import BotError
 from witchcore.pictures import analyses, layout, scene
 from witchcore.records import Record
+from witchcore.runs.opponents import Opponents
+from witchcore.runs.players import Player
 from witchcore.runs.rendering import setting
-from witchcore.web.opponents import Opponent, Opponents
 from witchcore.web.refusals import Refusal
 
 _ADVISER = "mcts"
+
+
+class Opponent(NamedTuple):
+    """A bot, and the name that the page shows for it."""
+
+    name: str
+    player: Player
 
 
 class Sitting:
@@ -29,7 +38,7 @@ class Sitting:
         self._lock = threading.Lock()
         self._guide = guide_for(state.game)
         self._names = [opponents[each].name if each != seat else "you" for each in range(state.game.players)]
-        self._bots = Opponents(state, opponents)
+        self._bots = Opponents(state, {each: opponent.player for each, opponent in opponents.items()})
         #: Whether the game has ended. It can be read while a bot thinks.
         self.is_over = False
         self._state = state
@@ -73,7 +82,7 @@ class Sitting:
             self._state.apply(name)
             try:
                 self._play_on()
-            except Refusal:
+            except BotError:
                 self._rewind()
                 raise
             self._stops.append(len(self._state.history()))
@@ -133,7 +142,7 @@ class Sitting:
     def _rewind(self) -> None:
         while len(self._state.history()) > self._stops[-1]:
             self._state.undo()
-        self._bots.forget()
+        self._bots.rewind()
         self.is_over = False
 
     def _retell(self) -> None:

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     """Serve until interrupted."""
     try:
         with needs_extra("web", "serve"):
-            from witchcore.web import lobby, opponents, server
+            from witchcore.web import lobby, server, sitting
     except ImportError as error:
         raise UsageError(str(error)) from None
 
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         raise UsageError("name the GAME that these options are for; 'witchcore games' lists the games")
     game = None if args.game is None else flags.game(args)
     guests = [
-        opponents.Opponent(printable(name), bot_loading.load_bot(name, args.timeout)) for name in args.bots
+        sitting.Opponent(printable(name), bot_loading.load_bot(name, args.timeout)) for name in args.bots
     ]
     try:
         server.serve(lobby.Lobby(game, guests), port, lambda address: screen.write(f"{address}\n"))

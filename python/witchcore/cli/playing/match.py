@@ -12,6 +12,7 @@ from witchcore.cli.playing import saves, undoing
 from witchcore.cli.playing.person import Person, UndoRequested, read_line
 from witchcore.cli.screen import Screen
 from witchcore.runs import players
+from witchcore.runs.opponents import Opponents
 from witchcore.runs.players import Player
 from witchcore.runs.rendering import setting
 
@@ -34,12 +35,15 @@ class Match:
         self._state, self._screen = state, screen
         self._guide = guide_for(state.game)
         self._people: dict[int, Person] = {}
-        self._bots: dict[int, Player] = {}
+        bots: dict[int, Player] = {}
         for seat, name in enumerate(seats):
             if name == saves.HUMAN:
-                self._people[seat] = Person(state, seat, self._seated(adviser, seat), screen)
+                own = players.own_copy(self._loaded(adviser))
+                players.reset(own, state.seed, seat)
+                self._people[seat] = Person(state, seat, own, screen)
             else:
-                self._bots[seat] = self._seated(name, seat)
+                bots[seat] = self._loaded(name)
+        self._bots = Opponents(state, bots)
         self._at_keyboard: Person | None = None
         #: What each person has yet to be told of an `undo`.
         self._notices: dict[int, str] = {}
@@ -51,16 +55,14 @@ class Match:
         self._introduce()
         while not state.is_terminal:
             seat, names = state.current_player, state.legal_names()
-            if seat in self._bots:
-                self._ask_bot(seat)
+            if seat not in self._people:
+                self._bots.move()
             elif len(names) == 1:
                 state.apply(names[0])
             else:
                 self._ask_person(self._people[seat])
             self.save()
-        for seat, bot in self._bots.items():
-            if finish := getattr(bot, "_finish", None):
-                finish(state.view(seat))
+        self._bots.finish()
         self._conclude()
 
     def save(self) -> None:
@@ -68,11 +70,10 @@ class Match:
         if self.path is not None:
             saves.write(self.path, self._state, self.seats)
 
-    def _seated(self, name: str, seat: int) -> Player:
-        bot = players.own_copy(load_bot(name, self.timeout))
+    def _loaded(self, name: str) -> Player:
+        bot = load_bot(name, self.timeout)
         # A bot that cannot play this game says so now, and not in the middle of it.
         players.engine_bot(bot, self._state.game)
-        players.reset(bot, self._state.seed, seat)
         return bot
 
     def _introduce(self) -> None:
@@ -88,13 +89,6 @@ class Match:
         screen.plain(
             "Answer with a number or a name. You can also type help, hint, table, log, undo or quit."
         )
-
-    def _ask_bot(self, seat: int) -> None:
-        try:
-            self._state.apply(self._bots[seat](self._state.view()))
-        except Exception as error:
-            error.add_note(f"From the bot in seat {seat}, with seed {self._state.seed}")
-            raise
 
     def _ask_person(self, person: Person) -> None:
         state, is_new = self._state, person is not self._at_keyboard
@@ -121,7 +115,7 @@ class Match:
         if not choosers:
             self._screen.say("You have made no choice that could be taken back.", "yellow")
             return
-        undoing.rewind(self._bots, self._state)
+        self._bots.rewind()
         for seat, each in self._people.items():
             each.rewind()
             if seat in choosers:

@@ -1,11 +1,9 @@
 """Going back to a person's last choice."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from witchcore._core import State
 from witchcore.errors import IllegalActionError
-from witchcore.runs.players import Player, as_native, reset
 
 
 def take_back(state: State[Any], seat: int) -> set[int]:
@@ -25,17 +23,3 @@ def take_back(state: State[Any], seat: int) -> set[int]:
     for _ in range(decisions):
         state.undo()
     return choosers
-
-
-def rewind(bots: Mapping[int, Player], state: State[Any]) -> None:
-    """Leave each bot that has a memory with that of the game as it now stands, by showing it that again."""
-    remembering = {
-        seat: bot for seat, bot in bots.items() if hasattr(bot, "reset") and as_native(bot) is None
-    }
-    for seat, bot in remembering.items():
-        reset(bot, state.seed, seat)
-    again = state.game.new_state(state.seed, chance="manual")
-    for step in state.history():
-        if again.current_player in remembering:
-            remembering[again.current_player](again.view())
-        again.apply(step)
