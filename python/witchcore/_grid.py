@@ -24,7 +24,9 @@ class Grid(NamedTuple):
             for name, *cells in self.rows
         ]
         table = _tagged("table", [_tagged("thead", [head]), _tagged("tbody", body)])
-        return _tagged("div", [_cell("p", above), table, *(_cell("p", line) for line in below.splitlines())])
+        parts = [_cell("p", above), table, *(_cell("p", line) for line in below.splitlines())]
+        # A notebook would otherwise read what stands between two dollar signs as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def _cell(tag: str, text: str) -> str:

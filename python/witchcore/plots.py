@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from witchcore._checks import shown, shown_path
 from witchcore._extras import needs_extra
+from witchcore._file_system import checked_path, replacing
 from witchcore._text import printable
 from witchcore.errors import OptionError
 from witchcore.runs.rendering import setting
@@ -30,6 +32,8 @@ _COLORS = ("#0072b2", "#e69f00")
 _GRAY = "#555555"
 _MAX_BINS = 60
 _MAX_NAME = 40
+# Names come from users, and are neither mathematics nor TeX.
+_AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 
 def report(report: Report, path: Path | None = None) -> Figure:
@@ -46,21 +50,21 @@ def comparison(
     first_bars = figure.axes[0].patches[:: before.game.players + 1]
     legend = figure.legend(first_bars, list(map(_name, labels)), loc="outside lower center", ncols=2)
     for text in legend.get_texts():
-        text.set_parse_math(False)
+        text.set(**_AS_TEXT)
     return _finish(figure, path)
 
 
 def standings(standings: Standings, path: Path | None = None) -> Figure:
     """Draw each entrant's mean return with its interval, and save the figure if given a path."""
     figure = _figure(8, 1.8 + 0.4 * len(standings))
-    figure.suptitle(_title(standings.game, standings.games, standings.seed))
+    _entitle(figure, standings.game, [f"{standings.games:,} games, seed {standings.seed}"])
     axes = figure.subplots()
     rows = range(len(standings))
     means = [each.mean_return for each in standings.values()]
     errors = _errors(means, [each.mean_return_ci for each in standings.values()])
     axes.axvline(0, color=_GRAY, linewidth=0.8)
     axes.errorbar(means, rows, xerr=errors, fmt="o", capsize=4, color=_COLORS[0])
-    axes.set_yticks(rows, list(map(_name, standings)), parse_math=False)
+    axes.set_yticks(rows, [_name(name) for name in standings], **_AS_TEXT)
     axes.set(xlabel="mean return, with 95% interval", ylim=(len(rows) - 0.5, -0.5))
     axes.grid(axis="x", alpha=0.3)
     return _finish(figure, path)
@@ -72,14 +76,14 @@ def check_path(path: Path) -> None:
         raise TypeError(f"path must be a string or a path, not {shown(path)}")
     # PGF is left out because it needs LaTeX.
     formats = sorted(set(_figure(1, 1).canvas.get_supported_filetypes()) - {"pgf"})
-    if os.path.splitext(path)[1][1:].lower() not in formats:
+    if _format(path) not in formats:
         raise OptionError(f"{shown_path(path)}: a plot's name must end in one of .{', .'.join(formats)}")
 
 
 def _reports(reports: Sequence[Report]) -> Figure:
-    first = reports[0]
     figure = _figure(10, 4.2)
-    figure.suptitle(_title(first.game, first.games, first.seed))
+    runs = [f"{each.games:,} games, seed {each.seed}" for each in reports]
+    _entitle(figure, reports[0].game, runs)
     wins, lengths = figure.subplots(1, 2, width_ratios=(3, 2))
     _draw_wins(wins, reports)
     _draw_lengths(lengths, reports)
@@ -129,12 +133,20 @@ def _finish(figure: Figure, path: Path | None) -> Figure:
         axes.spines[["top", "right"]].set_visible(False)
     if path is not None:
         check_path(path)
-        figure.savefig(os.path.expanduser(path))
+        picture = io.BytesIO()
+        figure.savefig(picture, format=_format(path))
+        with replacing(checked_path(path)) as write:
+            write(picture.getvalue())
     return figure
 
 
-def _title(game: Game[Any], games: int, seed: int) -> str:
-    return f"{game.title}\n{setting(game)}; {games:,} games, seed {seed}"
+def _format(path: Path) -> str:
+    return os.path.splitext(path)[1][1:].lower()
+
+
+def _entitle(figure: Figure, game: Game[Any], runs: Sequence[str]) -> None:
+    played = "\nthen ".join(dict.fromkeys(runs))
+    figure.suptitle(f"{game.title}\n{setting(game)}; {played}", **_AS_TEXT)
 
 
 def _errors(means: Sequence[float], intervals: Sequence[Interval]) -> list[list[float]]:

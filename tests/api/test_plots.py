@@ -74,6 +74,23 @@ def test_an_unknown_format_is_refused(report, tmp_path, name):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_full_disk_keeps_the_old_picture_and_is_named(tmp_path):
+    program = """
+import resource, signal, witchcore as wc
+report = wc.simulate(wc.SchokoHexe(), 9)
+report.plot()
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+report.plot("a.png")
+"""
+    (tmp_path / "a.png").write_bytes(b"old")
+    failed = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, text=True, capture_output=True, check=False
+    )
+    assert "RecordError: a.png: cannot be written" in failed.stderr
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {"a.png": b"old"}
+
+
 def test_pyplot_is_never_imported(tmp_path):
     plotting = "import witchcore as wc; wc.simulate(wc.load('schoko_hexe'), 9).plot('a.png')"
     program = f"{plotting}; import sys; print(*sys.modules)"
