@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -32,6 +33,7 @@ _COLORS = ("#0072b2", "#e69f00")
 _GRAY = "#555555"
 _MAX_BINS = 60
 _MAX_NAME = 40
+_LETTERS_AN_INCH = 10
 # Names come from users, and are neither mathematics nor TeX.
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
@@ -64,7 +66,7 @@ def standings(standings: Standings, path: Path | None = None) -> Figure:
     errors = _errors(means, [each.mean_return_ci for each in standings.values()])
     axes.axvline(0, color=_GRAY, linewidth=0.8)
     axes.errorbar(means, rows, xerr=errors, fmt="o", capsize=4, color=_COLORS[0])
-    axes.set_yticks(rows, [_name(name) for name in standings], **_AS_TEXT)
+    axes.set_yticks(rows, [_name(standings._label(name)) for name in standings], **_AS_TEXT)
     axes.set(xlabel="mean return, with 95% interval", ylim=(len(rows) - 0.5, -0.5))
     axes.grid(axis="x", alpha=0.3)
     return _finish(figure, path)
@@ -82,8 +84,7 @@ def check_path(path: Path) -> None:
 
 def _reports(reports: Sequence[Report]) -> Figure:
     figure = _figure(10, 4.2)
-    runs = [f"{each.games:,} games, seed {each.seed}" for each in reports]
-    _entitle(figure, reports[0].game, runs)
+    _entitle(figure, reports[0].game, [each._size() for each in reports])
     wins, lengths = figure.subplots(1, 2, width_ratios=(3, 2))
     _draw_wins(wins, reports)
     _draw_lengths(lengths, reports)
@@ -145,8 +146,10 @@ def _format(path: Path) -> str:
 
 
 def _entitle(figure: Figure, game: Game[Any], runs: Sequence[str]) -> None:
-    played = "\nthen ".join(dict.fromkeys(runs))
-    figure.suptitle(f"{game.title}\n{setting(game)}; {played}", **_AS_TEXT)
+    played = f"{setting(game)}; {'; then '.join(dict.fromkeys(runs))}"
+    lines = textwrap.wrap(played, int(_LETTERS_AN_INCH * figure.get_figwidth()), max_lines=10)
+    figure.suptitle("\n".join([game.title, *lines]), **_AS_TEXT)
+    figure.set_figheight(figure.get_figheight() + 0.2 * (len(lines) - 1))
 
 
 def _errors(means: Sequence[float], intervals: Sequence[Interval]) -> list[list[float]]:

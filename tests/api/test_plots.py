@@ -1,5 +1,6 @@
 """What the plots hold, and that they leave matplotlib's global state alone."""
 
+import dataclasses
 import subprocess
 import sys
 
@@ -72,6 +73,19 @@ def test_an_unknown_format_is_refused(report, tmp_path, name):
     with pytest.raises(wc.OptionError, match=r"\.png"):
         report.plot(tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_bots_name_stays_text_in_the_title(report, tmp_path):
+    figure = dataclasses.replace(report, bots=(*NAMES, "\x1b")).plot(tmp_path / "a.png")
+    assert f"by {NAMES[0]}, {NAMES[1]}, \\x1b," in figure.get_suptitle().replace("\n", " ")
+
+
+def test_the_title_has_room_for_every_bots_whole_name(report):
+    names = tuple(f"students/second_year/{seat}/a_rather_long_name.py:greedy" for seat in range(3))
+    figure = dataclasses.replace(report, bots=names).plot()
+    assert all(name in figure.get_suptitle() for name in names)
+    figure.draw_without_rendering()
+    assert figure.texts[0].get_window_extent().width < figure.bbox.width
 
 
 def test_a_full_disk_keeps_the_old_picture_and_is_named(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import witchcore as wc
-from api.common import InPython, schoko_hexe
+from api.common import InPython, first_legal, schoko_hexe
 
 
 @pytest.mark.parametrize("bots", [None, "heuristic"])
@@ -74,6 +74,13 @@ def test_the_differences_of_all_seats_hold_together(players):
     reports = [wc.simulate(wc.SchokoHexe(players=players), 400, seed=seed, threads=1) for seed in range(800)]
     changes = map(wc.Report.difference, reports[::2], reports[1::2])
     assert 0.01 < np.mean([any(not low <= 0 <= high for _, low, high in each) for each in changes]) < 0.07
+
+
+def test_a_report_names_the_bots_that_really_played():
+    game = wc.SchokoHexe(players=3, cards={"deck": {"witch": 5}})
+    report = pickle.loads(pickle.dumps(wc.simulate(game, 1, bots=["expert", "mcts:5", first_legal], seed=1)))
+    assert report.bots == tuple(report.to_dict()["bots"]) == ("mcts", "mcts:5", "first_legal")
+    assert all("by mcts, mcts:5, first_legal" in text for text in (str(report), report.plot().get_suptitle()))
 
 
 def test_one_game_proves_little():

@@ -291,6 +291,15 @@ def test_standings_print_best_first_pickle_and_become_json():
         standings.difference("a", "z")
 
 
+def test_standings_name_the_bot_that_really_played():
+    game = wc.SchokoHexe(players=3, cards={"deck": {"witch": 5}})
+    standings = wc.tournament(game, {"mine": "expert", "base": "random"}, games=1, seed=1)
+    stored = pickle.loads(pickle.dumps(standings))
+    assert stored.played_by == stored.to_dict()["played_by"] == {"mine": "mcts"}
+    labels = [label.get_text() for label in stored.plot().axes[0].get_yticklabels()]
+    assert all("mine (played by mcts)" in shown for shown in (str(stored), stored._repr_html_(), labels))
+
+
 def test_released_standings_keep_their_figures():
     stored = Path(__file__).parents[1] / "compatibility" / "v1" / "witchs_brew.pickle"
     standings = pickle.loads(stored.read_bytes())["standings"]
@@ -315,5 +324,8 @@ def test_standings_open_from_format_1_and_not_from_a_later_one():
     assert old.difference("b", "a") == pytest.approx(standings.difference("b", "a"))
     assert old.win_rate_ci["a"][0] < standings.win_rate_ci["a"][0]
     assert old.faults == {"a": 0, "b": 0}
-    with pytest.raises(wc.RecordError, match="format 3 is newer"):
-        old.__setstate__({**standings.__getstate__(), "format": 3})
+    format_2 = {key: value for key, value in standings.__getstate__().items() if key != "played_by"}
+    old.__setstate__(format_2 | {"format": 2})
+    assert old.to_dict() == standings.to_dict()
+    with pytest.raises(wc.RecordError, match="format 4 is newer"):
+        old.__setstate__({**standings.__getstate__(), "format": 4})

@@ -1,4 +1,4 @@
-"""The commands repeat no deal for a user's bot."""
+"""The commands repeat no deal for a user's bot, and name the bots that really played."""
 
 from pathlib import Path
 
@@ -12,11 +12,13 @@ built_in = wc.bots.Heuristic()
 def first(view):
     return view.legal_actions()[0]
 """
+CHANGED = "schoko_hexe --players 3 --games 2 --seed 1 --compare few.toml"
 
 
 @pytest.fixture(autouse=True)
 def _files(_empty_folder):
     Path("mine.py").write_text(BOTS)
+    Path("few.toml").write_text("[deck]\nwitch = 5\n")
 
 
 @pytest.mark.parametrize(
@@ -27,8 +29,29 @@ def _files(_empty_folder):
         ("mine.py:first", 8),
         ("heuristic=mine.py:first --isolate", 8),
         ("mine.py:built_in", 4),
+        ("mine.py:built_in --isolate", 4),
         ("mine.py:first --duplicate", 4),
     ],
 )
 def test_deals_repeat_only_among_built_in_bots_or_when_asked(run, words, deals):
     assert run(f"tournament schoko_hexe random {words} --games 8 --json").json["deals"] == deals
+
+
+@pytest.mark.parametrize(("bot", "is_repeated"), [("heuristic", True), ("mine.py:first", False)])
+def test_compare_gives_a_users_bot_new_deals(run, bot, is_repeated):
+    printed = run(f"simulate {CHANGED} --bots {bot} --json").json
+    assert (printed["seed"] == printed["compare"]["seed"]) == is_repeated
+
+
+def test_compare_has_one_kind_of_bot_on_both_sides_and_names_it(run):
+    expert, mcts = (run(f"simulate {CHANGED} --bots {bot} --json").json for bot in ("expert", "mcts"))
+    assert expert["bots"] == expert["compare"]["bots"] == ["mcts"] * 3
+    assert expert == mcts | {"games_per_second": expert["games_per_second"]}
+    out = run(f"simulate {CHANGED} --bots expert --plot a.svg").out
+    assert out.startswith("mcts plays for expert, with both sets of cards.")
+    assert all("2 games by mcts bots" in text for text in (out, Path("a.svg").read_text()))
+
+
+def test_a_bot_that_cannot_play_the_changed_cards_is_refused_before_any_game(run):
+    assert "no network is shipped" in run(f"simulate {CHANGED} --bots network --records games.jsonl").refusal
+    assert not Path("games.jsonl").exists()

@@ -10,19 +10,20 @@ from typing import TYPE_CHECKING, Any, Self
 
 from witchcore import _checks
 from witchcore._frozen import FrozenMap, plain
+from witchcore._text import printable
 from witchcore._versions import check_version
 from witchcore.errors import OptionError, RecordError
 from witchcore.game import Game
 from witchcore.runs import intervals
 from witchcore.runs.intervals import Estimate, Interval
-from witchcore.runs.rendering import Grid, rate_cells, return_cells
+from witchcore.runs.rendering import Grid, by_bots, rate_cells, return_cells
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # A pickle holds this number, and the fields by name. Raise it with any change to the fields, and give a new
 # field a default, which older pickles get. Those of witchcore 0.1 have no number, and are format 1.
-_FORMAT = 2
+_FORMAT = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +52,8 @@ class Report:
     #: The share of games for each of `game.endings`. It is empty in a report from version 0.1, which still
     #: equals the same run's report today.
     ending_rates: Mapping[str, float] = field(default_factory=FrozenMap, compare=False)
+    #: The name of the bot that really played each seat. It is empty in a report from version 0.1.
+    bots: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def _from_counts(
@@ -61,6 +64,7 @@ class Report:
         by_length: Mapping[int, int],
         by_ending: Mapping[int, int],
         truncated: int,
+        bots: Sequence[str],
     ) -> Self:
         """Make a report from the games for each set of winners (a bit for each seat), length and ending."""
         games, seats = sum(by_winners.values()), range(game.players)
@@ -88,6 +92,7 @@ class Report:
             sum(length * n for length, n in by_length.items()) / games,
             FrozenMap(by_length),
             FrozenMap({name: by_ending.get(index, 0) / games for index, name in enumerate(game.endings)}),
+            tuple(bots),
         )
 
     def difference(self, other: Report) -> tuple[Estimate, ...]:
@@ -129,7 +134,10 @@ class Report:
     def _captions(self) -> tuple[str, str]:
         lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
         below = f"{lengths}\n{self._endings()}" if self.ending_rates else lengths
-        return f"{self.game!r}: {self.games:,} games, seed {self.seed}", below
+        return f"{self.game!r}: {self._size()}", below
+
+    def _size(self) -> str:
+        return printable(f"{self.games:,} games{by_bots(self.bots)}, seed {self.seed}")
 
     def _endings(self) -> str:
         # An ending that did occur must not read as one that never did.

@@ -12,7 +12,7 @@ from witchcore._files import Source
 from witchcore.bots import Bots
 from witchcore.game import Game
 from witchcore.runs import recording
-from witchcore.runs.players import as_players
+from witchcore.runs.players import as_played, as_players, name_of
 from witchcore.runs.playouts import play_rows
 from witchcore.runs.report import Report
 from witchcore.runs.seating import Plan, Seating
@@ -38,7 +38,7 @@ def simulate(
     _arguments.require_game(game)
     games, seed = _checks.integer("n", n, 1, 2**64), _checks.seed(seed)
     play = functools.partial(_count, seed, records is not None)
-    job = Job(game, as_players(bots, game.players), play, games)
+    job = Job(game, as_played(as_players(bots, game.players), game), play, games)
     by_winners: Counter[int] = Counter()
     by_length: Counter[int] = Counter()
     by_ending: Counter[int] = Counter()
@@ -54,7 +54,8 @@ def simulate(
 
     with recording.writer(records) as write:
         share_out(job, add, threads, executor, progress)
-    return Report._from_counts(game, seed, by_winners, dict(sorted(by_length.items())), by_ending, truncated)
+    lengths, names = dict(sorted(by_length.items())), list(map(name_of, job.players))
+    return Report._from_counts(game, seed, by_winners, lengths, by_ending, truncated, names)
 
 
 class _Counts(NamedTuple):

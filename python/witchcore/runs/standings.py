@@ -28,7 +28,7 @@ Sums = Counter[tuple[str, ...]]
 #: An entrant's number of faults, and the first one's cause.
 Faults = Mapping[int, tuple[int, str]]
 
-_FORMAT = 2
+_FORMAT = 3
 
 
 class Standing(NamedTuple):
@@ -58,7 +58,10 @@ class Evidence(Protocol):
 
 
 class Standings(Mapping[str, Standing]):
-    """The results of `tournament` by entrant, best first. Intervals are 95%."""
+    """The results of `tournament` by entrant, best first.
+
+    Intervals are 95% for all entrants together, and those of differences for all pairs together.
+    """
 
     game: Game[Any]
     seed: int
@@ -69,6 +72,8 @@ class Standings(Mapping[str, Standing]):
     faults: Mapping[str, int]
     #: The cause of the first fault of each entrant that had one.
     first_faults: Mapping[str, str]
+    #: The bot that really played, for each entrant in whose place another did, as happens to `expert`.
+    played_by: Mapping[str, str]
 
     def __init__(
         self, game: Game[Any], seed: int, deals: int, games: int, sides: dict[str, int], sums: Sums
@@ -86,13 +91,15 @@ class Standings(Mapping[str, Standing]):
         names: Sequence[str],
         evidence: Evidence,
         faults: Faults,
+        played_by: dict[str, str],
     ) -> Self:
         standings = cls.__new__(cls)
-        standings.__setstate__(_stored(game, seed, deals, games, names, evidence, faults))
+        stored = _stored(game, seed, deals, games, names, evidence, faults)
+        standings.__setstate__(stored | {"played_by": played_by})
         return standings
 
     def difference(self, a: str, b: str) -> Estimate:
-        """Give the mean return of `a` less that of `b` as `(mean, low, high)`, paired by deal."""
+        """Give the mean return of `a` less that of `b` as `(mean, low, high)`, paired by seating."""
         for name in (a, b):
             if not isinstance(name, str):
                 raise TypeError(f"an entrant's name must be a string, not {_checks.shown(name)}")
@@ -111,7 +118,10 @@ class Standings(Mapping[str, Standing]):
             "options": dict(self.game.options),
             **{name: getattr(self, name) for name in ("seed", "games", "deals")},
             "entrants": plain(self._standings),
-            **{name: plain(getattr(self, name)) for name in ("win_rate_ci", "faults", "first_faults")},
+            **{
+                name: plain(getattr(self, name))
+                for name in ("win_rate_ci", "faults", "first_faults", "played_by")
+            },
         }
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
@@ -138,11 +148,19 @@ class Standings(Mapping[str, Standing]):
     def _size(self) -> str:
         return f"{self.games:,} games on {self.deals:,} deal{'s' * (self.deals != 1)}, seed {self.seed}"
 
+    def _label(self, name: str) -> str:
+        return f"{name} (played by {self.played_by[name]})" if name in self.played_by else name
+
     def _grid(self) -> Grid:
         header = ["", "sides played", "win rate", "95% interval", "mean return", "95% interval"]
         rows = [
-            [name, f"{sides:,}", *rate_cells(win_rate, self.win_rate_ci[name]), *return_cells(mean, interval)]
-            for name, (sides, win_rate, mean, interval) in self.items()
+            [
+                self._label(name),
+                f"{sides:,}",
+                *rate_cells(wins, self.win_rate_ci[name]),
+                *return_cells(mean, ci),
+            ]
+            for name, (sides, wins, mean, ci) in self.items()
         ]
         return Grid(header, rows)
 
@@ -174,6 +192,7 @@ class Standings(Mapping[str, Standing]):
         self.win_rate_ci = FrozenMap({name: row["win_rate"][1:] for name, row in rows.items()})
         self.faults = FrozenMap({name: row["faults"] for name, row in rows.items()})
         self.first_faults = FrozenMap({name: row["cause"] for name, row in rows.items() if row["faults"]})
+        self.played_by = FrozenMap(state.get("played_by", {}))
 
 
 def _stored(

@@ -12,7 +12,7 @@ from witchcore.errors import OptionError
 from witchcore.game import Game
 from witchcore.runs import recording, sequential
 from witchcore.runs.intervals import RISK
-from witchcore.runs.players import Player, as_player
+from witchcore.runs.players import Player, as_played, as_player, name_of
 from witchcore.runs.playouts import play_rows
 from witchcore.runs.schedule import Lineup, Schedule, plan
 from witchcore.runs.scoring import Estimates, Moments, Scores
@@ -51,7 +51,7 @@ def tournament(
     """
     _arguments.require_game(game)
     given, names, sides = _players(entrants), list(entrants), len(set(game.teams))
-    players = _with_their_own_luck(given)
+    players = _with_their_own_luck(as_played(given, game))
     wanted, seed = _checks.integer("games", games, 1, 2**64), _checks.seed(seed)
     if duplicate is None:
         duplicate = may_repeat_deals(players)
@@ -72,7 +72,12 @@ def tournament(
         share_out(job, tally.add, threads, executor, progress)
 
     played, deals = schedule.games_in(tally.blocks), schedule.deals_in(tally.blocks)
-    return Standings._of(game, seed, deals, played, names, tally.estimates, tally.faults)
+    played_by = {
+        name: name_of(player)
+        for name, asked, player in zip(names, given, players, strict=True)
+        if name_of(asked) != name_of(player)
+    }
+    return Standings._of(game, seed, deals, played, names, tally.estimates, tally.faults, played_by)
 
 
 def may_repeat_deals(players: Sequence[Player]) -> bool:

@@ -1,6 +1,7 @@
 """`witchcore simulate`."""
 
 import argparse
+import dataclasses
 import itertools
 import time
 from collections.abc import Sequence
@@ -8,12 +9,15 @@ from typing import Any
 
 from witchcore import _checks, plots
 from witchcore._narration import seat_name
+from witchcore.bots import BuiltIn
 from witchcore.catalog import guide_for
 from witchcore.cli import bot_loading, cluster, files, flags
 from witchcore.cli.screen import Screen
+from witchcore.runs.players import as_played, engine_bot, name_of
 from witchcore.runs.rendering import setting
 from witchcore.runs.report import Report
 from witchcore.runs.simulation import simulate
+from witchcore.runs.tournament import may_repeat_deals
 
 SUMMARY = "play many games and report on their balance"
 EXAMPLES = (
@@ -42,22 +46,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Simulate, and print the report."""
     game, seed = flags.game(args), _checks.seed(args.seed)
-    changed = [] if args.compare is None else [game.replace(cards=args.compare)]
-    names = bot_loading.for_seats(args.bots, game.players)
-    players = [bot_loading.load_bot(name, args.timeout) for name in names]
+    games = [game] if args.compare is None else [game, game.replace(cards=args.compare)]
+    asked = bot_loading.for_seats(args.bots, game.players)
     flags.check_plot(args.plot)
+    given = [bot_loading.load_bot(name, args.timeout) for name in asked]
+    players = as_played(given, *games)
+    names = tuple(
+        name if bot is wanted else name_of(bot)
+        for name, wanted, bot in zip(asked, given, players, strict=True)
+    )
+    for bot, changed in itertools.product(players, games[1:]):
+        if isinstance(bot, BuiltIn):
+            # A network that does not fit the changed cards is refused before the first run.
+            engine_bot(bot, changed)
+    next_seed = seed if may_repeat_deals(players) else seed ^ 1
 
     with cluster.executor(args.scheduler) as executor:
-        how = {"seed": seed, "threads": args.threads, "executor": executor, "progress": True}
+        how = {"bots": players, "threads": args.threads, "executor": executor, "progress": True}
         began = time.perf_counter()
-        reports = [simulate(game, args.games, bots=players, records=args.records, **how)]
-        reports += [simulate(each, args.games, bots=players, **how) for each in changed]
+        reports = [simulate(game, args.games, seed=seed, records=args.records, **how)]
+        reports += [simulate(each, args.games, seed=next_seed, **how) for each in games[1:]]
         speed = args.games * len(reports) / (time.perf_counter() - began)
+    reports = [dataclasses.replace(report, bots=names) for report in reports]
 
     if args.json:
-        screen.json(_as_dict(reports, names, speed))
+        screen.json(_as_dict(reports, speed))
     else:
-        _show(screen, reports[0], names)
+        for wanted, name in dict.fromkeys(zip(asked, names, strict=True)):
+            if wanted != name:
+                screen.plain(f"{name} plays for {wanted}{', with both sets of cards' * (len(games) > 1)}.")
+        _show(screen, reports[0])
         if args.compare is not None:
             _show_change(screen, reports[0], reports[1], args.compare)
         screen.plain(f"{speed:,.{0 if speed >= 100 else 2}f} games per second")
@@ -69,19 +87,19 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         reports[0].plot(args.plot)
 
 
-def _as_dict(reports: Sequence[Report], bots: Sequence[str], speed: float) -> dict[str, Any]:
-    fields = {**reports[0].to_dict(), "bots": bots, "games_per_second": speed}
+def _as_dict(reports: Sequence[Report], speed: float) -> dict[str, Any]:
+    fields = {**reports[0].to_dict(), "games_per_second": speed}
     for changed in reports[1:]:
         change = [estimate._asdict() for estimate in changed.difference(reports[0])]
         fields["compare"] = {**changed.to_dict(), "difference": change}
     return fields
 
 
-def _show(screen: Screen, report: Report, bots: Sequence[str]) -> None:
-    game, guide = report.game, guide_for(report.game)
+def _show(screen: Screen, report: Report) -> None:
+    game, guide, bots = report.game, guide_for(report.game), report.bots
     mixed = len(set(bots)) > 1
     screen.say(f"{game.title}: {setting(game)}", "bold")
-    screen.plain(f"{report.games:,} games{'' if mixed else f' by {bots[0]} bots'}, seed {report.seed}")
+    screen.plain(report._size())
     seats = [seat_name(guide, seat, bot * mixed) for seat, bot in enumerate(bots)]
     teams = [f"team {guide.team(game.teams.index(team))}" for team in sorted(set(game.teams))]
     screen.table(*report._grid(seats, teams))
@@ -91,7 +109,7 @@ def _show(screen: Screen, report: Report, bots: Sequence[str]) -> None:
 
 def _show_change(screen: Screen, before: Report, after: Report, path: str) -> None:
     screen.plain()
-    screen.say(f"With the cards in {path}", "bold")
+    screen.say(f"With the cards in {path}{f', seed {after.seed}' * (after.seed != before.seed)}", "bold")
     if after.game == before.game:
         screen.plain("These are the same cards.")
     rows = [

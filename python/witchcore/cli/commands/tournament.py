@@ -89,7 +89,7 @@ def _show(screen: Screen, standings: Standings) -> None:
     for better, worse in itertools.pairwise(standings):
         mean, low, high = standings.difference(better, worse)
         verdict = "beats" if low > 0 else "is not clearly ahead of"
-        claim = f"{better} {verdict} {worse}"
+        claim = f"{standings._label(better)} {verdict} {standings._label(worse)}"
         screen.plain(f"{claim}: {mean:+.4f} ({low:+.4f} to {high:+.4f})")
     for line in standings._fault_lines():
         screen.plain(line)
