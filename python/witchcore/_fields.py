@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 NUMBER = np.dtype(np.int64)
+_NARROW = 40
 
 
 class _Record(np.record):  # type: ignore[misc]
@@ -40,8 +41,10 @@ class Records:
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
             if key not in self._read:
-                # With the rows innermost, numpy's loops are long, here and in what a bot does with a field.
-                self._read[key] = self._packed[key].astype(NUMBER, order="F")
+                field = self._packed[key]
+                # numpy is slow over short rows, so a narrow field is laid out by columns.
+                order: Literal["F", "C"] = "F" if field.size <= _NARROW * self._packed.size else "C"
+                self._read[key] = field.astype(NUMBER, order=order)
             return self._read[key]
         return records(self._packed[key])
 
