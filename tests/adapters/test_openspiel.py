@@ -118,6 +118,30 @@ def test_samples_vary_and_the_other_seats_know_their_own_cards(name):
     assert len(strings) == len({sample.game_state.view(other).table for sample in samples}) > 1
 
 
+def test_a_sample_knows_how_far_the_game_has_got(short):
+    def progress(state):
+        return state.is_initial_state(), state.is_initial_non_chance_state(), state.move_number()
+
+    def plainly(state):
+        asks = pyspiel.State.is_initial_state, pyspiel.State.is_initial_non_chance_state
+        return *(ask(state) for ask in asks), len(state.history())
+
+    sampler, first = random.Random(0).random, next(walk(short.new_initial_state(), 0))
+    for state in (short.new_initial_state(), first, choices(short)[3]):
+        sample = state.resample_from_infostate(0, sampler)
+        again = sample.resample_from_infostate(1, sampler)
+        for each in (state, sample, again, sample.clone(), pickle.loads(pickle.dumps(sample))):
+            assert progress(each) == plainly(state)
+    assert progress(sample.child(sample.legal_actions()[0])) == (False, False, state.move_number() + 1)
+
+
+def test_a_length_cap_is_terminal_and_pays_its_returns():
+    state = pyspiel.load_game("witchcore_witchs_brew", {"max_sets": 2}).new_initial_state()
+    list(walk(state, 0))
+    assert state.game_state.is_truncated
+    assert state.rewards() == state.returns() == list(state.game_state.returns()) != [0] * 4
+
+
 def test_a_sample_clones_serializes_and_plays_on(short):
     state = choices(short)[3]
     sample = state.resample_from_infostate(state.current_player(), pyspiel.UniformProbabilitySampler(1, 0, 1))

@@ -28,9 +28,13 @@ def refuse_information_state_tensor() -> NoReturn:
 class SpielState(pyspiel.State):
     """A position of a `SpielGame`. `game_state` is the witchcore `State` inside, which stops at chance.
 
-    OpenSpiel clones and serializes a Python state through its attributes, so `game_state` is the only one.
+    OpenSpiel clones and serializes a Python state through its attributes, so it holds only what it must.
     Ids, and the numbers that stand for chance and for the end, are the same in both libraries.
     """
+
+    #: For a resampled state: how many steps came before its `history()`, and whether a seat made one.
+    _earlier_steps = 0
+    _earlier_decision = False
 
     def __init__(self, game: pyspiel.Game, game_state: State[Any]) -> None:
         super().__init__(game)
@@ -43,6 +47,18 @@ class SpielState(pyspiel.State):
     def is_terminal(self) -> bool:
         """Tell whether the game is over, at its length cap or otherwise."""
         return self.game_state.is_terminal
+
+    def move_number(self) -> int:
+        """Count the steps since the start of the game, chance included."""
+        return self._earlier_steps + int(super().move_number())
+
+    def is_initial_state(self) -> bool:
+        """Tell whether no step has been made."""
+        return self.move_number() == 0
+
+    def is_initial_non_chance_state(self) -> bool:
+        """Tell whether this is the game's first decision."""
+        return not (self.is_chance_node() or self._has_decision())
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         """Give each possible outcome with its probability."""
@@ -61,7 +77,12 @@ class SpielState(pyspiel.State):
     ) -> "SpielState":
         """Draw a state that a seat cannot tell from this one. Its `history()` starts empty."""
         seed = int(probability_sampler() * 2**_SEED_BITS)
-        return SpielState(self.get_game(), self.game_state.view(player_id).sample(seed, chance="manual"))
+        sample = SpielState(self.get_game(), self.game_state.view(player_id).sample(seed, chance="manual"))
+        sample._earlier_steps, sample._earlier_decision = self.move_number(), self._has_decision()
+        return sample
+
+    def _has_decision(self) -> bool:
+        return self._earlier_decision or any(step.player >= 0 for step in self.full_history())
 
     def _legal_actions(self, player: int) -> list[int]:
         return self.game_state.legal_actions()
