@@ -54,9 +54,12 @@ def test_a_reset_midway_starts_a_new_game():
 
 
 @pytest.mark.parametrize("capped", [wc.WitchsBrew(max_sets=1), wc.BrewAndFool(max_rounds=1)], ids=repr)
-def test_a_length_cap_truncates_and_does_not_terminate(capped):
-    *_, (_, _, terminated, truncated, _) = episode(gymnasium.env(capped), seed=1)
-    assert (terminated, truncated) == (False, True)
+def test_a_length_cap_pays_its_returns_and_terminates(capped):
+    env = gymnasium.env(capped)
+    *_, (_, reward, terminated, truncated, info) = episode(env, seed=1)
+    assert env.game_state.is_truncated
+    assert (terminated, truncated) == (True, False)
+    assert reward == pytest.approx(env.game_state.returns()[info["seat"]])
 
 
 @pytest.mark.parametrize("action", [wc.WitchsBrew().actions.index("claim"), -1, 1000])

@@ -193,3 +193,15 @@ def test_what_it_cannot_do_is_refused():
     envs.reset()
     with pytest.raises(TypeError, match="integers"):
         envs.step(np.zeros(2))
+
+
+@pytest.mark.parametrize("capped", [wc.WitchsBrew(max_sets=2), wc.BrewAndFool(max_rounds=1)], ids=repr)
+def test_a_length_cap_terminates(capped, mode):
+    envs, endings = gymnasium.vector_env(capped, 4, autoreset_mode=mode), 0
+    _, infos = envs.reset(seed=1)
+    for _ in range(100):
+        _, rewards, terminated, truncated, infos = envs.step(infos["action_mask"].argmax(axis=1))
+        assert not truncated.any()
+        assert not rewards[~terminated].any()
+        endings += terminated.sum()
+    assert endings >= 4

@@ -121,10 +121,21 @@ def test_every_agent_gets_its_return(game):
     assert endings == {f"player_{seat}": (value, True, False) for seat, value in enumerate(returns)}
 
 
-def test_a_length_cap_truncates():
-    env = pettingzoo.env(wc.BrewAndFool(max_rounds=1))
+@pytest.mark.parametrize("capped", [wc.WitchsBrew(max_sets=2), wc.BrewAndFool(max_rounds=1)], ids=repr)
+def test_a_length_cap_pays_its_returns_and_terminates(capped):
+    env = pettingzoo.env(capped)
     env.reset(seed=1)
-    assert list(play_to_the_end(env, random.Random(0)).values()) == [(0, False, True)] * 4
+    endings = play_to_the_end(env, random.Random(0))
+    assert env.game_state.is_truncated
+    assert list(endings.values()) == [(value, True, False) for value in env.game_state.returns()]
+
+
+def test_playing_on_the_game_state_leaves_the_environment_alone():
+    env = pettingzoo.env("brew_and_fool")
+    env.reset(seed=1)
+    state = env.game_state
+    state.apply(state.legal_actions()[0])
+    assert env.game_state.history() == state.history()[: len(env.game_state.history())] != state.history()
 
 
 def test_resets_go_on_to_new_games_that_follow_from_the_seed():
@@ -150,6 +161,14 @@ def test_a_bad_action_changes_nothing(action, error):
     assert (env.agent_selection, env.game_state.history()) == before
 
 
+def test_a_pickle_that_holds_the_state_under_its_public_name_opens():
+    env = pettingzoo.env("schoko_hexe").unwrapped
+    env.reset(seed=1)
+    history = env.game_state.history()
+    vars(env)["game_state"] = vars(env).pop("_state")
+    assert pickle.loads(pickle.dumps(env)).game_state.history() == history
+
+
 def test_pickles_midway():
     env = pettingzoo.env("tricks_and_wits").unwrapped
     env.reset(seed=1)
@@ -166,7 +185,7 @@ def test_renders_text_or_prints_it(capsys):
     )
     for env in (ansi, human, silent):
         env.reset(seed=1)
-    assert capsys.readouterr().out.strip() == ansi.render() == str(ansi.game_state)
+    assert capsys.readouterr().out.strip() == ansi.render() == str(ansi.game_state.view())
     with pytest.warns(UserWarning, match="no render_mode"):
         assert silent.render() is None
 

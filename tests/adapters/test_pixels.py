@@ -44,10 +44,10 @@ def test_a_learner_is_shown_its_own_view():
     assert [np.array_equal(frame, own) for frame in envs.render()] == [True, False]
 
 
-def test_an_aec_environment_shows_the_whole_table():
+def test_an_aec_environment_shows_what_the_selected_agent_sees():
     env = pettingzoo.env("brew_and_fool", render_mode="rgb_array")
     env.reset(seed=1)
-    assert np.array_equal(env.render(), pictures.pixels(env.game_state))
+    assert np.array_equal(env.render(), pictures.pixels(env.game_state.view()))
 
 
 def test_without_the_extra_the_checks_pass_and_drawing_names_it():

@@ -49,9 +49,18 @@ def test_a_lane_is_what_sb3_makes_of_a_single_environment(game):
     assert any("illegal_action" in info for info in compare_with_a_single_environment(game, 120))
 
 
-def test_a_length_cap_is_a_time_limit():
+def test_a_length_cap_is_no_time_limit():
     endings = compare_with_a_single_environment(wc.BrewAndFool(max_rounds=1), 20)
-    assert {info["TimeLimit.truncated"] for info in endings} == {True}
+    assert {info["TimeLimit.truncated"] for info in endings} == {False}
+
+
+def test_the_learner_stores_the_returns_of_a_capped_game_as_they_are():
+    env = VecMonitor(sb3.vec_env("witchs_brew", 4, max_sets=2))
+    model = MaskablePPO("MlpPolicy", env, n_steps=64, batch_size=256, n_epochs=1, seed=1, device="cpu")
+    stored = model.learn(256).rollout_buffer.rewards
+    paid = [episode["r"] for episode in model.ep_info_buffer if episode["r"]]
+    assert paid
+    assert sorted(stored[stored != 0]) == pytest.approx(sorted(paid))
 
 
 def test_maskable_ppo_learns_without_an_illegal_action(game):

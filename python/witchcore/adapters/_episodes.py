@@ -26,7 +26,11 @@ class NoGameError(IllegalActionError, ResetNeeded):
 
 
 class Outcome(NamedTuple):
-    """What a step did in each lane. Unlike in a `Batch`, a truncated game is not terminated as well."""
+    """What a step did in each lane.
+
+    A game's own length cap pays its returns, so it terminates. Only a limit from outside truncates, which
+    tells a learner to add its own estimate of what was still to come.
+    """
 
     rewards: NDArray[np.float32]
     ended: NDArray[np.bool_]
@@ -105,8 +109,8 @@ class Episodes:
         return Outcome(
             rewards=after.rewards,
             ended=after.terminated,
-            terminated=after.terminated & ~after.truncated,
-            truncated=after.truncated,
+            terminated=after.terminated.copy(),
+            truncated=np.zeros_like(after.terminated),
             illegal=illegal,
             seats=before.seats,
             final_observations=after.final_observations,

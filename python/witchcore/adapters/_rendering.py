@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore._core import State, View
+from witchcore._core import View
 from witchcore.adapters._arguments import require_choice
 
 RenderMode: TypeAlias = Literal["ansi", "human", "rgb_array"]
@@ -29,16 +29,16 @@ def checked(mode: RenderMode | None) -> RenderMode | None:
     return mode
 
 
-def render(position: State[Any] | View[Any], mode: str | None) -> Frame:
+def render(view: View[Any], mode: str | None) -> Frame:
     """Give text in the mode `"ansi"` and pixels in `"rgb_array"`, or print the text in `"human"`."""
     if mode == "ansi":
-        return str(position)
+        return str(view)
     if mode == "rgb_array":
         from witchcore import pictures
 
-        return pictures.pixels(position)
+        return pictures.pixels(view)
     if mode == "human":
-        print(position, end="\n\n")
+        print(view, end="\n\n")
     else:
         warnings.warn("render() does nothing, because the environment has no render_mode", stacklevel=3)
     return None

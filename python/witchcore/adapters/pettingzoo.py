@@ -31,8 +31,7 @@ __all__ = ["GameAECEnv", "env"]
 class GameAECEnv(AECEnv):
     """The environment that `env` wraps. The agent `player_i` has seat `i`."""
 
-    #: The game in progress or just ended, hidden cards included. Clone it before playing on it.
-    game_state: State[Any]
+    _state: State[Any]
 
     def __init__(self, game: Game[Any] | str, render_mode: _rendering.RenderMode | None = None) -> None:
         super().__init__()
@@ -57,6 +56,16 @@ class GameAECEnv(AECEnv):
         # A lane deals a seed's games in turn, so that they are the same as in the other adapters.
         self._dealer = VecEnv(game, 1)
 
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        # The pickles of release 0.1 hold the state under its public name.
+        for name, value in stored.items():
+            setattr(self, "_state" if name == "game_state" else name, value)
+
+    @property
+    def game_state(self) -> State[Any]:
+        """A copy of the game in progress or just ended, hidden cards included."""
+        return self._state.clone()
+
     def observation_space(self, agent: str) -> spaces.Dict:
         """Give the space of what `observe` gives."""
         return self.observation_spaces[agent]
@@ -68,8 +77,8 @@ class GameAECEnv(AECEnv):
     def reset(self, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None) -> None:
         """Start the next game, or with a seed, the first game of that seed. There are no options."""
         # Drawn any earlier, the seed would be shared by all copies of an environment.
-        self._dealer.reset(seed if hasattr(self, "game_state") else _checks.seed(seed))
-        self.game_state = self._dealer.state(0)
+        self._dealer.reset(seed if hasattr(self, "_state") else _checks.seed(seed))
+        self._state = self._dealer.state(0)
         self.agents = list(self.possible_agents)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.terminations = dict.fromkeys(self.agents, False)
@@ -80,12 +89,12 @@ class GameAECEnv(AECEnv):
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """Give what an agent sees, and a mask of its legal actions: all 0 unless it is to move."""
-        view = self.game_state.view(self._seats[agent])
+        view = self._state.view(self._seats[agent])
         return {"observation": view.observation(), "action_mask": view.legal_mask().astype(np.int8)}
 
     def state(self) -> NDArray[np.uint8]:
         """Give all agents' observations end to end, for methods that train on the whole table."""
-        return np.concatenate([self.game_state.view(seat).observation() for seat in self._seats.values()])
+        return np.concatenate([self._state.view(seat).observation() for seat in self._seats.values()])
 
     def step(self, action: SupportsIndex | str | None) -> None:
         """Play the selected agent's action, or after its end its `None`. An illegal one changes nothing."""
@@ -98,23 +107,23 @@ class GameAECEnv(AECEnv):
         elif action is None:
             raise TypeError(f"{agent} is to move, so its action cannot be None")
         else:
-            self.game_state.apply(action)
+            self._state.apply(action)
             self._cumulative_rewards[agent] = 0.0
             self._follow_game()
 
     def render(self) -> _rendering.Frame:
-        """Draw the whole table, hidden cards too, in the form that `render_mode` names."""
-        return _rendering.render(self.game_state, self.render_mode)
+        """Draw the table as the selected agent sees it, in the form that `render_mode` names."""
+        return _rendering.render(self._state.view(self._seats[self.agent_selection]), self.render_mode)
 
     def close(self) -> None:
         """Do nothing, since the environment holds no resource."""
 
     def _follow_game(self) -> None:
-        state = self.game_state
+        state = self._state
         self.agent_selection = self.agents[0 if state.is_terminal else state.current_player]
         if state.is_terminal:
-            flags = self.truncations if state.is_truncated else self.terminations
-            flags.update(dict.fromkeys(self.agents, True))
+            # A length cap pays its returns too, so nothing is left for a learner to estimate.
+            self.terminations.update(dict.fromkeys(self.agents, True))
         # Returns are 0 until the end, so they are the reward of the last step.
         self.rewards = dict(zip(self.agents, state.returns(), strict=True))
         self._accumulate_rewards()
@@ -140,6 +149,4 @@ def _register() -> None:
         pettingzoo.register("aec", _registry.env_id(name), f"{__name__}:env", kwargs={"game": name})
 
 
-# Older releases of PettingZoo have no registry.
-if hasattr(pettingzoo, "register"):
-    _register()
+_register()

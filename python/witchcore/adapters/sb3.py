@@ -57,7 +57,7 @@ class GameVecEnv(VecEnv):
     ) -> tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_], list[dict[str, Any]]]:
         """Play the actions. A game that ends leaves its last observation in its info, and restarts."""
         outcome = self._episodes.step(self._actions)
-        infos: list[dict[str, Any]] = [{"TimeLimit.truncated": flag} for flag in outcome.truncated.tolist()]
+        infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in range(self.num_envs)]
         ended = np.flatnonzero(outcome.ended).tolist()
         for lane in ended:
             infos[lane]["terminal_observation"] = outcome.final_observations[lane].copy()
