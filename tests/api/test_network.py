@@ -1,5 +1,6 @@
 """`Network`: whole numbers against the float model, its files, and its place among the bots."""
 
+import gzip
 import json
 import pickle
 from pathlib import Path
@@ -136,6 +137,14 @@ def test_a_file_and_a_pickle_hold_the_same_network(saved):
         assert SCHOKO.playouts(50, seed=1, bots=bot).decisions.tolist() == expected
 
 
+@pytest.mark.parametrize("name", ["n.safetensors.gz", "N.GZ", "n.xz", "n"])
+def test_a_network_saved_under_any_name_loads(tmp_path, name):
+    Network().save(tmp_path / name, SCHOKO)
+    moved = (tmp_path / name).rename(tmp_path / "renamed")
+    expected = SCHOKO.playouts(50, seed=1, bots="network").decisions.tolist()
+    assert SCHOKO.playouts(50, seed=1, bots=f"network:{moved}").decisions.tolist() == expected
+
+
 def test_the_safetensors_library_reads_and_writes_the_files(saved):
     with safetensors.safe_open(saved, "numpy") as file:
         metadata = file.metadata()
@@ -156,6 +165,9 @@ def tensors(weights=(3, 2), bias=(2,), dtype="f4", fill=0.0, **metadata):
     ("data", "cause"),
     [
         (b"", "cut off"),
+        (gzip.compress(tensors())[:-9], "gzip packing is damaged or cut off"),
+        (gzip.compress(tensors())[:-8] + bytes(8), "gzip packing is damaged"),
+        (gzip.compress(b"[deck]\ncocoa = 7\n"), "not a safetensors file"),
         (tensors()[:20], "cut off"),
         (tensors()[:-1], "cut off"),
         (tensors() + b"\n", "bytes after its end"),
@@ -185,8 +197,10 @@ def test_a_missing_or_huge_file_is_refused(tmp_path):
         Network(tmp_path / "huge")
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(2**33)
-    with pytest.raises(wc.OptionError, match="larger than any network"):
-        Network(tmp_path / "huge")
+    (tmp_path / "bomb").write_bytes(gzip.compress(bytes(2**20)) * 8000)
+    for name in ("huge", "bomb"):
+        with pytest.raises(wc.OptionError, match="larger than any network"):
+            Network(tmp_path / name)
 
 
 @pytest.mark.parametrize(

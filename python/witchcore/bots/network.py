@@ -89,7 +89,10 @@ class Network(Analyst):
         return networks.parsed(self._contents(game)).metadata
 
     def save(self, path: Source, game: Game[Any] | None = None) -> None:
-        """Write a safetensors file, whole or not at all. The shipped network needs its `game`."""
+        """Write a safetensors file, whole or not at all, and gzipped if its name ends in `.gz`.
+
+        The shipped network needs its `game`.
+        """
         data = self._contents(game)
         with replacing(checked_path(path)) as write:
             write(data)

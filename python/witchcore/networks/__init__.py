@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import gzip
+import io
 import json
 import os
 import shlex
+import zlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -18,13 +21,16 @@ if TYPE_CHECKING:
 
 #: A little more than the largest network that the core accepts.
 _MAX_BYTES = 40 * 2**20
+_GZIP_START = b"\x1f\x8b\x08"
 
 
 def read(path: str) -> bytes:
-    """Give the contents of a network's file, which are checked."""
+    """Give the contents of a network's file, which are checked, and unpacked if they are gzipped."""
     try:
         with open(os.path.expanduser(path), "rb") as file:
             data = file.read(_MAX_BYTES + 1)
+        if data.startswith(_GZIP_START):
+            data = _unpacked(data)
         if len(data) > _MAX_BYTES:
             raise OptionError(f"it is larger than any network, at over {_MAX_BYTES // 2**20} MB")
         parsed(data)
@@ -33,6 +39,13 @@ def read(path: str) -> bytes:
     except ValueError as error:
         raise OptionError(f"{shown_path(path)}: cannot be read as a network: {error}") from None
     return data
+
+
+def _unpacked(data: bytes) -> bytes:
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(_MAX_BYTES + 1)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise OptionError("its gzip packing is damaged or cut off") from error
 
 
 @functools.lru_cache(maxsize=16)
