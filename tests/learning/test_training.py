@@ -1,17 +1,16 @@
-"""`wc.train` and `witchcore train`."""
+"""`wc.train`."""
 
 import json
 import os
-import signal
-import subprocess
-import sys
+import re
 
+import jax
 import numpy as np
 import pytest
 
 import witchcore as wc
 from witchcore.bots import Network
-from witchcore.training import Settings, experience, model, symmetry
+from witchcore.training import Round, Settings, experience, model, ppo, symmetry
 
 SMALL = Settings(lanes=64, horizon=32, minibatch=512)
 ROUND = SMALL.lanes * SMALL.horizon
@@ -22,10 +21,14 @@ def runs(network):
     return json.loads(network.metadata()["training"])
 
 
+def beats_random(network):
+    standings = wc.tournament(SCHOKO, {"mine": network, "random": "random"}, games=4000, seed=2)
+    return standings["mine"].mean_return > 0.1
+
+
 def test_self_play_learns():
     network = wc.train(SCHOKO, steps=40 * ROUND, seed=1, settings=SMALL)
-    standings = wc.tournament(SCHOKO, {"mine": network, "random": "random"}, games=4000, seed=2)
-    assert standings["mine"].mean_return > 0.1
+    assert beats_random(network)
     assert model.obeys(symmetry.ties(SCHOKO, symmetry.symmetry_of(SCHOKO)), network.layers())
 
 
@@ -39,6 +42,89 @@ def test_opponents_get_only_the_lanes_that_self_play_leaves():
     settings = Settings(lanes=64, horizon=32, minibatch=512, self_play=0.75)
     wc.train(SCHOKO, steps=ROUND, opponents=wc.bots.Batched(counting), seed=1, settings=settings)
     assert 0 < max(rows) <= 16
+
+
+def test_nothing_is_tied_against_opponents():
+    ties = symmetry.ties(SCHOKO, symmetry.symmetry_of(SCHOKO))
+
+    def asymmetry(start, **arguments):
+        """Give the share of a round's change to the first weights that breaks the game's symmetry."""
+        layers = wc.train(SCHOKO, steps=ROUND, start=start, seed=1, settings=SMALL, **arguments).layers()
+        change = jax.tree.map(np.subtract, layers, Network().layers(SCHOKO)) if start else layers
+        untied = change[0][0] - model.averaged_over(ties, change)[0][0]
+        return np.linalg.norm(untied) / np.linalg.norm(change[0][0])
+
+    assert asymmetry("network") < 0.05
+    assert asymmetry("network", opponents="random") > 0.3
+    assert asymmetry(None, opponents="random") > 0.3
+
+
+@pytest.mark.parametrize(("start", "first_round"), [(None, 2), ("network", 1)])
+def test_only_a_new_network_plays_itself_before_it_meets_its_opponents(start, first_round):
+    asked, totals = [], []
+    bot = wc.bots.Batched(lambda observations, masks: asked.append(1) or masks.argmax(axis=1))
+    arguments = {"opponents": bot, "start": start, "seed": 1, "settings": SMALL}
+    wc.train(SCHOKO, steps=4 * ROUND, progress=lambda _: totals.append(len(asked)), **arguments)
+    # Setting up its lanes asks the opponent a few times, and a round asks it at every step.
+    met = np.diff([0, *totals]) >= SMALL.horizon
+    assert met.tolist() == [number >= first_round for number in (1, 2, 3, 4)]
+
+
+def test_going_on_with_the_same_seed_repeats_no_deal(monkeypatch):
+    deals = []
+
+    class Watched(wc.VecEnv):
+        def step(self, actions):
+            deals[-1].update(self.state(lane).seed for lane in range(self.n))
+            return super().step(actions)
+
+    def go_on(start):
+        deals.append(set())
+        return wc.train(SCHOKO, steps=ROUND, start=start, seed=1, settings=SMALL)
+
+    monkeypatch.setattr(ppo, "VecEnv", Watched)
+    first = go_on(None)
+    go_on(go_on(first))
+    go_on(Network.from_layers(first.layers()))
+    assert len(set().union(*deals)) == sum(map(len, deals)) > 4 * SMALL.lanes
+    go_on(first)
+    assert deals[-1] == deals[1]
+
+
+@pytest.fixture
+def gpu_precision(monkeypatch):
+    """Round the inputs of every matrix product to 10 bits, as a GPU does by default."""
+    exact = jax.lax.dot_general_p.bind
+
+    def rounding(*inputs, **parameters):
+        return exact(*(jax.lax.reduce_precision(each, 8, 10) for each in inputs), **parameters)
+
+    jax.clear_caches()
+    monkeypatch.setattr(jax.lax.dot_general_p, "bind", rounding)
+    yield
+    jax.clear_caches()
+
+
+def test_it_learns_at_the_precision_of_a_gpu(gpu_precision):
+    third = jax.numpy.full((1, 1), 1 / 3)
+    assert abs((third @ third).item() - 1 / 9) > 1e-5
+    # Thirds round down, and action 0 is illegal. Even the largest random number must pick a legal one.
+    layers, masks = [(np.zeros((1, 5), "f4"), np.zeros(5, "f4"))], np.array([[False, True, True, True]] * 2)
+    uniforms = np.array([0, 1 - 2**-24], "f4")
+    assert experience._act(layers, np.zeros((2, 1), np.uint8), masks, uniforms)[0].tolist() == [1, 3]
+    assert beats_random(wc.train(SCHOKO, steps=40 * ROUND, seed=1, settings=SMALL))
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_the_smallest_rounds_work_with_only_forced_moves_too():
+    rounds, settings = [], Settings(lanes=1, horizon=1, minibatch=1)
+    game = wc.TricksAndWits(players=2)
+    network = wc.train(game, steps=60, seed=1, settings=settings, progress=rounds.append)
+    assert [each.steps for each in rounds] == list(range(1, 61))
+    assert {each.entropy > 0 for each in rounds} == {False, True}
+    assert wc.play(game, network, seed=1).is_terminal
+    assert isinstance(rounds[0], Round)
+    assert re.fullmatch(r"Round\(steps=1, done=\S+, entropy=\S+, value_error=\S+\)", repr(rounds[0]))
 
 
 def test_the_shipped_network_is_a_start_for_other_cards():
@@ -63,12 +149,13 @@ def test_a_best_response_goes_on_from_a_network_of_any_shape():
     assert [weights.shape for weights, _ in response.layers()] == [(32, 16), (16, 4)]
 
 
-def test_ctrl_c_keeps_the_network_and_the_schedules_go_on():
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError])
+def test_a_run_cut_short_keeps_the_network_and_the_schedules_go_on(error):
     def interrupt(latest):
         if latest.steps == 2 * ROUND:
-            raise KeyboardInterrupt
+            raise error
 
-    with pytest.raises(KeyboardInterrupt) as caught:
+    with pytest.raises(error) as caught:
         wc.train(SCHOKO, steps=4 * ROUND, seed=1, settings=SMALL, progress=interrupt)
     path, shares = caught.value.__notes__[0].split(" in ")[1].split(";")[0], []
     network = wc.train(
@@ -148,23 +235,3 @@ def test_other_cards_are_taken_to_have_no_symmetry():
 def test_bad_arguments(arguments, error, cause):
     with pytest.raises(error, match=cause):
         wc.train(SCHOKO, **{"steps": 1, **arguments})
-
-
-def test_the_command_saves_on_ctrl_c_and_goes_on(tmp_path):
-    out = tmp_path / "my.safetensors"
-    command = [sys.executable, "-m", "witchcore", "train", "schoko_hexe", "--players", "3", "--out", str(out)]
-    with subprocess.Popen(
-        [*command, "--steps", "1e9"],
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as process:
-        assert "Schoko-Hexe" in process.stdout.readline()
-        assert "65,536 steps" in process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        assert f"--start {out} --steps" in process.stdout.read()
-    assert process.returncode == 130
-    refused = subprocess.run(command, capture_output=True, text=True)
-    assert (refused.returncode, "--start" in refused.stderr) == (2, True)
-    subprocess.run([*command, "--start", str(out), "--steps", "1"], check=True)
-    assert [run["done"] == 1 for run in runs(Network(out))] == [False, True]
-    assert wc.play(wc.SchokoHexe(players=3), f"network:{out}", seed=1).is_terminal

@@ -4,7 +4,8 @@
 network, and `symmetry.py` ties its weights. `run.py` adds checks, progress and checkpoints.
 """
 
+from witchcore.training.rounds import Round
 from witchcore.training.run import train
 from witchcore.training.settings import Settings
 
-__all__ = ["Settings", "train"]
+__all__ = ["Round", "Settings", "train"]

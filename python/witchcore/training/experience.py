@@ -31,8 +31,9 @@ def _act(
 ) -> tuple[jax.Array, jax.Array, jax.Array]:
     log_policy, values = forward(layers, observations, masks)
     # One random number a row is several times cheaper than `jax.random.categorical`'s one an action.
-    cumulative = jnp.exp(log_policy) @ jnp.tri(masks.shape[1]).T
-    actions = jnp.argmax(masks & (cumulative >= 0.9999 * uniforms[:, None]), axis=1)
+    cumulative = jnp.where(masks, jnp.exp(log_policy) @ jnp.tri(masks.shape[1]).T, -1)
+    # The odds are scaled by their own sum, which a GPU's rounding leaves short of 1.
+    actions = jnp.argmax(cumulative >= uniforms[:, None] * cumulative.max(axis=1, keepdims=True), axis=1)
     return actions, jnp.take_along_axis(log_policy, actions[:, None], axis=1)[:, 0], values
 
 
@@ -62,7 +63,8 @@ def collect(
         lambda_returns(seats, chosen, values[..., 0], rewards, ended, batch.seats, act(batch)[2], trace_decay)
     )[chosen]
     advantages = targets[:, 0] - values[chosen][:, 0]
-    advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+    if len(advantages) > 1:
+        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
     played = (array[chosen] for array in (observations, masks, actions, log_probabilities))
     return Experience._make([*played, advantages, targets]), batch
 

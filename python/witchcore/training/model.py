@@ -3,7 +3,6 @@
 import jax
 import jax.numpy as jnp
 import numpy as np
-import optax
 
 from witchcore.training.symmetry import Ties
 
@@ -37,12 +36,13 @@ def forward(layers: Layers, observations: jax.Array, masks: jax.Array) -> tuple[
     return jax.nn.log_softmax(jnp.where(masks, logits, _ILLEGAL)), values
 
 
+@jax.jit
 def averaged_over(ties: Ties, layers: Layers) -> Layers:
     """Replace each number by the mean of those that it is tied to."""
 
-    def mean(tie: np.ndarray, array: jax.Array) -> jax.Array:
-        sizes = np.bincount(tie.ravel())
-        return (jax.ops.segment_sum(array.ravel(), tie.ravel(), len(sizes)) / sizes)[tie]
+    def mean(tie: jax.Array, array: jax.Array) -> jax.Array:
+        sums = jax.ops.segment_sum(array.ravel(), tie.ravel(), tie.size)
+        return (sums / jnp.bincount(tie.ravel(), length=tie.size))[tie]
 
     averaged: Layers = jax.tree.map(mean, ties, layers)
     return averaged
@@ -52,5 +52,7 @@ def obeys(ties: Ties, layers: Layers) -> bool:
     """Tell whether `layers` have the shapes of `ties` and, but for rounding, their symmetry."""
     if jax.tree.map(np.shape, ties) != jax.tree.map(np.shape, layers):
         return False
-    error = optax.tree.norm(optax.tree.sub(layers, averaged_over(ties, layers)))
-    return bool(error < 0.05 * optax.tree.norm(layers))
+    given, tied = (
+        np.concatenate(jax.tree.leaves(each), None) for each in (layers, averaged_over(ties, layers))
+    )
+    return bool(np.linalg.norm(given - tied) < 0.05 * np.linalg.norm(given))

@@ -1,7 +1,8 @@
 """Proximal policy optimization (Schulman and others, 2017), by self-play or against fixed opponents."""
 
+import functools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -13,19 +14,16 @@ from witchcore.game import Game
 from witchcore.training import model, symmetry
 from witchcore.training.experience import Experience, collect
 from witchcore.training.model import Layers
+from witchcore.training.rounds import Round
 from witchcore.training.settings import Settings
+from witchcore.training.symmetry import Ties
 from witchcore.vec_env import VecEnv
 
+#: The share of a run in which a new network plays itself before it meets its opponents. Until it can win a
+#: game against them, they teach it nothing.
+_WARM_UP = 0.25
 
-class Round(NamedTuple):
-    """Where training stands."""
-
-    steps: int
-    #: How far the schedules have got, from 0 to 1.
-    done: float
-    layers: Layers
-    entropy: float
-    value_error: float
+_blend = jax.jit(optax.incremental_update)
 
 
 def loss(
@@ -50,6 +48,27 @@ def _optimizer(depth: int, settings: Settings) -> optax.GradientTransformation:
     return optax.partition({"muon": muon, "adam": optax.adam(settings.adam_share)}, kinds)
 
 
+@functools.partial(jax.jit, static_argnames="settings")
+def update(
+    layers: Layers,
+    state: optax.OptState,
+    rows: Experience,
+    ties: Ties | None,
+    done: float,
+    settings: Settings,
+) -> tuple[Layers, optax.OptState, jax.Array]:
+    """Learn from one minibatch. Give the new layers, the optimizer's state, and the figures of `loss`."""
+
+    def now(schedule: tuple[float, float]) -> jax.Array:
+        return jnp.asarray(schedule[0] + done * (schedule[1] - schedule[0]))
+
+    gradients, figures = jax.grad(loss, has_aux=True)(layers, rows, now(settings.entropy), settings)
+    if ties is not None:
+        gradients = model.averaged_over(ties, gradients)
+    changes, state = _optimizer(len(layers), settings).update(gradients, state, layers)
+    return optax.tree.add_scale(layers, now(settings.learning_rate), changes), state, figures
+
+
 def learn(
     game: Game[Any],
     steps: int,
@@ -62,34 +81,25 @@ def learn(
 ) -> Iterator[Round]:
     """Train for at least `steps` decisions, and report after each round. The schedules begin at `done`."""
     rng = np.random.default_rng(seed)
-    ties = symmetry.ties(game, symmetry.symmetry_of(game))
-    layers = average = model.initial(ties, rng) if start is None else start
-    symmetric = model.obeys(ties, layers)
-    optimizer = _optimizer(len(layers), settings)
-    optimizer_state = optimizer.init(layers)
-
-    @jax.jit
-    def update(layers: Layers, state: optax.OptState, rows: Experience, done: float) -> Any:
-        def now(schedule: tuple[float, float]) -> jax.Array:
-            return jnp.asarray(schedule[0] + done * (schedule[1] - schedule[0]))
-
-        gradients, figures = jax.grad(loss, has_aux=True)(layers, rows, now(settings.entropy), settings)
-        if symmetric:
-            gradients = model.averaged_over(ties, gradients)
-        changes, state = optimizer.update(gradients, state, layers)
-        return optax.tree.add_scale(layers, now(settings.learning_rate), changes), state, figures
-
+    ties = symmetry.ties(game, symmetry.symmetry_of(game, has_opponents=opponents is not None))
+    layers = average = jax.device_put(model.initial(ties, rng) if start is None else start)
+    tied = jax.device_put(ties) if model.obeys(ties, layers) else None
+    optimizer_state = _optimizer(len(layers), settings).init(layers)
     alone = settings.lanes if opponents is None else round(settings.self_play * settings.lanes)
     tables = [(lanes, bots) for lanes, bots in [(alone, None), (settings.lanes - alone, opponents)] if lanes]
     envs = [VecEnv(game, lanes, seed=seed ^ k, opponents=bots) for k, (lanes, bots) in enumerate(tables)]
-    batches = [env.reset() for env in envs]
     steps_a_round = settings.lanes * settings.horizon
     rounds = -(-steps // steps_a_round)
+    warm_up_rounds = int(_WARM_UP * rounds) if start is None and opponents is not None else 0
+    warm_up = [VecEnv(game, settings.lanes, seed=seed ^ len(envs))] if warm_up_rounds else []
+    batches = {env: env.reset() for env in warm_up + envs}
     for number in range(rounds):
         before, after = (done + (1 - done) * (count / rounds) for count in (number, number + 1))
         parts = []
-        for k, env in enumerate(envs):
-            part, batches[k] = collect(env, batches[k], layers, settings.horizon, settings.trace_decay, rng)
+        for env in warm_up if number < warm_up_rounds else envs:
+            part, batches[env] = collect(
+                env, batches[env], layers, settings.horizon, settings.trace_decay, rng
+            )
             parts.append(part)
         experience = Experience._make(map(np.concatenate, zip(*parts, strict=True)))
         order = rng.permutation(len(experience.actions))
@@ -97,8 +107,8 @@ def learn(
         # Every minibatch has one size, so that `update` is compiled once. The last one wraps around.
         for chosen in np.resize(order, (-(-len(order) // settings.minibatch), settings.minibatch)):
             rows = Experience._make(array[chosen] for array in experience)
-            layers, optimizer_state, latest = update(layers, optimizer_state, rows, before)
+            layers, optimizer_state, latest = update(layers, optimizer_state, rows, tied, before, settings)
             figures.append(latest)
-        average = optax.incremental_update(layers, average, 1 / max(1, settings.averaging * (number + 1)))
-        entropy, value_error = np.mean(figures, axis=0).tolist()
+        average = _blend(layers, average, 1 / max(1, settings.averaging * (number + 1)))
+        entropy, value_error = np.mean(figures, axis=0).tolist() if figures else (0.0, 0.0)
         yield Round((number + 1) * steps_a_round, after, average, entropy, value_error)

@@ -7,19 +7,19 @@ import json
 import os
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
 from witchcore import _arguments, _checks, networks
+from witchcore._extras import needs_extra
 from witchcore._progress import Bar
 from witchcore.bots import Bots, Network, named
 from witchcore.bots.network import Source
 from witchcore.catalog import load
 from witchcore.errors import OptionError
 from witchcore.game import Game
+from witchcore.training.checkpoint import Checkpoint
+from witchcore.training.rounds import Round
 from witchcore.training.settings import Settings
-
-if TYPE_CHECKING:
-    from witchcore.training.ppo import Round
 
 _CHECKPOINT_SECONDS = 30
 
@@ -33,13 +33,15 @@ def train(
     seed: SupportsIndex | None = None,
     progress: bool | Callable[[Round], object] = False,
     checkpoint: Source | None = None,
+    overwrite: bool = False,
     settings: Settings | None = None,
 ) -> Network:
     """Train a network on at least `steps` decisions: by self-play, or as a best response to `opponents`.
 
     `start` is a network to go on from, or its file, or `"network"` for the shipped one. `progress` shows a
     bar, or is a function to call after each round. The network so far is saved to `checkpoint` twice a
-    minute, at the end, and when Ctrl-C or an error ends the run.
+    minute, at the end, and when Ctrl-C or an error ends the run. A file that was there is kept beside it. A
+    `start` that was made for other cards or options is replaced only with `overwrite`.
     """
     _arguments.require_game(game)
     steps, seed = _arguments.at_least("steps", steps, 1), _checks.seed(seed)
@@ -48,13 +50,11 @@ def train(
         raise TypeError(f"settings must be a witchcore.training.Settings, not {_checks.shown(settings)}")
     origin = None if start is None else _starting_point(start, game)
     earlier_runs = [] if origin is None else _runs(origin, game)
-    try:
+    file = None if checkpoint is None else Checkpoint(checkpoint)
+    if file and origin and not overwrite:
+        file.refuse_to_repurpose(origin, game)
+    with needs_extra("train", "training"):
         from witchcore.training import ppo
-    except ModuleNotFoundError as error:
-        remedy = 'in a checkout of witchcore, run: pip install ".[train]"'
-        raise ModuleNotFoundError(
-            f"training needs the module {error.name}; {remedy}", name=error.name
-        ) from error
 
     def network_after(latest: Round) -> Network:
         this_run = {
@@ -74,7 +74,7 @@ def train(
         start=None if origin is None else origin.layers(game),
         # A run that was cut short left its learning rate partway down, and this one takes it from there.
         done=earlier_runs[-1]["done"] % 1 if earlier_runs else 0.0,
-        seed=seed,
+        seed=seed if origin is None else _seed_after(origin, game, seed),
         settings=settings,
     )
     latest, saved_at = None, -float("inf")
@@ -82,20 +82,20 @@ def train(
         with Bar("Training", not callable(progress) and bool(progress)) as bar:
             for latest in rounds:
                 # The first round is saved too, so that a path that cannot be written costs no time.
-                if checkpoint is not None and time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-                    network_after(latest).save(checkpoint)
+                if file and time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+                    file.save(network_after(latest))
                     saved_at = time.monotonic()
                 bar(latest.steps / steps)
                 if callable(progress):
                     progress(latest)
-    except KeyboardInterrupt as interrupt:
-        if latest is not None and checkpoint is None:
-            checkpoint = _temporary_file()
-            interrupt.add_note(f"The network so far is in {checkpoint}; pass that as start= to go on.")
+    except BaseException as error:
+        if latest and not file:
+            file = Checkpoint(_temporary_file())
+            error.add_note(f"The network so far is in {file.path}; pass that as start= to go on.")
         raise
     finally:
-        if latest is not None and checkpoint is not None:
-            network_after(latest).save(checkpoint)
+        if latest and file:
+            file.save(network_after(latest))
     assert latest is not None
     return network_after(latest)
 
@@ -124,6 +124,16 @@ def _runs(network: Network, game: Game[Any]) -> list[dict[str, Any]]:
         return runs if all(0 <= run["done"] <= 1 for run in runs) else []
     except (KeyError, TypeError, ValueError, RecursionError):
         return []
+
+
+def _seed_after(start: Network, game: Game[Any], seed: int) -> int:
+    """Mix `start` into `seed`, so that a run deals none of the games that made its start."""
+    import hashlib
+
+    digest = hashlib.sha256(json.dumps([seed, _runs(start, game)]).encode())
+    for weights, bias in start.layers(game):
+        digest.update(weights.tobytes() + bias.tobytes())
+    return int.from_bytes(digest.digest()[:8])
 
 
 def _temporary_file() -> str:

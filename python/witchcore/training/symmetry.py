@@ -22,10 +22,12 @@ Label = tuple[object, ...]
 Ties = list[tuple[NDArray[np.int32], NDArray[np.int32]]]
 
 
-def symmetry_of(game: Game[Any]) -> Symmetry:
-    """Give the symmetry of `game`. Cards other than the built-in ones are taken to have none."""
+def symmetry_of(game: Game[Any], *, has_opponents: bool = False) -> Symmetry:
+    """Give the symmetry of `game`. Opponents or changed cards may favor one name, so they leave none."""
     symmetry = GAMES[game.name].symmetry(game)
-    return symmetry if game.cards == load(game.name, **game.options).cards else Symmetry(symmetry.widths)
+    if has_opponents or game.cards != load(game.name, **game.options).cards:
+        return Symmetry(symmetry.widths)
+    return symmetry
 
 
 def labels(game: Game[Any], symmetry: Symmetry) -> list[list[Label]]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 import time
-from typing import TYPE_CHECKING
 
 from witchcore._checks import shown_path
 from witchcore._files import is_dash
@@ -13,10 +13,8 @@ from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
 from witchcore.records import outputs
 from witchcore.runs.rendering import setting
-from witchcore.training import Settings, train
-
-if TYPE_CHECKING:
-    from witchcore.training.ppo import Round
+from witchcore.training import Round, Settings, train
+from witchcore.training.checkpoint import name_for_copy
 
 SUMMARY = "train a network to play a game"
 EXAMPLES = (
@@ -85,7 +83,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=Settings.temperature,
         help=f"a higher one makes the finished bot harder to predict (default: {Settings.temperature})",
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace --out if it exists")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace --out whatever it holds, and keep a copy beside it"
+    )
     parser.add_argument(
         "--seed", metavar="N", type=flags.whole_number, help="decides the deals and the weights"
     )
@@ -98,13 +98,15 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     names = bot_loading.for_seats(args.opponents, game.players - 1) if args.opponents else []
     opponents = [bot_loading.load_bot(name) for name in names] or None
     began = last_line = time.monotonic()
-    steps_done = 0
+    steps_done, copy = 0, name_for_copy(args.out)
 
     def report(latest: Round) -> None:
         nonlocal last_line, steps_done
         is_first, steps_done = not steps_done, latest.steps
         if is_first:
             screen.say(f"{game.title}: {setting(game)}", "bold")
+            if copy:
+                screen.write(f"The old {shown_path(args.out)} is kept as {shown_path(copy)}\n")
         if is_first or latest.steps >= args.steps or time.monotonic() - last_line > _LINE_SECONDS:
             last_line = time.monotonic()
             screen.plain(
@@ -122,6 +124,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             seed=args.seed,
             progress=report,
             checkpoint=args.out,
+            overwrite=args.overwrite,
             settings=Settings(
                 learning_rate=args.learning_rate,
                 entropy=args.entropy,
@@ -134,15 +137,22 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         raise UsageError(str(error)) from None
     except KeyboardInterrupt:
         if steps_done:
-            rest = f"--start {shown_path(args.out)} --steps {max(1, args.steps - steps_done)}"
+            rest = f"--start {_as_start(args.out)} --steps {max(1, args.steps - steps_done)}"
             screen.write(f"\nSaved. To go on, run the same command with {rest}\n")
         raise
     screen.write(f"Saved. Play it as the bot network:{shown_path(args.out)}\n")
 
 
+def _as_start(path: str) -> str:
+    """Spell a path for the shell, and so that `--start` does not take it for a bot's name."""
+    return shlex.quote(shown_path(f"./{path}" if path.partition(":")[0] == "network" else path))
+
+
 def _check_nothing_is_lost(args: argparse.Namespace) -> None:
+    start_file = None if args.start in (None, "network") else args.start.removeprefix("network:")
+
     def kind(path: str) -> str | None:
-        if args.overwrite or (args.start and outputs.is_same_file(args.start.removeprefix("network:"), path)):
+        if args.overwrite or (start_file and outputs.is_same_file(start_file, path)):
             return None
         return "exists; go on from it with --start, or replace it with --overwrite"
 
