@@ -35,7 +35,7 @@ lint: $(VENV)/.dev build
 test-browser: $(VENV)/.dev $(VENV)/.browser build
 	$(BIN)/pytest -q tests/browser
 
-test-learning: $(VENV)/.dev $(VENV)/.sb3 $(VENV)/.train build
+test-learning: $(VENV)/.dev $(VENV)/.sb3 build
 	$(BIN)/pytest -q tests/learning
 
 bench: $(VENV)/.dev $(VENV)/.bench build
@@ -72,7 +72,7 @@ build: $(VENV)/.base
 
 $(VENV)/.base: pyproject.toml | tools
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install "maturin>=1.9,<2"
+	$(BIN)/python -m pip install "maturin>=1.9.4,<2"
 	touch $@
 
 # Builds the package with one of its extras.

@@ -38,7 +38,7 @@ def run_all(run, lines):
                 assert "Deal the cards" in httpx2.get(address, trust_env=False).text
             continue
         if words[0] == "train":
-            # Training needs an extra, so tests/learning runs it. Here its flags are only checked.
+            # Training is slow, so tests/learning runs it. Here its flags are only checked.
             _parser().parse_args(words)
             continue
         result = run("", *words, *SCALED_DOWN.get(words[0], []), typed="\n1\n")
