@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 
 NUMBER = np.dtype(np.int64)
 _NARROW = 40
+#: The id of the observations that a batched policy is being asked about, which are never refilled.
+asked: ContextVar[int | None] = ContextVar("asked", default=None)
 
 
 class _Record(np.record):  # type: ignore[misc]
@@ -46,7 +49,7 @@ class Records:
                 order: Literal["F", "C"] = "F" if field.size <= _NARROW * self._packed.size else "C"
                 self._read[key] = field.astype(NUMBER, order=order)
             return self._read[key]
-        return records(self._packed[key])
+        return _records(self._packed[key])
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -60,7 +63,7 @@ class Records:
         return len(self._packed)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(records, self._packed)
+        return map(_records, self._packed)
 
     def __eq__(self, other: object) -> Any:
         return np.asarray(self) == np.asarray(other)
@@ -72,7 +75,14 @@ class Records:
         return f"<Records of the shape {self.shape}: {', '.join(self.dtype.names or ())}>"
 
 
-def records(packed: Any) -> Any:
+def unpack(observations: NDArray[np.uint8], layout: np.dtype[Any]) -> Any:
+    """Give the records of these observations, as they are now."""
+    # Fields are widened when they are first read, and an environment may have refilled its batch by then.
+    kept = observations if id(observations) == asked.get() else observations.copy()
+    return _records(kept.view(layout)[..., 0])
+
+
+def _records(packed: Any) -> Any:
     """Give a record of bytes as one of numbers, or an array of them as `Records`."""
     return Records(packed) if packed.ndim else np.asarray(packed).astype(_wide(packed.dtype))[()]
 

@@ -165,8 +165,7 @@ class Game(Generic[TableT]):
             raise OptionError(
                 f"an observation has {self.observation_size} bytes, and these have the shape {array.shape}"
             )
-        # A copy, since fields are read when they are asked for, and a batch may be refilled by then.
-        return _fields.records(array.copy().view(self._observation_dtype)[..., 0])
+        return _fields.unpack(array, self._observation_dtype)
 
     def __eq__(self, other: object) -> bool:
         return self._identity == other._identity if isinstance(other, Game) else NotImplemented

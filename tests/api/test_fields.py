@@ -45,6 +45,18 @@ def test_records_keep_the_values_that_they_were_made_from():
     assert (seen["deck"] == 255).all()
 
 
+def test_records_that_a_policy_keeps_are_not_refilled():
+    kept = []
+
+    def policy(observations, masks):
+        kept.append((GAME.unpack(observations), GAME.unpack(observations)["deck"]))
+        return masks * 1.0
+
+    GAME.playouts(8, seed=1, bots=wc.bots.Batched(policy, size=4))
+    assert len(kept) > 1
+    assert all(np.array_equal(seen["deck"], deck) for seen, deck in kept)
+
+
 def test_raw_observations_stay_bytes():
     data = GAME.playouts(2, seed=1).trajectories()
     assert data.observations.dtype == GAME.new_state(1).view().observation().dtype == np.uint8

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, SupportsIndex, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore import _checks
+from witchcore import _checks, _fields
 from witchcore._core import Bot as EngineBot
 from witchcore._versions import check_version
 from witchcore.bots.native import Native, Wrapper
@@ -61,7 +61,11 @@ _OWN = {"function", "size", "_game_seed", "_entropy"}
 def _answer(policy: Policy, observations: NDArray[np.uint8], masks: NDArray[np.bool_]) -> NDArray[Any]:
     """Ask the policy, and give its ids as int64 or its weights as float64."""
     rows, actions = masks.shape
-    answer = policy(observations, masks)
+    token = _fields.asked.set(id(observations))
+    try:
+        answer = policy(observations, masks)
+    finally:
+        _fields.asked.reset(token)
     if hasattr(answer, "detach"):  # A PyTorch tensor may track gradients, or have a type that numpy lacks.
         answer = answer.detach().cpu()
         answer = answer.double() if answer.is_floating_point() else answer
