@@ -5,12 +5,14 @@ use witchcore::bots::{Guest, Request};
 use witchcore::game::Playout;
 use witchcore::play::{AnyView, Host, Seated};
 use witchcore::util::error::Fault;
+use witchcore::util::rng::private_seed;
 use witchcore::util::threads::Stop;
 
 use crate::bots::Bot;
 use crate::engine::GameHandle;
 use crate::errors::{interruptible, to_python};
 use crate::guests::{Blame, Questions};
+use crate::luck;
 use crate::view::View;
 
 /// A Python bot in one seat: its move, its `reset` and what hears the end of a game.
@@ -88,7 +90,8 @@ impl<Sink: FnMut(&Seated, Playout) -> witchcore::Result<()>> Host for PythonHost
     fn choose(&mut self, request: &Request, view: Box<dyn AnyView>) -> Result<u8, Raised> {
         let (player, ..) =
             self.players[self.place(request.bot, request.seat())].as_ref().expect("a game begins first");
-        let answer = player.call1((View::new(self.game.clone_ref(player.py()), view),));
+        let view = Bound::new(player.py(), View::new(self.game.clone_ref(player.py()), view))?;
+        let answer = luck::ask(player, &view, private_seed(request.game_seed, request.seat()));
         let chosen = answer.and_then(|action| self.game.engine().admit(&request.pending, &action));
         Ok(chosen.or_else(|error| self.blame.for_move(error, request))?)
     }

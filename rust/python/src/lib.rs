@@ -9,6 +9,7 @@ mod engine;
 mod errors;
 mod guests;
 mod host;
+mod luck;
 mod messages;
 mod network;
 mod pending;

@@ -17,6 +17,7 @@ use crate::bridge::bridge;
 use crate::engine::{GameHandle, Reduced};
 use crate::errors::{detached, to_python};
 use crate::guests::{Blame, Questions};
+use crate::luck;
 use crate::pending;
 use crate::playouts::{Argument, Call};
 use crate::state::State;
@@ -216,6 +217,19 @@ impl View {
         let seed = self.bots_seed(bot, seed);
         let analysis = detached(py, |stop| self.view.analyze(&bot.core, seed, stop))?.map_err(to_python)?;
         Ok(analysis.moves().iter().map(|each| (each.action, each.weight, each.value)).collect())
+    }
+
+    /// The answer of a Python bot, which has the luck of `seed` while it thinks.
+    fn _ask<'py>(
+        this: &Bound<'py, Self>,
+        player: &Bound<'py, PyAny>,
+        seed: u64,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        luck::ask(player, this, seed)
+    }
+
+    fn _luck(this: &Bound<'_, Self>) -> Option<(u64, bool)> {
+        luck::of(this)
     }
 
     /// The id of a move, if it is legal.
