@@ -39,6 +39,23 @@ def views(game, bots="network", seed=1):
         state.apply(step)
 
 
+def file_of(layers, **metadata):
+    arrays = {
+        f"layers.{index}.{name}": np.float32(part)
+        for index, layer in enumerate(layers)
+        for name, part in zip(("weights", "bias"), layer, strict=True)
+    }
+    return safetensors.numpy.save(arrays, metadata or None)
+
+
+def assert_plays_as(bot, layers, positions, error, temperature=1):
+    for view in positions:
+        logits = float_outputs(layers, view.observation())[view.legal_actions()] / temperature
+        odds, analysis = np.exp(logits - logits.max()), bot.analyze(view)
+        weights = [analysis[name].weight for name in view.legal_names()]
+        assert weights == pytest.approx(odds / odds.sum(), abs=error)
+
+
 def constant(draw, stop):
     return Network.from_layers([(np.zeros((SCHOKO.observation_size, 4)), [draw, stop, 0, 0])])
 
@@ -55,13 +72,43 @@ def test_a_shipped_network_is_small_and_plays_as_its_float_model(path):
     game, bot = wc.load(name, players=int(players)), Network()
     assert path.stat().st_size <= 500_000
     layers, temperature = bot.layers(game), float(bot.metadata(game)["temperature"])
-    for view in list(views(game))[::3]:
-        logits = float_outputs(layers, view.observation())[view.legal_actions()] / temperature
-        odds = np.exp(logits - logits.max())
-        analysis = bot.analyze(view)
-        assert [analysis[name].weight for name in view.legal_names()] == pytest.approx(
-            odds / odds.sum(), abs=0.03
-        )
+    positions = list(views(game))[::3]
+    assert_plays_as(bot, layers, positions, 0.03, temperature)
+    assert_plays_as(
+        Network.from_layers(layers, temperature=temperature), layers, positions, 0.01, temperature
+    )
+
+
+def ordinary_case(name):
+    game = wc.load(name)
+    positions = [view for seed in range(3) for view in views(game, "random", seed)]
+    layers = random_layers(game.observation_size, 64, 64, len(game.actions) + game.players, scale=0.15)
+    return layers, positions
+
+
+@pytest.mark.parametrize("least_deviation", [1e-2, 1e-5, 1e-8])
+@pytest.mark.parametrize("name", wc.games())
+def test_standardization_can_be_folded_into_the_weights(name, least_deviation, tmp_path):
+    ((weights, bias), *later), positions = ordinary_case(name)
+    inputs = np.sqrt([view.observation().astype(float) for view in positions])
+    weights = weights / (inputs.std(axis=0) + least_deviation)[:, None]
+    layers = [(weights, bias - inputs.mean(axis=0) @ weights), *later]
+    Network.from_layers(layers).save(tmp_path / "folded")
+    loaded = Network(tmp_path / "folded")
+    for bot in (loaded, Network.from_layers(loaded.layers())):
+        assert_plays_as(bot, layers, positions[::9], 0.001)
+
+
+@pytest.mark.parametrize("factor", [1e4, 1e-4, 1e12])
+@pytest.mark.parametrize("name", wc.games())
+def test_a_unit_can_be_scaled_and_its_outputs_divided(name, factor, tmp_path):
+    layers, positions = ordinary_case(name)
+    scales = np.where(np.arange(64) % 8, 1, factor)
+    (first, bias), (second, later_bias), last = layers
+    scaled = [(first * scales, bias * scales), (second / scales[:, None], later_bias), last]
+    (tmp_path / "from elsewhere").write_bytes(file_of(scaled))
+    for bot in (Network.from_layers(scaled), Network(tmp_path / "from elsewhere")):
+        assert_plays_as(bot, layers, positions[::9], 0.001)
 
 
 @pytest.mark.parametrize(
@@ -77,19 +124,20 @@ def test_a_shipped_network_beats_the_heuristic(name, games):
 
 @pytest.mark.parametrize("sizes", [(1, 1), (33, 31, 5), (64, 96, 32, 7), (1023, 1024, 3)], ids=str)
 @pytest.mark.parametrize("scale", [1e-4, 0.3, 1e3])
-def test_every_instruction_set_gives_the_same_outputs_near_the_float_model(sizes, scale):
+@pytest.mark.parametrize(("version", "error"), [("1", 0.01), ("2", 1e-5)])
+def test_every_instruction_set_gives_the_same_outputs_near_the_float_model(sizes, scale, version, error):
     layers = random_layers(*sizes, scale=scale)
-    weights = _core.Weights([(matrix.ravel().tolist(), bias.tolist()) for matrix, bias in layers], {})
+    weights = _core.Weights.from_safetensors(file_of(layers, witchcore_network=version))
     dense = np.random.default_rng(2).integers(0, 256, sizes[0], np.uint8)
     for observation in (dense, dense * (dense > 200), dense * 0, dense | 255):
         first, *others = (weights.evaluate(observation.tobytes(), name) for name in _core.instruction_sets())
         assert all(other == first for other in others)
         expected = float_outputs(layers, observation)
-        assert first == pytest.approx(expected, abs=0.01 * np.abs(expected).max())
+        assert first == pytest.approx(expected, abs=error * np.abs(expected).max())
 
 
 def test_the_largest_sums_do_not_overflow():
-    weights = _core.Weights([([1.0, -1.0] * 1024, [0.0, 0.0])], {})
+    weights = _core.Weights.from_safetensors(file_of([([[1, -1]] * 1024, [0, 0])], witchcore_network="1"))
     for name in _core.instruction_sets():
         assert weights.evaluate(bytes([255] * 1024), name) == pytest.approx([16352, -16352], rel=0.002)
 
@@ -132,8 +180,7 @@ def test_a_file_and_a_pickle_hold_the_same_network(saved):
     from_file = wc.bots.named(f"network:{saved}")
     data = pickle.dumps(from_file)
     saved.unlink()
-    rebuilt = Network.from_layers(from_file.layers(), temperature=float(from_file.metadata()["temperature"]))
-    for bot in (from_file, pickle.loads(data), rebuilt):
+    for bot in (from_file, pickle.loads(data)):
         assert SCHOKO.playouts(50, seed=1, bots=bot).decisions.tolist() == expected
 
 
@@ -143,6 +190,15 @@ def test_a_network_saved_under_any_name_loads(tmp_path, name):
     moved = (tmp_path / name).rename(tmp_path / "renamed")
     expected = SCHOKO.playouts(50, seed=1, bots="network").decisions.tolist()
     assert SCHOKO.playouts(50, seed=1, bots=f"network:{moved}").decisions.tolist() == expected
+
+
+def test_one_network_is_always_saved_as_the_same_bytes(tmp_path):
+    layers, files = random_layers(SCHOKO.observation_size, 8, 4), set()
+    for _ in range(10):
+        Network.from_layers(layers, game=SCHOKO).save(tmp_path / "again")
+        files.add((tmp_path / "again").read_bytes())
+    assert len(files) == 1
+    assert np.array_equal(safetensors.numpy.load(files.pop())["layers.1.weights"], np.float32(layers[1][0]))
 
 
 def test_the_safetensors_library_reads_and_writes_the_files(saved):
@@ -175,14 +231,14 @@ def tensors(weights=(3, 2), bias=(2,), dtype="f4", fill=0.0, **metadata):
         (tensors().replace(b"[3,2]", b"[9,9]"), "damaged"),
         (safetensors.numpy.save({"fc.weight": np.zeros(1, "f4")}), "no tensor layers.0.weights"),
         (safetensors.numpy.save({}), "1 to 8 layers, not 0"),
-        (tensors(dtype="f2"), "is F16, not F32"),
+        (tensors(dtype="f2"), "is F16, not F32 or F64"),
         (tensors(bias=(3,)), r"not \[3, 2\] and \[3\]"),
         (tensors(weights=(1025, 2)), "1025 inputs"),
         (tensors(weights=(0, 2)), "0 inputs"),
         (tensors(fill=np.nan), "not finite"),
         (tensors(fill=1e35), "could overflow"),
         (tensors(temperature="0"), "temperature must be from"),
-        (tensors(witchcore_network="2"), "version 2"),
+        (tensors(witchcore_network="3"), "version 3"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from witchcore.game import Game
 
+    Floats = NDArray[np.floating[Any]]
+
 Source = str | os.PathLike[str]
 
 
@@ -75,12 +77,10 @@ class Network(Analyst):
         network._data = Weights(flat, dict(metadata)).to_safetensors()
         return network
 
-    def layers(self, game: Game[Any] | None = None) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
+    def layers(self, game: Game[Any] | None = None) -> list[tuple[Floats, Floats]]:
         """Give what `from_layers` takes. The shipped network needs its `game`."""
-        import numpy as np
-
         return [
-            (np.array(weights, np.float32).reshape(-1, len(bias)), np.array(bias, np.float32))
+            (_narrowed(weights).reshape(-1, len(bias)), _narrowed(bias))
             for weights, bias in networks.parsed(self._contents(game)).layers()
         ]
 
@@ -120,6 +120,15 @@ class Network(Analyst):
     def _arguments(self) -> list[str]:
         source = "<layers>" if self.source is None else repr(self.source)
         return [] if self._data is None else [source]
+
+
+def _narrowed(numbers: list[float]) -> Floats:
+    """Give the numbers as float32, unless that would round them."""
+    import numpy as np
+
+    doubles = np.array(numbers)
+    singles = doubles.astype(np.float32)
+    return singles if (singles == doubles).all() else doubles
 
 
 def _flattened(index: int, layer: tuple[ArrayLike, ArrayLike]) -> tuple[list[float], list[float]]:

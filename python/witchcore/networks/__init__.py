@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from witchcore.game import Game
 
 #: A little more than the largest network that the core accepts.
-_MAX_BYTES = 40 * 2**20
+_MAX_BYTES = 70 * 2**20
 _GZIP_START = b"\x1f\x8b\x08"
 
 

@@ -10,7 +10,7 @@ use witchcore::util::cpu;
 use crate::errors::{option_error, to_python};
 
 /// A layer's weights, row by row, and its bias.
-type FlatLayer = (Vec<f32>, Vec<f32>);
+type FlatLayer = (Vec<f64>, Vec<f64>);
 
 #[pyclass(frozen, module = "witchcore._core")]
 pub struct Weights(pub Arc<Network>);

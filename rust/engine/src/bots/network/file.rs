@@ -1,46 +1,63 @@
-//! Networks as safetensors files, with the float32 tensors `layers.N.weights` and `layers.N.bias`.
+//! Networks as safetensors files, with the tensors `layers.N.weights` and `layers.N.bias`.
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use serde_json::json;
 
-use super::{Layer, Network};
+use super::{Arithmetic, Layer, Metadata, Network};
 use crate::util::error::{Error, Result};
 
-/// The metadata's key for the version of this format. A file without it has the first.
+/// The metadata's key for the version of this format. A file without it was written elsewhere.
 const VERSION_KEY: &str = "witchcore_network";
-const VERSION: &str = "1";
+/// The versions differ only in how their networks compute.
+const IN_WHOLE_NUMBERS: &str = "1";
+const IN_FLOATS: &str = "2";
 
 impl Network {
     pub fn from_safetensors(bytes: &[u8]) -> Result<Self> {
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-        let mut metadata: super::Metadata = header.metadata().clone().into_iter().flatten().collect();
-        if let Some(version) = metadata.remove(VERSION_KEY).filter(|version| version != VERSION) {
-            return Err(Error::Option(format!(
-                "it is in version {version:.20} of the format, and this witchcore reads version {VERSION}"
-            )));
-        }
+        let mut metadata: Metadata = header.metadata().clone().into_iter().flatten().collect();
+        let new = match metadata.remove(VERSION_KEY).as_deref() {
+            Some(IN_WHOLE_NUMBERS) => Self::in_whole_numbers,
+            Some(IN_FLOATS) | None => Self::new,
+            Some(version) => {
+                return Err(Error::Option(format!(
+                    "it is in version {version:.20} of the format, and this witchcore reads up to version {IN_FLOATS}"
+                )));
+            }
+        };
         let tensors = SafeTensors::deserialize(bytes).map_err(unreadable)?;
         let layers = (0..tensors.len().div_ceil(2)).map(|index| read_layer(&tensors, index));
-        Self::new(layers.collect::<Result<_>>()?, metadata)
+        new(layers.collect::<Result<_>>()?, metadata)
     }
 
+    /// Equal networks give equal bytes. The library's writer would put the metadata in a random order.
     pub fn to_safetensors(&self) -> Vec<u8> {
-        let bytes =
-            |numbers: &[f32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>();
-        let tensors: Vec<_> = (self.layers.iter().enumerate())
-            .flat_map(|(index, layer)| {
-                let [weights, bias] = tensor_names(index);
-                [
-                    (weights, vec![layer.inputs(), layer.outputs()], bytes(&layer.weights)),
-                    (bias, vec![layer.outputs()], bytes(&layer.bias)),
-                ]
-            })
-            .collect();
-        let views = tensors.iter().map(|(name, shape, data)| {
-            (name, TensorView::new(Dtype::F32, shape.clone(), data).expect("the data has this shape"))
-        });
-        let metadata = self.metadata.clone().into_iter().chain([(VERSION_KEY.into(), VERSION.into())]);
-        safetensors::serialize(views, Some(metadata.collect())).expect("the header is small")
+        let (version, dtype) = match self.arithmetic {
+            Arithmetic::Whole(_) => (IN_WHOLE_NUMBERS, Dtype::F32),
+            Arithmetic::Single(_) => (IN_FLOATS, Dtype::F32),
+            Arithmetic::Double(_) => (IN_FLOATS, Dtype::F64),
+        };
+        let (mut header, mut data) = (json!({ "__metadata__": self.metadata }), Vec::new());
+        header["__metadata__"][VERSION_KEY] = version.into();
+        for (index, layer) in self.layers.iter().enumerate() {
+            let parts = [
+                (&layer.weights, vec![layer.inputs(), layer.outputs()]),
+                (&layer.bias, vec![layer.outputs()]),
+            ];
+            for (name, (numbers, shape)) in tensor_names(index).into_iter().zip(parts) {
+                let start = data.len();
+                match dtype {
+                    Dtype::F64 => data.extend(numbers.iter().flat_map(|number| number.to_le_bytes())),
+                    _ => data.extend(numbers.iter().flat_map(|&number| (number as f32).to_le_bytes())),
+                }
+                header[name] = json!({ "dtype": dtype, "shape": shape, "data_offsets": [start, data.len()] });
+            }
+        }
+        let mut header = header.to_string().into_bytes();
+        // The format aligns the data by padding the header with spaces.
+        header.resize(header.len().next_multiple_of(size_of::<f64>()), b' ');
+        [&(header.len() as u64).to_le_bytes()[..], &header, &data].concat()
     }
 }
 
@@ -50,8 +67,8 @@ fn tensor_names(index: usize) -> [String; 2] {
 
 fn read_layer(tensors: &SafeTensors, index: usize) -> Result<Layer> {
     let read = |name: &str| match tensors.tensor(name) {
-        Ok(tensor) if tensor.dtype() == Dtype::F32 => Ok(tensor),
-        Ok(tensor) => Err(Error::Option(format!("its tensor {name} is {}, not F32", tensor.dtype()))),
+        Ok(tensor) if matches!(tensor.dtype(), Dtype::F32 | Dtype::F64) => Ok(tensor),
+        Ok(tensor) => Err(Error::Option(format!("its tensor {name} is {}, not F32 or F64", tensor.dtype()))),
         Err(_) => Err(Error::Option(format!(
             "it has no tensor {name}; for weights that were trained elsewhere, use Network.from_layers"
         ))),
@@ -69,8 +86,11 @@ fn read_layer(tensors: &SafeTensors, index: usize) -> Result<Layer> {
     }
 }
 
-fn floats(tensor: &TensorView) -> Vec<f32> {
-    tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
+fn floats(tensor: &TensorView) -> Vec<f64> {
+    match tensor.dtype() {
+        Dtype::F64 => tensor.data().as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect(),
+        _ => tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes).into()).collect(),
+    }
 }
 
 fn unreadable(error: SafeTensorError) -> Error {

@@ -4,14 +4,16 @@
 //! value for each seat, clockwise from the viewer.
 
 mod file;
+mod float;
 mod predictor;
 mod quantized;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
+use self::float::{FloatLayer, Units};
 pub use self::predictor::{Predictor, softmax};
 use self::quantized::{Inputs, QuantizedLayer, TILE};
 use crate::util::error::{Error, Result};
@@ -21,6 +23,8 @@ const MAX_WIDTH: usize = 1024;
 const MAX_LAYERS: usize = 8;
 /// No unit may be able to exceed this, so that none is ever infinite.
 const MAX_UNIT: f32 = 1e30;
+/// Sums of `f32` lose about a millionth of the size of their terms. Up to this size, no probability shows it.
+const MAX_SINGLE_TERMS: f64 = 1000.0;
 const _: () = assert!(MAX_WIDTH.is_multiple_of(TILE));
 
 /// What a network says of itself, such as the game that it was trained for.
@@ -30,8 +34,8 @@ pub type Metadata = BTreeMap<String, String>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     /// A row for each input.
-    pub weights: Vec<f32>,
-    pub bias: Vec<f32>,
+    pub weights: Vec<f64>,
+    pub bias: Vec<f64>,
 }
 
 impl Layer {
@@ -44,13 +48,21 @@ impl Layer {
     }
 
     fn column(&self, output: usize) -> impl Iterator<Item = f32> + Clone {
-        self.weights[output..].iter().step_by(self.outputs()).copied()
+        self.weights[output..].iter().step_by(self.outputs()).map(|&weight| weight as f32)
     }
+}
+
+/// The numbers that a network computes with.
+enum Arithmetic {
+    /// The quickest. It suits only weights of like sizes, and is for files in the first version of the format.
+    Whole(Vec<QuantizedLayer>),
+    Single(Vec<FloatLayer<f32>>),
+    Double(Vec<FloatLayer<f64>>),
 }
 
 pub struct Network {
     layers: Vec<Layer>,
-    quantized: Vec<QuantizedLayer>,
+    arithmetic: Arithmetic,
     temperature: f32,
     metadata: Metadata,
 }
@@ -59,22 +71,45 @@ pub struct Network {
 struct Scratch {
     units: [f32; MAX_WIDTH],
     inputs: Inputs,
+    singles: Units<f32>,
+    doubles: Units<f64>,
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch { units: [0.0; _], inputs: Inputs::NONE }));
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+        units: [0.0; _],
+        inputs: Inputs::NONE,
+        singles: Units::default(),
+        doubles: Units::default(),
+    }));
 }
 
 impl Network {
+    /// A network that computes in `f32`, or in `f64` where that would change its policy.
     pub fn new(layers: Vec<Layer>, metadata: Metadata) -> Result<Self> {
+        Self::with_arithmetic(layers, metadata, |layers, temperature| {
+            if size_of_terms(layers) <= MAX_SINGLE_TERMS * f64::from(temperature.min(1.0)) {
+                Arithmetic::Single(layers.iter().map(FloatLayer::new).collect())
+            } else {
+                Arithmetic::Double(layers.iter().map(FloatLayer::new).collect())
+            }
+        })
+    }
+
+    fn in_whole_numbers(layers: Vec<Layer>, metadata: Metadata) -> Result<Self> {
+        Self::with_arithmetic(layers, metadata, |layers, _| {
+            Arithmetic::Whole(layers.iter().map(QuantizedLayer::new).collect())
+        })
+    }
+
+    fn with_arithmetic(
+        layers: Vec<Layer>,
+        metadata: Metadata,
+        arithmetic: fn(&[Layer], f32) -> Arithmetic,
+    ) -> Result<Self> {
         validate(&layers).map_err(Error::Option)?;
         let temperature = temperature(&metadata).map_err(Error::Option)?;
-        Ok(Self {
-            quantized: layers.iter().map(QuantizedLayer::new).collect(),
-            layers,
-            temperature,
-            metadata,
-        })
+        Ok(Self { arithmetic: arithmetic(&layers, temperature), layers, temperature, metadata })
     }
 
     pub fn layers(&self) -> &[Layer] {
@@ -104,19 +139,32 @@ impl Network {
     /// Not generic, so that the kernels are compiled once for each instruction set.
     fn forward_at(&self, level: Level, observation: &[u8], scratch: &mut Scratch) {
         assert_eq!(observation.len(), self.inputs(), "the network was checked against its game");
-        dispatch!(level, simd => self.forward(simd, observation, scratch));
-    }
-
-    #[inline(always)]
-    fn forward(&self, simd: impl Simd, observation: &[u8], Scratch { units, inputs }: &mut Scratch) {
-        inputs.observe(simd, observation);
-        for (depth, layer) in self.quantized.iter().enumerate() {
-            layer.apply(simd, inputs, units);
-            if depth + 1 < self.quantized.len() {
-                inputs.rectify(simd, &units[..layer.width()]);
+        let Scratch { units, inputs, singles, doubles } = scratch;
+        match &self.arithmetic {
+            Arithmetic::Whole(layers) => {
+                dispatch!(level, simd => quantized::forward(simd, layers, observation, inputs, units));
+            }
+            Arithmetic::Single(layers) => {
+                dispatch!(level, simd => float::forward(simd, layers, observation, singles, units));
+            }
+            Arithmetic::Double(layers) => {
+                dispatch!(level, simd => float::forward(simd, layers, observation, doubles, units));
             }
         }
     }
+}
+
+/// The size of the terms that make up the outputs, for ordinary inputs. Scaling a unit up and its outputs down
+/// leaves it as it is. It is large where terms must cancel, as after an input is divided by a tiny deviation.
+fn size_of_terms(layers: &[Layer]) -> f64 {
+    let squares = layers.iter().fold(vec![16.0; layers[0].inputs()], |inputs, layer| {
+        let mut squares: Vec<_> = layer.bias.iter().map(|bias| bias * bias).collect();
+        for (input, row) in inputs.iter().zip(layer.weights.chunks(layer.outputs())) {
+            squares.iter_mut().zip(row).for_each(|(square, weight)| *square += input * weight * weight);
+        }
+        squares
+    });
+    squares.into_iter().fold(0.0, f64::max).sqrt()
 }
 
 /// Reads the number that logits are divided by when a move is drawn.
@@ -141,11 +189,11 @@ fn validate(layers: &[Layer]) -> Result<(), String> {
         if layer.weights.len() != width * outputs {
             return Err(format!("layer {index} has {inputs} inputs, but the one before has {width} outputs"));
         }
-        if !layer.weights.iter().chain(&layer.bias).all(|number| number.is_finite()) {
+        if !layer.weights.iter().chain(&layer.bias).all(|&number| (number as f32).is_finite()) {
             return Err(format!("layer {index} holds a number that is not finite"));
         }
         let bound = |output| {
-            layer.column(output).map(f32::abs).sum::<f32>() * largest_input + layer.bias[output].abs()
+            layer.column(output).map(f32::abs).sum::<f32>() * largest_input + layer.bias[output].abs() as f32
         };
         (width, largest_input) = (outputs, (0..outputs).map(bound).fold(1.0, f32::max));
         if largest_input > MAX_UNIT {

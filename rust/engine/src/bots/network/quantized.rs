@@ -63,19 +63,19 @@ impl QuantizedLayer {
                     (weight / step).round() as i16;
             }
         }
-        let mut bias = layer.bias.clone();
+        let mut bias: Vec<_> = layer.bias.iter().map(|&bias| bias as f32).collect();
         bias.resize(width, 0.0);
         Self { blocks, pairs, steps, bias }
     }
 
     /// The number of outputs, padded to whole tiles.
     #[inline(always)]
-    pub fn width(&self) -> usize {
+    fn width(&self) -> usize {
         self.bias.len()
     }
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, inputs: &Inputs, outputs: &mut [f32]) {
+    fn apply<S: Simd>(&self, simd: S, inputs: &Inputs, outputs: &mut [f32]) {
         for tile in 0..self.width() / TILE {
             let blocks = &self.blocks[tile * self.pairs..][..self.pairs];
             let mut sums = [i32x16::splat(simd, 0); VECTORS];
@@ -98,6 +98,24 @@ impl QuantizedLayer {
     }
 }
 
+/// Writes the last layer's outputs for `observation`.
+#[inline(always)]
+pub fn forward(
+    simd: impl Simd,
+    layers: &[QuantizedLayer],
+    observation: &[u8],
+    inputs: &mut Inputs,
+    units: &mut [f32; MAX_WIDTH],
+) {
+    inputs.observe(simd, observation);
+    for (depth, layer) in layers.iter().enumerate() {
+        layer.apply(simd, inputs, units);
+        if depth + 1 < layers.len() {
+            inputs.rectify(simd, &units[..layer.width()]);
+        }
+    }
+}
+
 #[inline(always)]
 fn vector_at<S: Simd>(simd: S, numbers: &[f32], first: usize) -> f32x16<S> {
     f32x16::from_slice(simd, &numbers[first..first + LANES])
@@ -108,7 +126,7 @@ impl Inputs {
 
     /// Takes the square root of each byte.
     #[inline(always)]
-    pub fn observe<S: Simd>(&mut self, simd: S, observation: &[u8]) {
+    fn observe<S: Simd>(&mut self, simd: S, observation: &[u8]) {
         let (whole, rest) = observation.as_chunks::<{ 2 * LANES }>();
         let mut last = [0; 2 * LANES];
         last[..rest.len()].copy_from_slice(rest);
@@ -126,7 +144,7 @@ impl Inputs {
 
     /// Applies the ReLU to `units`, which fill whole tiles, and scales the largest to [`INPUT_MAX`].
     #[inline(always)]
-    pub fn rectify<S: Simd>(&mut self, simd: S, units: &[f32]) {
+    fn rectify<S: Simd>(&mut self, simd: S, units: &[f32]) {
         const LEAST_PEAK: f32 = 1e-12;
         let mut peaks = f32x16::splat(simd, LEAST_PEAK);
         for vector in 0..units.len() / LANES {

@@ -1,0 +1,139 @@
+//! Layers in floats, which hold a network however its units are scaled.
+//!
+//! Each output is summed in the order of the inputs, and no multiplication is fused with an addition. Every
+//! instruction set therefore gives the same result.
+
+// Iterator adapters are inlined only in a fully optimized build, and these loops must be quick in any.
+#![expect(clippy::needless_range_loop)]
+
+use fearless_simd::SimdFloatElement;
+use fearless_simd::prelude::*;
+
+use super::{Layer, MAX_WIDTH};
+
+/// How many vectors of outputs are summed at once. They stay in registers.
+const VECTORS: usize = 8;
+/// A layer's outputs are padded to a multiple of this, which the widest vectors fill four times.
+const PADDING: usize = 64;
+
+/// `f32` or `f64`.
+pub trait Float: SimdFloatElement + PartialOrd {
+    fn rounded(number: f64) -> Self;
+
+    fn root(byte: u8) -> Self;
+
+    fn single(self) -> f32;
+}
+
+macro_rules! float {
+    ($($type:ty)*) => {$(
+        impl Float for $type {
+            fn rounded(number: f64) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn root(byte: u8) -> Self {
+                Self::from(byte).sqrt()
+            }
+
+            #[inline(always)]
+            fn single(self) -> f32 {
+                self as f32
+            }
+        }
+    )*};
+}
+float!(f32 f64);
+
+pub struct FloatLayer<T> {
+    /// A row for each input. The rows and the bias are padded with zeros.
+    weights: Vec<T>,
+    bias: Vec<T>,
+    outputs: usize,
+}
+
+/// One layer's inputs, and then its outputs.
+pub struct Units<T> {
+    values: [T; MAX_WIDTH],
+    /// The inputs above 0, which are all that a ReLU lets through, each with the start of its row of weights.
+    active: [(T, u32); MAX_WIDTH],
+}
+
+impl<T: Float> Default for Units<T> {
+    fn default() -> Self {
+        Self { values: [T::default(); _], active: [(T::default(), 0); _] }
+    }
+}
+
+impl<T: Float> FloatLayer<T> {
+    pub fn new(layer: &Layer) -> Self {
+        let (outputs, width) = (layer.outputs(), layer.outputs().next_multiple_of(PADDING));
+        let padded = |row: &[f64]| -> Vec<T> {
+            row.iter().chain(std::iter::repeat(&0.0)).take(width).map(|&number| T::rounded(number)).collect()
+        };
+        Self {
+            weights: layer.weights.chunks(outputs).flat_map(padded).collect(),
+            bias: padded(&layer.bias),
+            outputs,
+        }
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, inputs: usize, Units { values, active }: &mut Units<T>) {
+        let (width, mut listed) = (self.bias.len(), 0);
+        // Writing every input and keeping some avoids a branch that the processor would mispredict.
+        for index in 0..inputs.min(MAX_WIDTH) {
+            active[listed % MAX_WIDTH] = (values[index], (index * width) as u32);
+            listed += usize::from(values[index] > T::default());
+        }
+        let (tile, mut first) = (VECTORS * T::Native::<S>::LEN, 0);
+        while first + tile <= width {
+            self.sum::<S, VECTORS>(simd, &active[..listed], first, values);
+            first += tile;
+        }
+        if first < width {
+            self.sum::<S, { VECTORS / 2 }>(simd, &active[..listed], first, values);
+        }
+    }
+
+    /// Works out `N` vectors of outputs, from number `first` on.
+    #[inline(always)]
+    fn sum<S: Simd, const N: usize>(&self, simd: S, active: &[(T, u32)], first: usize, outputs: &mut [T]) {
+        let lanes = T::Native::<S>::LEN;
+        let mut sums = [T::Native::<S>::splat(simd, T::default()); N];
+        for &(input, row) in active {
+            let weights = &self.weights[row as usize + first..][..N * lanes];
+            for vector in 0..N {
+                sums[vector] += T::Native::<S>::from_slice(simd, &weights[vector * lanes..][..lanes]) * input;
+            }
+        }
+        for vector in 0..N {
+            let place = first + vector * lanes;
+            let bias = T::Native::<S>::from_slice(simd, &self.bias[place..][..lanes]);
+            (sums[vector] + bias).store_slice(&mut outputs[place..][..lanes]);
+        }
+    }
+}
+
+/// Writes the last layer's outputs for `observation`.
+#[inline(always)]
+pub fn forward<T: Float>(
+    simd: impl Simd,
+    layers: &[FloatLayer<T>],
+    observation: &[u8],
+    units: &mut Units<T>,
+    outputs: &mut [f32; MAX_WIDTH],
+) {
+    let mut width = observation.len().min(MAX_WIDTH);
+    for index in 0..width {
+        units.values[index] = T::root(observation[index]);
+    }
+    for layer in layers {
+        layer.apply(simd, width, units);
+        width = layer.outputs;
+    }
+    for index in 0..width.min(MAX_WIDTH) {
+        outputs[index] = units.values[index].single();
+    }
+}
