@@ -64,6 +64,30 @@ impl Cpu for fearless_simd::Avx2 {
     }
 }
 
+/// Whether `pdep` is one quick instruction on this machine.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn has_quick_pdep() -> bool {
+    static IS_QUICK: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        let cpu = raw_cpuid::CpuId::new();
+        (cpu.get_vendor_info().zip(cpu.get_feature_info()))
+            .is_none_or(|(vendor, features)| is_pdep_quick(vendor.as_str(), features.family_id()))
+    });
+    *IS_QUICK
+}
+
+/// Before Zen 3, AMD's processors and Hygon's copies of them run `pdep` in microcode, for up to hundreds of cycles.
+///
+/// ```
+/// # use witchcore::util::cpu::is_pdep_quick;
+/// let (zen_1_and_2, zen_3) = (0x17, 0x19);
+/// assert!(!is_pdep_quick("AuthenticAMD", zen_1_and_2) && !is_pdep_quick("HygonGenuine", 0x18));
+/// assert!(is_pdep_quick("AuthenticAMD", zen_3) && is_pdep_quick("GenuineIntel", 6));
+/// ```
+pub fn is_pdep_quick(vendor: &str, family: u8) -> bool {
+    !matches!(vendor, "AuthenticAMD" | "HygonGenuine") || family >= 0x19
+}
+
 /// Hints that the memory at `address` will be needed soon.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {
@@ -94,7 +118,7 @@ macro_rules! with_cpu {
     ($level:expr, $cpu:ident => $body:expr) => {
         match $level {
             #[cfg(target_arch = "x86_64")]
-            level if level.as_avx2().is_some() => {
+            level if level.as_avx2().is_some() && $crate::util::cpu::has_quick_pdep() => {
                 let $cpu = level.as_avx2().expect("just checked");
                 fearless_simd::Simd::vectorize(
                     $cpu,
