@@ -41,9 +41,9 @@ def integer(name: str, value: object, low: int, high: int) -> int:
 
 
 def seed(value: object) -> int:
-    """Give a seed as a plain int. `None` takes 64 bits from the system."""
+    """Give a seed as a plain int. `None` takes 53 bits from the system, which any reader of JSON keeps."""
     if value is None:
-        return int.from_bytes(os.urandom(8))
+        return int.from_bytes(os.urandom(8)) >> 11
     return integer("seed", value, 0, MAX_SEED)
 
 

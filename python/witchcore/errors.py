@@ -1,5 +1,7 @@
 """The errors that bad input raises. A wrong type raises a plain `TypeError` instead."""
 
+from collections.abc import Sequence
+
 
 class WitchcoreError(ValueError):
     """The base of every error that witchcore raises for a bad value."""
@@ -7,6 +9,9 @@ class WitchcoreError(ValueError):
 
 class IllegalActionError(WitchcoreError):
     """A move that the rules do not allow now. The game is unchanged."""
+
+    #: The names of the steps that were legal. They can show a hand, so the message may leave them out.
+    legal: Sequence[str] = ()
 
 
 class OptionError(WitchcoreError):

@@ -45,6 +45,7 @@ def test_an_assigned_generator_settles_the_games(make):
 def test_the_reported_seed_repeats_an_unseeded_run(make):
     env = make()
     assert deals(env) == deals(make(), env.np_random_seed)
+    assert env.np_random_seed < 2**53
 
 
 @pytest.mark.parametrize("seeds", [range(300), range(0, 30_000, 100)], ids=["in a row", "hundreds"])

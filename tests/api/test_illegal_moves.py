@@ -1,7 +1,9 @@
 """Every way to make a move refuses an illegal one."""
 
+import ctypes
 import pickle
 
+import numpy as np
 import pytest
 
 import witchcore as wc
@@ -19,10 +21,50 @@ def test_a_refusal_says_what_was_tried_by_whom_and_what_is_legal(game):
     state = game.new_state(1)
     before, name = pickle.dumps(state), illegal_name(state)
     with pytest.raises(wc.IllegalActionError) as caught:
-        state.apply(name)
+        state.apply(name, seat=state.current_player)
     for part in (name, f"seat {state.current_player}", state.legal_names()[0]):
         assert part in str(caught.value)
     assert pickle.dumps(state) == before
+
+
+@pytest.mark.parametrize("game", ONE_OF_EACH, ids=name_of)
+def test_a_refusal_lists_moves_only_if_they_are_no_secret_or_the_mover_asks(game):
+    state, lanes = game.new_state(1), wc.VecEnv(game, 1, seed=1)
+    lanes.reset()
+    view, legal = state.view(), state.legal_names()
+    compiled = wc.bots.Compiled.from_pointer(
+        ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 2, ctypes.c_uint64)(lambda *_: 255)
+    )
+    batched = wc.bots.Batched(lambda _, masks: np.full(len(masks), 255))
+
+    def refusal(attempt, *args, **options):
+        with pytest.raises(wc.IllegalActionError) as caught:
+            attempt(*args, **options)
+        return pickle.loads(pickle.dumps(caught.value))
+
+    for error in (
+        refusal(state.apply, "nonsense"),
+        refusal(game.new_state, history=[*state.history(), "nonsense"]),
+        refusal(lanes.step, [255]),
+        refusal(batched, view),
+        *(refusal(state.playouts, 1, bots=bot) for bot in (lambda view: "nonsense", batched, compiled)),
+    ):
+        assert error.legal == legal
+        assert {name in str(error).replace("255", "") for name in legal} == {game.name == "schoko_hexe"}
+    for error in (
+        refusal(state.apply, "nonsense", seat=view.seat),
+        refusal(view.playouts, 1, first="nonsense"),
+    ):
+        assert error.legal == legal
+        assert all(name in str(error) for name in legal)
+    assert not refusal(state.apply, "nonsense", seat=(view.seat + 1) % game.players).legal
+
+
+def test_a_refusal_of_chance_does_not_show_what_is_left_in_a_deck():
+    state = wc.TricksAndWits().new_state(chance="manual")
+    with pytest.raises(wc.IllegalActionError, match=r"^chance cannot give 'nonsense' now$") as caught:
+        state.apply("nonsense")
+    assert caught.value.legal == state.legal_names()
 
 
 def test_every_entry_point_refuses_an_illegal_move(game):

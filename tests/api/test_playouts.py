@@ -69,6 +69,21 @@ def test_a_seed_from_the_system_is_recorded():
     assert rows(run) == rows(game.playouts(50, seed=run.seed))
 
 
+def test_a_seed_from_the_system_survives_being_read_as_a_float():
+    game = wc.SchokoHexe()
+    for make in (
+        game.new_state,
+        game.new_state().view().sample,
+        lambda: game.playouts(1),
+        lambda: game.playouts(40, bots=first_legal),
+        lambda: wc.play(game, "random"),
+        lambda: wc.simulate(game, 1),
+        lambda: wc.tournament(game, {"a": "random", "b": "heuristic"}, games=2),
+        lambda: wc.VecEnv(game, 1),
+    ):
+        assert 2**48 < max(make().seed for _ in range(10)) < 2**53
+
+
 def test_another_process_plays_the_same_games():
     script = """
         for name in wc.games():
@@ -115,14 +130,37 @@ def test_a_built_in_bot_plays_alike_inside_rust_and_from_python(game, bot):
 def test_playouts_from_a_position_keep_its_past_and_draw_a_new_future(game):
     state = mid_game(game)
     before, past = pickle.dumps(state), state.history()
-    run = state.playouts(8, seed=1)
+    run = state.playouts(8, seed=2)
     assert pickle.dumps(state) == before
-    assert rows(run) == rows(state.clone(99).playouts(8, seed=1))
+    assert rows(run) == rows(state.clone(99).playouts(8, seed=2))
     state.apply(state.legal_actions()[0])
     games = [run.replay(i) for i in range(8)]
     assert all(played.history()[: len(past)] == past for played in games)
     assert len({tuple(played.history()) for played in games}) == 8
     assert [row_of(played, len(past)) for played in games] == rows(run)
+
+
+@pytest.mark.parametrize("game", ONE_OF_EACH, ids=name_of)
+@pytest.mark.parametrize(("bots", "n"), [(None, 4), (None, 70), ("heuristic", 4), (first_legal, 4)])
+@pytest.mark.parametrize("row", [0, 3])
+def test_no_playout_draws_the_real_future(game, bots, n, row):
+    real = wc.play(game, bots, seed=7, start=row)
+    state = game.new_state(real.seed, history=real.history()[:3])
+    run, unsettled = (each.playouts(n, seed=7, bots=bots) for each in (state, state.clone(chance="manual")))
+    assert unsettled.replay(row).history() == real.history()
+    assert [i for i in range(4) if run.replay(i).history() != unsettled.replay(i).history()] == [row]
+    assert run.replay(row).seed != state.seed
+    assert rows(run)[row] == row_of(pickle.loads(pickle.dumps(run)).replay(row), len(state.history()))
+    assert rows(run)[row] == rows(state.playouts(1, seed=7, start=row, bots=bots))[0]
+    assert len(run.trajectories()) == run.decisions.sum()
+
+
+def test_a_run_that_was_stored_with_the_real_future_still_has_it():
+    state = mid_game(wc.BrewAndFool())
+    run = state.clone(chance="manual").playouts(2, seed=state.seed)
+    stored = object.__new__(wc.Playouts)
+    stored.__setstate__(run.__getstate__() | {"format": 2, "opening": state})
+    assert stored.replay(0).history() == run.replay(0).history()
 
 
 @pytest.mark.parametrize("bots", [None, "heuristic", first_legal])

@@ -27,7 +27,7 @@ def test_each_playout_of_a_view_is_one_of_a_sample(game, bots):
         seed = _core.game_seed(3, 1 + row)
         sample = view.sample(seed)
         sample.apply(first)
-        rest = sample.playouts(1, seed=seed, bots=bots)
+        rest = sample.clone(chance="manual").playouts(1, seed=seed, bots=bots)
         assert run.replay(row).history() == rest.replay(0).history()
         assert (run.decisions[row], *run.returns[row]) == (1 + rest.decisions[0], *rest.returns[0])
 
@@ -36,10 +36,8 @@ def test_a_seat_that_is_not_to_move_can_look_ahead_but_not_move(game):
     state = midway(game)
     view = state.view((state.current_player + 1) % game.players)
     run = pickle.loads(pickle.dumps(view.playouts(3, seed=1)))
-    assert (
-        run.replay(2).history()
-        == view.sample(_core.game_seed(1, 2)).playouts(1, seed=_core.game_seed(1, 2)).replay(0).history()
-    )
+    sample = view.sample(_core.game_seed(1, 2), chance="manual")
+    assert run.replay(2).history() == sample.playouts(1, seed=sample.seed).replay(0).history()
     with pytest.raises(wc.IllegalActionError, match="is not to move"):
         view.playouts(3, first=state.legal_actions()[0])
 

@@ -305,8 +305,9 @@ class State:
         if seat == TERMINAL:
             raise IllegalActionError(f"cannot play {_checks.shown(name)}: the game is over")
         who = "chance" if seat == CHANCE else f"seat {seat}"
-        offered = ", ".join(self.legal_names())
-        raise IllegalActionError(f"{who} cannot play {_checks.shown(name)}; legal: {offered}")
+        error = IllegalActionError(f"{who} cannot play {_checks.shown(name)} now")
+        error.legal = self.legal_names()
+        raise error
 
     def _resolve_chance(self) -> None:
         while self._step.seat == CHANCE and self.chance == "auto":

@@ -159,7 +159,8 @@ class Process:
             return view._admit(answer)
         except IllegalActionError as error:
             self._give_up()
-            raise IllegalActionError(f"{self._name} gave no legal move: {error}") from None
+            error.args = (f"{self._name} gave no legal move: {error}",)
+            raise
 
     @property
     def _name(self) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from witchcore import _arguments, _checks
-from witchcore._core import Runner, State, View, game_seed, restore_state
+from witchcore._core import Runner, State, View, restore_state
 from witchcore._typing import TableT
 from witchcore._versions import check_version
 from witchcore.bots import Bots
@@ -22,7 +22,7 @@ from witchcore.runs.trajectories import Trajectories
 if TYPE_CHECKING:
     from witchcore.game import Game
 
-_FORMAT = 2
+_FORMAT = 3
 # Below this many games, the moves that are kept cannot fill a machine.
 _MANY = 100_000
 
@@ -63,7 +63,7 @@ class Playouts(Generic[TableT]):
             return again.replay(0)
         moves, first = self._kept[0], int(self._kept[1][row])
         own_moves = moves[first : first + int(self.decisions[row])].tobytes()
-        return Runner(self._opening, []).replay(game_seed(self.seed, plan.start), own_moves)
+        return Runner(self._opening, []).replay(plan, own_moves)
 
     def trajectories(self, *, threads: SupportsIndex | None = None) -> Trajectories:
         """Give every decision of these games as arrays. What does not fit in memory is a `MemoryError`."""
@@ -87,6 +87,9 @@ class Playouts(Generic[TableT]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = state if "format" in state else _from_format_1(state)
         check_version("the playouts' format", state["format"], _FORMAT)
+        if state["format"] < 3 and isinstance(state["opening"], State):
+            # Such a run may hold its state's real future, which only manual chance does not avoid.
+            state = state | {"opening": state["opening"].clone(chance="manual")}
         vars(self).update({name: state[name.lstrip("_")] for name in _STORED})
 
     def _plan(self) -> Plan:
@@ -109,7 +112,7 @@ _STORED = (
 
 def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
     """Format 1 was the attributes themselves, and kept each game as a pickled state."""
-    state = {name.lstrip("_"): old.get(name) for name in _STORED} | {"format": _FORMAT, "kept": None}
+    state = {name.lstrip("_"): old.get(name) for name in _STORED} | {"format": 2, "kept": None}
     if old["_kept"]:
         game, earlier = old["_opening"].game, len(old["_opening"].history())
         ids = {name: id_ for id_, name in enumerate(game.actions)}

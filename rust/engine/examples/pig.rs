@@ -63,7 +63,14 @@ impl Rules for Pig {
 
     fn game_info(&self) -> GameInfo {
         let (actions, outcomes, most) = (words(&["roll", "stop"]), names("die", 1..=6), MAX_DECISIONS.into());
-        GameInfo { teams: vec![0, 1], actions, outcomes, max_decisions: most, max_chance_steps: most }
+        GameInfo {
+            teams: vec![0, 1],
+            actions,
+            outcomes,
+            max_decisions: most,
+            max_chance_steps: most,
+            has_secrets: false,
+        }
     }
 
     fn start(&self) -> WorldOf<Self> {

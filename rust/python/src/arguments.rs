@@ -27,12 +27,13 @@ fn spare_seeds() -> MutexGuard<'static, Vec<u64>> {
     SEEDS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// It fits a float, which is all that many readers of JSON have for a number.
 fn system_seed() -> Option<u64> {
     let mut seeds = spare_seeds();
     if seeds.is_empty() {
         let mut bytes = [[0; 8]; 64];
         getrandom::fill(bytes.as_flattened_mut()).ok()?;
-        seeds.extend(bytes.map(u64::from_le_bytes));
+        seeds.extend(bytes.map(|bytes| u64::from_le_bytes(bytes) >> (u64::BITS - f64::MANTISSA_DIGITS)));
     }
     seeds.pop()
 }

@@ -8,7 +8,7 @@ use witchcore::bots::{self, Guest, Policy};
 use witchcore::util::error::Fault;
 
 use crate::compiled::Pointer;
-use crate::errors::illegal_action_error;
+use crate::errors::not_legal;
 use crate::network::Weights;
 
 #[pyclass(frozen, module = "witchcore._core")]
@@ -33,7 +33,7 @@ impl Bot {
             fault.rng,
         );
         let raised = self.callback.as_ref().and_then(|repeat| repeat.call1(py, call).err());
-        raised.unwrap_or_else(|| illegal_action_error(fault.refusal))
+        raised.unwrap_or_else(|| not_legal(fault.refusal))
     }
 }
 

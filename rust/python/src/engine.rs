@@ -11,8 +11,7 @@ use witchcore::util::rng::game_seed;
 use witchcore::{AnyEngine, Error};
 
 use crate::arguments::{self, Chance, shown};
-use crate::bridge::bridge;
-use crate::errors::{illegal_action_error, interruptible, to_python};
+use crate::errors::{interruptible, not_legal, to_python};
 use crate::state::State;
 use crate::tables::TableCache;
 
@@ -170,13 +169,8 @@ impl Engine {
         })?;
         let mut state = game.engine().core.clone().new_state(seed, ChanceMode::Manual);
         for (number, step) in steps.enumerate() {
-            let numbered = |error: PyErr| match error.is_instance(py, bridge().illegal_action_error.bind(py))
-            {
-                true => illegal_action_error(format!("history[{number}]: {}", error.value(py))),
-                false => error,
-            };
-            let id = game.engine().admit(state.pending(), &step?).map_err(numbered)?;
-            state.apply(id);
+            let id = game.engine().judge(state.pending(), &step?)?;
+            state.apply(id.map_err(|refusal| not_legal(refusal.at(&format!("history[{number}]"))))?);
         }
         state.resume(seed, chance.0);
         Ok(State::new(game, state))

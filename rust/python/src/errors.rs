@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use witchcore::Error;
 use witchcore::game::Refusal;
+use witchcore::util::error::NotLegal;
 use witchcore::util::threads::Stop;
 
 use crate::bridge::bridge;
@@ -22,6 +23,12 @@ pub fn illegal_action_error(message: impl Into<String>) -> PyErr {
     raise(&bridge().illegal_action_error, message.into())
 }
 
+/// An `IllegalActionError` with its attribute `legal`.
+pub fn not_legal(refusal: Box<NotLegal>) -> PyErr {
+    let error = illegal_action_error(refusal.to_string());
+    Python::attach(|py| error.value(py).setattr("legal", refusal.legal)).err().unwrap_or(error)
+}
+
 pub fn option_error(message: impl Into<String>) -> PyErr {
     raise(&bridge().option_error, message.into())
 }
@@ -33,7 +40,9 @@ pub fn record_error(message: impl Into<String>) -> PyErr {
 pub fn to_python(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        Error::IllegalAction(_) | Error::Fault(_) => illegal_action_error(message),
+        Error::IllegalAction(_) => illegal_action_error(message),
+        Error::NotLegal(refusal) => not_legal(refusal),
+        Error::Fault(fault) => not_legal(fault.refusal),
         Error::Option(_) => option_error(message),
         Error::Damaged(_) | Error::Diverged(_) => record_error(message),
         Error::OutOfMemory(_) => PyMemoryError::new_err(message),

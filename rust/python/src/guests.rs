@@ -10,7 +10,7 @@ use witchcore::util::error::Fault;
 use crate::bots::Bot;
 use crate::bridge::bridge;
 use crate::engine::Engine;
-use crate::errors::{illegal_action_error, to_python};
+use crate::errors::{illegal_action_error, not_legal};
 
 /// A Python function of an exception, the bot's index, its seat, the game's index and the game's seed.
 /// It raises the exception with a note, or returns to forgive it. Without one, every exception passes.
@@ -99,7 +99,7 @@ fn read(
             if id != i64::from(*action) || !request.pending.legal.contains(*action) {
                 let refusal =
                     request.pending.refusal(id.try_into().ok(), engine.core.game_info(), id.to_string());
-                *action = blame.for_move(to_python(refusal), request)?;
+                *action = blame.for_move(not_legal(refusal), request)?;
             }
         }
         return Ok(moves);

@@ -8,11 +8,12 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 use witchcore::step::PendingStep;
 use witchcore::util::bits::members;
+use witchcore::util::error::NotLegal;
 
 use crate::arguments::{plain_int, shown};
 use crate::bridge::bridge;
 use crate::engine::Engine;
-use crate::errors::to_python;
+use crate::errors::not_legal;
 
 /// A move as a user gave it. Reading it may run Python code, so it happens before any lock is taken.
 pub enum Move {
@@ -50,11 +51,19 @@ impl Engine {
         }
     }
 
+    /// The id of a move, or its refusal. Only a value of the wrong type is an exception.
+    #[inline]
+    pub fn judge(
+        &self,
+        pending: &PendingStep,
+        action: &Bound<'_, PyAny>,
+    ) -> PyResult<Result<u8, Box<NotLegal>>> {
+        Ok(pending.admit(self.read_move(action)?.id(pending), self.core.game_info(), || shown(action)))
+    }
+
     /// The id of a move, if it is legal at `pending`.
     pub fn admit(&self, pending: &PendingStep, action: &Bound<'_, PyAny>) -> PyResult<u8> {
-        pending
-            .admit(self.read_move(action)?.id(pending), self.core.game_info(), || shown(action))
-            .map_err(to_python)
+        self.judge(pending, action)?.map_err(not_legal)
     }
 
     pub fn name<'py>(&self, py: Python<'py>, actor: i8, id: u8) -> &Bound<'py, PyString> {

@@ -35,6 +35,7 @@ impl<'py> Call<'_, 'py> {
         &self,
         opening: &Bound<'py, PyAny>,
         players: usize,
+        real_seed: Option<u64>,
         runner: impl FnOnce(&[Bot], Method) -> Box<dyn AnyRunner>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = opening.py();
@@ -61,7 +62,7 @@ impl<'py> Call<'_, 'py> {
         let (decisions, truncated) = (&mut decisions[..games], &mut truncated[..games]);
         let run = Run {
             runner: &*runner(&bots, Method::default()),
-            schedule: Schedule::new(players as u8, seed, start),
+            schedule: Schedule { real_seed, ..Schedule::new(players as u8, seed, start) },
             threads: 1,
         };
         run.fill(Columns { returns, winners, decisions, truncated }, &|| false).map_err(to_python)?;

@@ -80,7 +80,13 @@ impl Runner {
             return Err(option_error("there must be a number for each game, and a bot for each seat"));
         }
         let numbers = numbers.map_or(Numbers::From(plan.start), Numbers::Listed);
-        Ok(Schedule { seed: plan.seed, players: players as u8, numbers, lineups })
+        Ok(Schedule {
+            seed: plan.seed,
+            players: players as u8,
+            numbers,
+            lineups,
+            real_seed: self.opening.real_seed(),
+        })
     }
 
     /// Runs `work` without the GIL.
@@ -204,8 +210,9 @@ impl Runner {
         Ok((tally.by_winners(), tally.by_length.clone(), tally.by_reason(), tally.truncated))
     }
 
-    /// The game that has `seed`, after these decisions.
-    fn replay(&self, py: Python<'_>, seed: u64, moves: &[u8]) -> PyResult<State> {
+    /// The first game of `plan`, after these decisions.
+    fn replay(&self, py: Python<'_>, plan: Plan, moves: &[u8]) -> PyResult<State> {
+        let seed = self.schedule(&plan)?.game_seed(0);
         Ok(State::new(self.game.clone_ref(py), self.opening.replay(seed, moves).map_err(to_python)?))
     }
 

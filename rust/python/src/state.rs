@@ -11,7 +11,7 @@ use witchcore::step::PendingStep;
 use crate::arguments::{self, Chance, given};
 use crate::bridge::bridge;
 use crate::engine::{GameHandle, Reduced};
-use crate::errors::{option_error, record_error, refused_edit, to_python};
+use crate::errors::{not_legal, option_error, record_error, refused_edit, to_python};
 use crate::pending;
 use crate::playouts::{Argument, Call};
 use crate::tables::TableSource;
@@ -111,7 +111,7 @@ impl State {
 
     /// Take a step by its id or name. An illegal one raises `IllegalActionError` and changes nothing.
     ///
-    /// With `seat`, the step is refused unless that seat is to move, in words that show no other seat's cards.
+    /// With `seat`, the step is refused unless that seat is to move. No refusal shows another seat's cards.
     #[pyo3(signature = (action, *, seat=None))]
     fn apply(&self, action: &Bound<'_, PyAny>, seat: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
         let engine = self.game.engine();
@@ -128,11 +128,11 @@ impl State {
         match (refused_at, seat) {
             (None, _) => Ok(()),
             (Some(pending), Some(seat)) if !may_move(&pending) => Err(to_python(pending.out_of_turn(seat))),
-            (Some(pending), _) => Err(to_python(pending.refusal(
-                wanted.id(&pending),
-                engine.core.game_info(),
-                arguments::shown(action),
-            ))),
+            (Some(pending), _) => {
+                let refusal =
+                    pending.refusal(wanted.id(&pending), engine.core.game_info(), arguments::shown(action));
+                Err(not_legal(if seat.is_some() { refusal.told_to_mover() } else { refusal }))
+            }
         }
     }
 
@@ -227,7 +227,8 @@ impl State {
     ) -> PyResult<Bound<'py, PyAny>> {
         let opening = Bound::new(n.py(), self.__copy__(n.py())?)?;
         let call = Call { n, first: None, seed, start: start.as_ref(), bots, threads };
-        call.play(&opening, self.game.engine().players(), |bots, method| {
+        let real_seed = opening.get().with(|state| state.real_seed());
+        call.play(&opening, self.game.engine().players(), real_seed, |bots, method| {
             opening.get().with(|state| state.runner(bots, method))
         })
     }

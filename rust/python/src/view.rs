@@ -15,7 +15,7 @@ use crate::arguments::{self, Chance, given};
 use crate::bots::Bot;
 use crate::bridge::bridge;
 use crate::engine::{GameHandle, Reduced};
-use crate::errors::{detached, to_python};
+use crate::errors::{detached, not_legal, to_python};
 use crate::guests::{Blame, Questions};
 use crate::luck;
 use crate::pending;
@@ -39,8 +39,17 @@ impl View {
     pub fn opening(&self, first: Argument) -> PyResult<Opening> {
         Ok(Opening::Samples {
             view: self.view.duplicate(),
-            first: first.map(|first| self._admit(first)).transpose()?,
+            first: first.map(|first| self.own_move(first)).transpose()?,
         })
+    }
+
+    /// The id of a move that whoever holds this view has chosen.
+    fn own_move(&self, action: &Bound<'_, PyAny>) -> PyResult<u8> {
+        self.require_move()?;
+        self.game
+            .engine()
+            .judge(self.view.pending(), action)?
+            .map_err(|refusal| not_legal(refusal.told_to_mover()))
     }
 
     fn bots_seed(&self, bot: &Bot, seed: Option<u64>) -> u64 {
@@ -171,9 +180,11 @@ impl View {
         bots: Argument<'_, 'py>,
         threads: Argument<'_, 'py>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (view, first) = (this.get(), first.map(|first| this.get()._admit(first)).transpose()?);
+        let (view, first) = (this.get(), first.map(|first| this.get().own_move(first)).transpose()?);
         let call = Call { n, first, seed, start: start.as_ref(), bots, threads };
-        call.play(this, view.game.engine().players(), |bots, method| view.view.runner(first, bots, method))
+        call.play(this, view.game.engine().players(), None, |bots, method| {
+            view.view.runner(first, bots, method)
+        })
     }
 
     /// All of this view as plain values, ready for JSON. With `events=False` the events are left out.
@@ -232,7 +243,7 @@ impl View {
         luck::of(this)
     }
 
-    /// The id of a move, if it is legal.
+    /// The id of a bot's move, if it is legal. Its refusal may reach other seats.
     fn _admit(&self, action: &Bound<'_, PyAny>) -> PyResult<u8> {
         self.require_move()?;
         self.game.engine().admit(self.view.pending(), action)

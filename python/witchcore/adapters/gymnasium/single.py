@@ -35,7 +35,7 @@ class GameEnv(_seeding.Seeding, gymnasium.Env[NDArray[np.uint8], SupportsIndex])
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
         """Start the next game, or with a seed, the games of that seed. There are no options."""
-        seed = _seeding.checked(seed)
+        seed = self._checked_seed(seed)
         super().reset(seed=seed)
         seed = self._seed_of_games(seed, self.np_random, self.np_random_seed, started=self._episodes.started)
         # Passing over the game that the lane has already begun would pass over a seat's turn as well.

@@ -54,7 +54,7 @@ class GameVectorEnv(_seeding.Seeding, VectorEnv[NDArray[np.uint8], ArrayLike, ND
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
         """Start the next game in every lane, or in those of a `reset_mask`, or the games of a seed."""
-        seed, lanes = _seeding.checked(seed), self._lanes_to_reset(options or {})
+        seed, lanes = self._checked_seed(seed), self._lanes_to_reset(options or {})
         if lanes.all():
             super().reset(seed=seed)
             started = self._episodes.started

@@ -149,7 +149,7 @@ impl<G: Game> VecEnv<G> {
         let Some(env) = refused.into_iter().flatten().min() else { return Ok(commands) };
         let (action, game_info) = (orders.actions[env], &self.shared.engine.game_info);
         let refusal = self.envs[env].pending().refusal(action.try_into().ok(), game_info, action.to_string());
-        Err(Error::IllegalAction(format!("lane {env}: {refusal}")))
+        Err(refusal.at(&format!("lane {env}")).into())
     }
 
     /// Moves each group of envs on, and writes its rows while it is still in the cache.

@@ -45,10 +45,7 @@ pub(super) fn choose<G: Game>(
 fn fault<G: Game>(engine: &Engine<G>, turn: Turn<G>, answer: i32, rng: u64) -> Error {
     Error::Fault(Box::new(Fault {
         answer,
-        refusal: turn
-            .pending
-            .refusal(answer.try_into().ok(), &engine.game_info, answer.to_string())
-            .to_string(),
+        refusal: turn.pending.refusal(answer.try_into().ok(), &engine.game_info, answer.to_string()),
         observation: engine.observation(turn.info_state, turn.pending),
         legal: turn.pending.legal.iter().collect(),
         rng,

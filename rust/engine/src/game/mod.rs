@@ -59,6 +59,8 @@ pub struct GameInfo {
     pub outcomes: Vec<String>,
     pub max_decisions: u32,
     pub max_chance_steps: u32,
+    /// Whether a seat may know what another does not, so that its legal moves could give a card away.
+    pub has_secrets: bool,
 }
 
 impl GameInfo {

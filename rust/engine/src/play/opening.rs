@@ -24,6 +24,11 @@ impl Opening {
         }
     }
 
+    /// The seed that no game of a run may have. A view does not know its game's.
+    pub fn real_seed(&self) -> Option<u64> {
+        if let Self::State(state) = self { state.real_seed() } else { None }
+    }
+
     /// The move that every game begins with.
     pub fn first(&self) -> Option<u8> {
         if let Self::Samples { first, .. } = self { *first } else { None }

@@ -20,6 +20,11 @@ pub trait AnyState: Send + Sync {
 
     fn mode(&self) -> ChanceMode;
 
+    /// The seed of the cards to come. With manual chance, none are settled.
+    fn real_seed(&self) -> Option<u64> {
+        (self.mode() == ChanceMode::Auto).then(|| self.seed())
+    }
+
     /// How many decisions have been made since the deal.
     fn decisions(&self) -> u32;
 

@@ -146,7 +146,15 @@ impl<G: Game> Runner<G> {
         };
         let (seed, number) = (schedule.seed, number.wrapping_add(first));
         let seeds = move |index: usize| game_seed(seed, number.wrapping_add(index as u64));
-        self.engine.rules.play_in_lanes(start, self.method.level, seeds, playouts)
+        let played = self.engine.rules.play_in_lanes(start, self.method.level, seeds, playouts);
+        // Playing one row again is quicker than having every lane look out for the real game's seed.
+        let index = schedule.real_number().map(|real| real.wrapping_sub(number));
+        if let Some(index) = index.filter(|&index| played && index < playouts.len() as u64) {
+            playouts[index as usize] = start
+                .with_seed(schedule.game_seed(first + index))
+                .finish(&self.engine.rules, self.method.level);
+        }
+        played
     }
 }
 

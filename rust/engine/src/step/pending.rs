@@ -2,7 +2,7 @@
 
 use crate::game::{CHANCE, Ending, GameInfo, Seat, TERMINAL};
 use crate::util::bits::IdSet;
-use crate::util::error::{Error, Result};
+use crate::util::error::{Error, NotLegal, Result};
 use crate::util::stored::{Reader, Stored, Writer};
 
 /// The step that is to be taken next, or the end of the game.
@@ -38,7 +38,12 @@ impl PendingStep {
 
     /// Passes a legal id through. Otherwise the error says what was `tried`, by whom, and what is legal.
     #[inline]
-    pub fn admit(&self, id: Option<u8>, game_info: &GameInfo, tried: impl FnOnce() -> String) -> Result<u8> {
+    pub fn admit(
+        &self,
+        id: Option<u8>,
+        game_info: &GameInfo,
+        tried: impl FnOnce() -> String,
+    ) -> Result<u8, Box<NotLegal>> {
         id.filter(|&id| self.legal.contains(id)).ok_or_else(|| self.refusal(id, game_info, tried()))
     }
 
@@ -54,18 +59,19 @@ impl PendingStep {
     }
 
     #[cold]
-    pub fn refusal(&self, id: Option<u8>, game_info: &GameInfo, tried: String) -> Error {
+    pub fn refusal(&self, id: Option<u8>, game_info: &GameInfo, tried: String) -> Box<NotLegal> {
         let names = game_info.names(self.actor);
         let tried = match id.and_then(|id| names.get(usize::from(id))) {
             Some(name) => format!("'{name}'"),
             None => tried,
         };
-        let legal: Vec<_> = self.legal.iter().map(|id| names[usize::from(id)].as_str()).collect();
-        Error::IllegalAction(match self.actor {
+        let cause = match self.actor {
             TERMINAL => format!("cannot play {tried}: the game is over"),
-            CHANCE => format!("chance cannot give {tried} now; legal: {}", legal.join(", ")),
-            seat => format!("seat {seat} cannot play {tried} now; legal: {}", legal.join(", ")),
-        })
+            CHANCE => format!("chance cannot give {tried} now"),
+            seat => format!("seat {seat} cannot play {tried} now"),
+        };
+        let legal = self.legal.iter().map(|id| names[usize::from(id)].clone()).collect();
+        Box::new(NotLegal { cause, legal, lists_legal: !game_info.has_secrets && !self.is_over() })
     }
 }
 

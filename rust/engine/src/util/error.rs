@@ -4,6 +4,8 @@
 pub enum Error {
     #[error("{0}")]
     IllegalAction(String),
+    #[error(transparent)]
+    NotLegal(#[from] Box<NotLegal>),
     #[error("{0}")]
     Option(String),
     #[error("cannot restore the pickle: {0}")]
@@ -18,11 +20,34 @@ pub enum Error {
     Interrupted,
 }
 
+/// A step that is none of the legal ones. Its message lists them only if they can show no hidden card.
+#[derive(Debug, Default, thiserror::Error)]
+#[error("{cause}{}", if *.lists_legal { format!("; legal: {}", .legal.join(", ")) } else { String::new() })]
+pub struct NotLegal {
+    pub cause: String,
+    pub legal: Vec<String>,
+    pub lists_legal: bool,
+}
+
+impl NotLegal {
+    /// For the seat that is to move, which knows its own choices.
+    pub fn told_to_mover(mut self: Box<Self>) -> Box<Self> {
+        self.lists_legal = true;
+        self
+    }
+
+    /// Says which of many steps or games it was.
+    pub fn at(mut self: Box<Self>, place: &str) -> Box<Self> {
+        self.cause = format!("{place}: {}", self.cause);
+        self
+    }
+}
+
 /// A compiled bot's answer that is no legal move, with all that is needed to ask it again.
 #[derive(Debug, Default)]
 pub struct Fault {
     pub answer: i32,
-    pub refusal: String,
+    pub refusal: Box<NotLegal>,
     pub observation: Vec<u8>,
     pub legal: Vec<u8>,
     pub rng: u64,

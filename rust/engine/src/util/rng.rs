@@ -13,10 +13,28 @@ pub const fn mix(mut value: u64) -> u64 {
     value ^ value >> 31
 }
 
+/// SplitMix64's output at `counter`, for the seed 0.
+pub const fn split_mix(counter: u64) -> u64 {
+    mix(GOLDEN.wrapping_mul(counter))
+}
+
 /// The seed of game `number` of a run. Game 0 has the run's own, so any game can start a run.
 #[inline(always)]
 pub const fn game_seed(run_seed: u64, number: u64) -> u64 {
     run_seed.wrapping_add(mix(number))
+}
+
+/// The number of the game that has `game_seed` in a run. It undoes the steps of [`mix`] from last to first.
+///
+/// ```
+/// # use witchcore::util::rng::{game_number, game_seed};
+/// assert!([0, 1, 1 << 40, u64::MAX].iter().all(|&number| game_number(7, game_seed(7, number)) == number));
+/// ```
+pub const fn game_number(run_seed: u64, game_seed: u64) -> u64 {
+    let mut value = game_seed.wrapping_sub(run_seed);
+    value = (value ^ value >> 31 ^ value >> 62).wrapping_mul(0x3196_42b2_d24d_8ec3);
+    value = (value ^ value >> 27 ^ value >> 54).wrapping_mul(0x96de_1b17_3f11_9089);
+    value ^ value >> 30 ^ value >> 60
 }
 
 /// The seed of a seat's built-in bot. One seat's gives away the others', so no user's code may see it.

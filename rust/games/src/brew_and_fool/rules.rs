@@ -47,6 +47,7 @@ impl Rules for BrewAndFool {
             max_decisions: rounds * (5 * (players - 1) + players * u32::from(self.deposits)),
             max_chance_steps: players * u32::from(self.hand)
                 + rounds * (1 + players * u32::from(self.draws) + 2 * (players - 1)),
+            has_secrets: true,
         }
     }
 

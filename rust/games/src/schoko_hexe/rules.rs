@@ -35,7 +35,7 @@ impl Rules for SchokoHexe {
             max_decisions += 2 * cards;
         }
         let (teams, outcomes) = (self.seating.each(|seat| seat), names("card", KINDS));
-        GameInfo { teams, actions, outcomes, max_decisions, max_chance_steps: cards }
+        GameInfo { teams, actions, outcomes, max_decisions, max_chance_steps: cards, has_secrets: false }
     }
 
     fn start(&self) -> WorldOf<Self> {

@@ -52,6 +52,7 @@ impl Rules for TricksAndWits {
             max_chance_steps: CARDS as u32
                 + u32::from(HAND_SIZE) * turns
                 + (1 + u32::from(ROW_LENGTH)) * actions_taken,
+            has_secrets: true,
         }
     }
 

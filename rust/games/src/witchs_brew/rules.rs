@@ -48,6 +48,7 @@ impl Rules for WitchsBrew {
             outcomes: [names("spell", Spell::VARIANTS), names("bar", Role::VARIANTS)].concat(),
             max_decisions,
             max_chance_steps: sets.min(SPELLS.into()) + sets * u32::from(self.bars()),
+            has_secrets: true,
         }
     }
 
