@@ -1,5 +1,6 @@
 """Runs, batches, the terminal and the browser seat a bot alike: its copies, its resets and its luck."""
 
+import concurrent.futures
 import functools
 import io
 import itertools
@@ -8,6 +9,7 @@ import sys
 import pytest
 
 import witchcore as wc
+from api.common import rows
 from witchcore import _core
 from witchcore.cli import main
 from witchcore.runs.opponents import Opponents
@@ -145,3 +147,101 @@ def test_other_things_with_a_reset_are_left_alone():
         return "stop" if view.playouts(1, bots=agent) else "draw"
 
     assert wc.play(GAME, [lambda view: counter and env and STOP, searching, "random"], seed=1).is_terminal
+
+
+class Forwarding(Holder):
+    def reset(self, seed):
+        self.agent.reset(seed)
+
+
+@everywhere
+def test_a_built_in_bot_that_another_calls_takes_the_seats_luck(place):
+    def moves(wrapped):
+        inner, made = wc.bots.Random(), []
+
+        def noted(view, move):
+            made.append((view.seat, move))
+            return move
+
+        class Resetting(Forwarding):
+            def __call__(self, view):
+                return noted(view, self.agent(view))
+
+        place(Resetting(inner) if wrapped else lambda view: noted(view, inner(view)))
+        return made
+
+    assert moves(wrapped=False) == moves(wrapped=True)
+
+
+def used(bot):
+    bot.reset(3)
+    return bot
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        wc.bots.Network,
+        lambda: wc.bots.Network(seed=1),
+        lambda: used(wc.bots.Random()),
+        lambda: wc.bots.Batched(lambda _, masks: masks * 1.0),
+    ],
+)
+def test_its_games_repeat_and_differ_from_each_other(make):
+    game = wc.WitchsBrew(max_sets=1)
+    one, again = (game.playouts(40, seed=1, bots=Holder(make())) for _ in range(2))
+    assert rows(one) == rows(again)
+    assert (
+        len({one.trajectories().actions[one.trajectories().games == row][:20].tobytes() for row in range(40)})
+        > 30
+    )
+
+
+def test_that_luck_is_the_same_beside_batches_and_on_an_executor():
+    def bots(size):
+        return [Holder(wc.bots.Random()), wc.bots.Batched(evenly, size=size), "random"]
+
+    expected = wc.simulate(GAME, 60, seed=1, bots=bots(1))
+    assert wc.simulate(GAME, 60, seed=1, bots=bots(16)) == expected
+    with concurrent.futures.ThreadPoolExecutor(2) as threads:
+        assert wc.simulate(GAME, 60, seed=1, bots=bots(4), executor=threads) == expected
+
+
+def evenly(observations, masks):
+    return masks * 1.0
+
+
+def test_samples_get_luck_of_their_own_which_the_run_repeats():
+    def tries():
+        inner, moves = wc.bots.Random(), []
+
+        def bot(view):
+            moves.append([inner(wc.WitchsBrew().new_state(1).view()), inner(view.sample(1).view())])
+            return STOP
+
+        wc.play(GAME, bot, seed=1)
+        return moves
+
+    first = tries()
+    assert first == tries()
+    assert len({elsewhere for elsewhere, _ in first}) > 1
+
+
+def test_the_luck_is_the_seats_private_seed_and_ends_with_the_move():
+    heard = {}
+    wc.play(GAME, lambda view: heard.update({view.seat: (view._luck(), view)}) or STOP, seed=SEED)
+    for seat, (luck, view) in heard.items():
+        assert luck == (_core.private_seed(SEED, seat), True)
+        assert view._luck() is None
+
+
+def test_that_luck_is_the_same_in_an_isolated_bot(tmp_path, capsys):
+    (tmp_path / "mine.py").write_text(
+        "import witchcore as wc\ninner = wc.bots.Random()\nbot = lambda view: inner(view)\n"
+    )
+    words = "tournament schoko_hexe mine.py:bot random --games 40 --seed 1 --json"
+    results = []
+    for flags in ("", "--isolate"):
+        assert main(f"{words} {flags}".split()) == 0
+        results.append(capsys.readouterr().out)
+    assert results[0] == results[1]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, SupportsIndex
 
 from witchcore import _checks
 from witchcore._core import Bot as EngineBot
-from witchcore._core import View
+from witchcore._core import View, private_seed
 from witchcore.bots.memory import owners, refuse_unreachable
 
 
@@ -54,7 +54,14 @@ class Native:
     def _ready_for(self, view: View[Any]) -> tuple[EngineBot, int | None]:
         """Give this bot as the engine runs it, and the game's seed. Without one, the view stands in."""
         salt, seed = self._salt_in_a_run(), self._game_seed
-        if seed is None:
+        if luck := view._luck():
+            # A user's bot calls this one in a run. A seed from anywhere else must not make all games alike.
+            of_seat, is_the_real_view = luck
+            seed = of_seat if seed in (None, of_seat) else of_seat ^ private_seed(seed or 0, 0)
+            if not is_the_real_view:
+                # Each sample that it searches gets luck of its own.
+                salt, seed = (salt + seed) % 2**64, None
+        elif seed is None:
             salt = salt or self._entropy
         return self._native(view.game, salt), seed
 

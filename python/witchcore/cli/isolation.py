@@ -104,7 +104,7 @@ def serve() -> None:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         bot: Any = None
-        failure = None
+        failure, seed = None, 0
         for line in messages:
             kind, value = pickle.loads(base64.b64decode(line))
             try:
@@ -112,15 +112,15 @@ def serve() -> None:
                     if bot is None:
                         bot = value[0]
                         bot.code.take_over()
-                    failure = None
-                    bot.reset(value[1])
+                    failure, seed = None, value[1]
+                    bot.reset(seed)
                 elif kind == "end":
                     bot._finish(value)
                 elif kind == "built-in":
                     _hand_over(bot, *value)
                     answers.write(b"\n")
                 elif not failure:
-                    answers.write(f"{value.game.actions[bot(value)]}\n".encode())
+                    answers.write(f"{value.game.actions[value._ask(bot, seed)]}\n".encode())
                     continue
             except BotError as error:
                 failure = printable(str(error))

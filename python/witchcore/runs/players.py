@@ -123,8 +123,11 @@ def reset(player: Player, game_seed: int, seat: int) -> None:
 
 
 def ask(player: Player, view: View[Any], game_seed: int) -> SupportsIndex | str:
-    """Give a player's move."""
-    return player(view)
+    """Give a player's move. The built-in bots that a user's bot calls take the seat's luck."""
+    if as_native(player):
+        return player(view)
+    move: SupportsIndex | str = view._ask(player, private_seed(game_seed, view.seat))
+    return move
 
 
 def finish(player: Player, view: View[Any]) -> None:
