@@ -42,10 +42,10 @@ class InPython:
         self.bot, self.built_in_seed = bot, {_core.private_seed(*at): _core.bot_seed(*at) for at in seats}.get
 
     def reset(self, seed):
-        self.bot.reset(self.built_in_seed(seed, seed))
+        self.luck = self.built_in_seed(seed, seed)
 
     def __call__(self, view):
-        return self.bot(view)
+        return view._ask(self.bot, self.luck)
 
 
 def run_python(*parts, env=None):

@@ -201,7 +201,7 @@ def test_the_memory_of_a_run_counts_the_moves_that_it_keeps():
         GAME.playouts(2**40, bots=Listening())
     with pytest.raises(MemoryError) as played_again:
         GAME.playouts(2**40)
-    more, fewer = (int(str(error.value).split()[4].replace(",", "")) for error in (kept, played_again))
+    more, fewer = (float(str(error.value).split()[4].replace(",", "")) for error in (kept, played_again))
     assert more > 10 * fewer
 
 
