@@ -14,6 +14,7 @@ from witchcore.errors import (
     IllegalActionError,
     OptionError,
     RecordError,
+    RulesError,
     WitchcoreError,
 )
 from witchcore.game import Game
@@ -51,6 +52,7 @@ __all__ = [
     "Record",
     "RecordError",
     "Report",
+    "RulesError",
     "SchokoHexe",
     "SchokoHexeTable",
     "Solution",

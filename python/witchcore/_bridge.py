@@ -12,7 +12,7 @@ from witchcore._core import connect, forget_seeds, restore_state, restore_view
 from witchcore._describe import as_dict, drawn
 from witchcore._frozen import Decision, FrozenMap
 from witchcore._kit.editing import fields_as_json
-from witchcore.errors import IllegalActionError, OptionError, RecordError
+from witchcore.errors import IllegalActionError, OptionError, RecordError, RulesError
 from witchcore.pictures import svg
 from witchcore.records import Record
 from witchcore.runs.playouts import Playouts, play_out
@@ -25,6 +25,7 @@ __all__ = [
     "Playouts",
     "Record",
     "RecordError",
+    "RulesError",
     "as_dict",
     "as_int",
     "drawn",

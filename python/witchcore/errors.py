@@ -28,3 +28,11 @@ class RecordError(WitchcoreError):
 
 class BotError(WitchcoreError):
     """A bot that cannot be loaded or started, or that fails in a process of its own or on the command."""
+
+
+class RulesError(WitchcoreError):
+    """Rules that cannot be loaded, or that fail in play. `history` names the steps that lead to the fault."""
+
+    def __init__(self, message: str, history: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.history = list(history)

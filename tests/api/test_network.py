@@ -122,7 +122,7 @@ def test_a_shipped_network_beats_the_heuristic(name, games):
     assert standings["network"].mean_return_ci[0] > 0
 
 
-@pytest.mark.parametrize("sizes", [(1, 1), (33, 31, 5), (64, 96, 32, 7), (1023, 1024, 3)], ids=str)
+@pytest.mark.parametrize("sizes", [(1, 1), (33, 31, 5), (64, 96, 32, 7), (1023, 1024, 3), (5001, 8)], ids=str)
 @pytest.mark.parametrize("scale", [1e-4, 0.3, 1e3])
 @pytest.mark.parametrize(("version", "error"), [("1", 0.01), ("2", 1e-5)])
 def test_every_instruction_set_gives_the_same_outputs_near_the_float_model(sizes, scale, version, error):
@@ -233,7 +233,7 @@ def tensors(weights=(3, 2), bias=(2,), dtype="f4", fill=0.0, **metadata):
         (safetensors.numpy.save({}), "1 to 8 layers, not 0"),
         (tensors(dtype="f2"), "is F16, not F32 or F64"),
         (tensors(bias=(3,)), r"not \[3, 2\] and \[3\]"),
-        (tensors(weights=(1025, 2)), "1025 inputs"),
+        (tensors(weights=(16385, 2)), "16385 inputs"),
         (tensors(weights=(0, 2)), "0 inputs"),
         (tensors(fill=np.nan), "not finite"),
         (tensors(fill=1e35), "could overflow"),

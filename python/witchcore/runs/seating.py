@@ -55,6 +55,8 @@ class Tally(NamedTuple):
     by_length: list[int]
     by_ending: list[int]
     truncated: int
+    #: For each seat, the sums of its returns in sixtieths, of their squares and of their cubes.
+    moments: list[list[int]]
 
 
 class Seating(Generic[TableT]):

@@ -72,7 +72,7 @@ def _count(seed: int, recorded: bool, seating: Seating[Any], numbers: range, thr
     plan = Plan(seed, numbers.start, len(numbers), threads)
     if not recorded:
         # Counting inside Rust needs no rows.
-        by_winners, by_length, by_ending, truncated = seating.tally(plan)
+        by_winners, by_length, by_ending, truncated, _ = seating.tally(plan)
         return _Counts(_occurring(by_winners), _occurring(by_length), _occurring(by_ending), truncated, [])
     rows = play_rows(seating, plan, keep=True)
     winners = np.packbits(rows.winners, axis=1, bitorder="little")[:, 0]

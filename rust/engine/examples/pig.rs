@@ -54,21 +54,21 @@ impl Rules for Pig {
     type Secret = ();
     type Event = ();
 
-    const STEP_KINDS: &[&str] = &["choice", "die"];
-    const ENDINGS: &[&str] = &["goal", "max_decisions"];
-
     fn seating(&self) -> Seating {
         Seating(2)
     }
 
     fn game_info(&self) -> GameInfo {
-        let (actions, outcomes, most) = (words(&["roll", "stop"]), names("die", 1..=6), MAX_DECISIONS.into());
         GameInfo {
             teams: vec![0, 1],
-            actions,
-            outcomes,
-            max_decisions: most,
-            max_chance_steps: most,
+            actions: words(&["roll", "stop"]),
+            outcomes: names("die", 1..=6),
+            step_kinds: words(&["choice", "die"]),
+            endings: words(&["goal", "max_decisions"]),
+            max_decisions: MAX_DECISIONS.into(),
+            max_chance_steps: MAX_DECISIONS.into(),
+            payoff_range: None,
+            has_heuristic: true,
             has_secrets: false,
         }
     }
@@ -143,7 +143,7 @@ impl Strategy for Pig {
 
 /// The share of `games` games that `first` wins against `second`, and their mean number of decisions.
 pub fn contest(first: Policy, second: Policy, games: u64) -> witchcore::Result<(f64, f64)> {
-    let mut opening = witchcore::erase(Pig)?.new_state(0, ChanceMode::Manual);
+    let mut opening = witchcore::erase(Pig)?.new_state(0, ChanceMode::Manual)?;
     let runner = opening.runner(&[first, second].map(Bot::from), Method::default());
     let tally =
         Run { runner: &*runner, schedule: Schedule::new(2, 1, 0), threads: 2 }.tally(games, &|| false)?;

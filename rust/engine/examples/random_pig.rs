@@ -11,7 +11,7 @@ use witchcore::step::ChanceMode;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let games = std::env::args().nth(1).ok_or("give the number of games")?.parse()?;
-    let mut opening = witchcore::erase(pig::Pig)?.new_state(0, ChanceMode::Manual);
+    let mut opening = witchcore::erase(pig::Pig)?.new_state(0, ChanceMode::Manual)?;
     let runner = opening.runner(&[Policy::Random, Policy::Random].map(Bot::from), Method::default());
     let run = Run { runner: &*runner, schedule: Schedule::new(2, 1, 0), threads: 1 };
     let tally = run.tally(games, &|| false)?;

@@ -14,15 +14,9 @@ use crate::util::threads::Progress;
 pub trait AnyEngine: Send + Sync {
     fn game_info(&self) -> &GameInfo;
 
-    /// The names of the kinds of step, which a pending step's `kind` indexes.
-    fn step_kinds(&self) -> &'static [&'static str];
-
-    /// The names of the ways to end, which a pending step's `reason` indexes.
-    fn endings(&self) -> &'static [&'static str];
-
     fn layout(&self) -> &Layout;
 
-    fn new_state(self: Arc<Self>, seed: u64, mode: ChanceMode) -> Box<dyn AnyState>;
+    fn new_state(self: Arc<Self>, seed: u64, mode: ChanceMode) -> Result<Box<dyn AnyState>>;
 
     fn new_vec_env(self: Arc<Self>, setup: VecEnvSetup) -> Result<Box<dyn AnyVecEnv>>;
 
@@ -34,7 +28,7 @@ pub trait AnyEngine: Send + Sync {
     fn solve(&self, progress: Progress) -> Result<f64>;
 
     /// Plays one game with every invariant checked at every step, and gives the number of steps.
-    fn audit(&self, seed: u64) -> Result<u32, String>;
+    fn audit(&self, seed: u64) -> Result<u32>;
 }
 
 /// Gives any game all that the engine can do, or says which of the engine's limits it exceeds.
@@ -47,20 +41,12 @@ impl<G: Game> AnyEngine for Engine<G> {
         &self.game_info
     }
 
-    fn step_kinds(&self) -> &'static [&'static str] {
-        G::STEP_KINDS
-    }
-
-    fn endings(&self) -> &'static [&'static str] {
-        G::ENDINGS
-    }
-
     fn layout(&self) -> &Layout {
         &self.layout
     }
 
-    fn new_state(self: Arc<Self>, seed: u64, mode: ChanceMode) -> Box<dyn AnyState> {
-        Box::new(State::new(self, seed, mode))
+    fn new_state(self: Arc<Self>, seed: u64, mode: ChanceMode) -> Result<Box<dyn AnyState>> {
+        Ok(Box::new(State::new(self, seed, mode)?))
     }
 
     fn new_vec_env(self: Arc<Self>, setup: VecEnvSetup) -> Result<Box<dyn AnyVecEnv>> {
@@ -79,7 +65,7 @@ impl<G: Game> AnyEngine for Engine<G> {
         Ok(Engine::solve(self, progress)?.value())
     }
 
-    fn audit(&self, seed: u64) -> Result<u32, String> {
+    fn audit(&self, seed: u64) -> Result<u32> {
         audit(self, seed)
     }
 }

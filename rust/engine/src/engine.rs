@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::game::{
-    Game, GameInfo, InfoState, Layout, MAX_ENDINGS, MAX_SEATS, ObservationWriter, Row, SPILL, Seating,
-    Solution, saturate,
+    Game, GameInfo, InfoState, Layout, MAX_ENDINGS, MAX_PAYOFF, MAX_SEATS, MAX_STEP_KINDS, ObservationWriter,
+    Row, SPILL, Seating, Solution, saturate,
 };
 use crate::step::{Memories, PendingStep, Position};
 use crate::util::bits::IdSet;
@@ -23,25 +23,43 @@ pub struct Engine<G: Game> {
     pub layout: Layout,
     /// Before any chance.
     pub start: Position<G>,
+    pub blank_memories: Memories<G>,
     solution: OnceLock<Arc<dyn Solution<G>>>,
 }
 
 impl<G: Game> Engine<G> {
     pub fn new(rules: G) -> Result<Self> {
         within("seats", rules.seating().size(), 2, MAX_SEATS)?;
-        within("ways to end", G::ENDINGS.len(), 1, MAX_ENDINGS)?;
         let game_info = rules.game_info();
+        within("kinds of step", game_info.step_kinds.len(), 1, MAX_STEP_KINDS)?;
+        within("ways to end", game_info.endings.len(), 1, MAX_ENDINGS)?;
         within("actions", game_info.actions.len(), 1, IdSet::CAPACITY)?;
         within("outcomes", game_info.outcomes.len(), 0, IdSet::CAPACITY)?;
         within("seats with a team", game_info.teams.len(), rules.seating().size(), rules.seating().size())?;
-        let start = Position::new(&rules, rules.start(), 0);
-        let mut engine =
-            Self { rules, game_info, layout: Layout::default(), start, solution: OnceLock::new() };
+        if let Some((lowest, highest)) = game_info.payoff_range
+            && ![-MAX_PAYOFF, lowest, highest, MAX_PAYOFF].is_sorted()
+        {
+            return Err(Error::Option(format!(
+                "the range of payoffs must rise, and lie within ±{MAX_PAYOFF}, not ({lowest}, {highest})"
+            )));
+        }
+        let kinds = G::STEP_KIND_COUNT.unwrap_or(game_info.step_kinds.len());
+        within("kinds of step", game_info.step_kinds.len(), kinds, kinds)?;
+        let (start, blank_memories) = (Position::new(&rules, rules.start(), 0), Memories::new(&rules));
+        start.require_sound(&rules)?;
+        let mut engine = Self {
+            rules,
+            game_info,
+            layout: Layout::default(),
+            start,
+            blank_memories,
+            solution: OnceLock::new(),
+        };
         let mut layout = Layout::default();
-        let memories = Memories::new(&engine.rules);
+
         engine.write_observation(
             engine.rules.seating(),
-            memories.info_state(0, &engine.start.world.public),
+            engine.blank_memories.info_state(0, &engine.start.world.public),
             &engine.start.pending,
             &mut layout,
         );
@@ -62,12 +80,18 @@ impl<G: Game> Engine<G> {
         self.solution.get().map(Arc::as_ref).ok_or_else(|| Error::Option("solve the game first".into()))
     }
 
-    #[inline(never)]
     pub fn observation(&self, info_state: InfoState<G>, pending: &PendingStep) -> Vec<u8> {
-        let mut bytes = vec![0; self.layout.size + SPILL];
-        dispatch!(Level::baseline(), simd => self.write_observation(self.rules.seating(), info_state, pending, &mut Row::new(simd, &mut bytes)));
-        bytes.truncate(self.layout.size);
+        let mut bytes = vec![0; self.layout.size];
+        self.observe_tightly(info_state, pending, &mut bytes);
         bytes
+    }
+
+    /// As [`Engine::observe`], for rows of any length that hold the observation.
+    #[inline(never)]
+    pub fn observe_tightly(&self, info_state: InfoState<G>, pending: &PendingStep, rows: &mut [u8]) {
+        dispatch!(Level::baseline(), simd => {
+            self.write_observation(self.rules.seating(), info_state, pending, &mut Row::<_, true>::new(simd, rows))
+        });
     }
 
     /// Writes an observation and its mask at the start of `observations` and `masks`, and may clear a few
@@ -98,10 +122,16 @@ impl<G: Game> Engine<G> {
     ) {
         match rows.first_chunk_mut::<WINDOW>() {
             Some(window) if self.layout.size + SPILL <= WINDOW => {
-                self.write_observation(seating, info_state, pending, &mut Row::new(simd, window))
+                self.write_observation(seating, info_state, pending, &mut Row::<_, false>::new(simd, window))
             }
-            _ => rows[..self.layout.size].copy_from_slice(&self.observation(info_state, pending)),
+            _ => self.observe_tightly(info_state, pending, rows),
         }
+    }
+
+    /// How many kinds of step there are. A constant fixes where every later field of an observation lies.
+    #[inline(always)]
+    fn step_kinds(&self) -> usize {
+        G::STEP_KIND_COUNT.unwrap_or(self.game_info.step_kinds.len())
     }
 
     #[inline(always)]
@@ -113,7 +143,7 @@ impl<G: Game> Engine<G> {
         writer: &mut impl ObservationWriter,
     ) {
         writer.seat("to_move", seating, info_state.seat, pending.seat());
-        writer.one_of("decision", G::STEP_KINDS.len(), (!pending.is_over()).then_some(pending.kind));
+        writer.one_of("decision", self.step_kinds(), (!pending.is_over()).then_some(pending.kind));
         writer.numbers("remaining", [saturate(pending.remaining)]);
         self.rules.observe(seating, info_state, writer);
     }

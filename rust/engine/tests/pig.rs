@@ -28,8 +28,8 @@ fn the_heuristic_and_the_search_beat_random_play() {
 #[test]
 fn states_and_views_show_the_game_and_can_be_stored() {
     let engine = witchcore::erase(pig::Pig).unwrap();
-    let mut state = engine.clone().new_state(0, ChanceMode::Manual);
-    [0, 5, 0, 3, 1].into_iter().for_each(|id| state.apply(id));
+    let mut state = engine.clone().new_state(0, ChanceMode::Manual).unwrap();
+    [0, 5, 0, 3, 1].into_iter().for_each(|id| state.apply(id).unwrap());
     let view = engine.clone().decode_state(&state.encode()).unwrap().view(1);
     let view = engine.clone().decode_view(&view.encode()).unwrap();
     let fields = ["scores", "turn_total"].map(String::from);

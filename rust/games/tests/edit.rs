@@ -25,10 +25,10 @@ fn pick<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
 fn positions(engine: &Arc<dyn AnyEngine>, stream: &mut Stream) -> Vec<Box<dyn AnyState>> {
     let mut positions = Vec::new();
     for _ in 0..3 {
-        let mut state = engine.clone().new_state(0, ChanceMode::Manual);
+        let mut state = engine.clone().new_state(0, ChanceMode::Manual).unwrap();
         while !state.pending().is_over() {
             positions.push(state.duplicate());
-            state.apply(*pick(&state.pending().legal.iter().collect::<Vec<_>>(), stream));
+            state.apply(*pick(&state.pending().legal.iter().collect::<Vec<_>>(), stream)).unwrap();
         }
     }
     positions
@@ -82,7 +82,7 @@ fn plays_like_any_other(engine: &Arc<dyn AnyEngine>, start: &mut dyn AnyState, s
     let bots: Vec<_> = policies.map(Bot::from).into();
     for is_mixed in [false, true] {
         let (mut state, own_seed) = (start.duplicate(), game_seed(seed, 0));
-        state.redraw(own_seed, ChanceMode::Auto);
+        state.redraw(own_seed, ChanceMode::Auto).unwrap();
         while let Some(seat) = state.pending().seat() {
             let number = state.decisions() as usize;
             if is_mixed && (number < players || number.is_multiple_of(16)) {
@@ -92,14 +92,16 @@ fn plays_like_any_other(engine: &Arc<dyn AnyEngine>, start: &mut dyn AnyState, s
             let bot = &bots[if is_mixed { (3 + number) % if number < 8 { 4 } else { 3 } } else { 0 }];
             let action = state.choose(bot, bot.seed(own_seed, seat), &|| false).unwrap();
             assert!(state.pending().legal.contains(action));
-            state.apply(action);
+            state.apply(action).unwrap();
             assert!(state.decisions() <= engine.game_info().max_decisions);
         }
         engine.clone().decode_view(&state.view(0).encode()).unwrap();
         if !is_mixed {
             let mut playouts = [Playout::default(); 17];
             let runner = start.runner(&vec![bots[0].clone(); players], Method::default());
-            runner.play(&Schedule::new(players as u8, seed, 0), 0, &mut playouts, &|| false).unwrap();
+            runner
+                .play(&Schedule::new(players as u8, seed, 0), 0, &mut playouts, &mut Vec::new(), &|| false)
+                .unwrap();
             assert_eq!(playouts[0], state.playout(0));
         }
     }

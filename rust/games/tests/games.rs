@@ -24,11 +24,11 @@ fn everyone(engine: &dyn AnyEngine, policy: Policy) -> Vec<Bot> {
 
 /// The game that has `seed`, one step at a time.
 fn stepped(engine: &Arc<dyn AnyEngine>, bots: &[Bot], seed: u64) -> Box<dyn AnyState> {
-    let mut state = engine.clone().new_state(seed, ChanceMode::Auto);
+    let mut state = engine.clone().new_state(seed, ChanceMode::Auto).unwrap();
     while let Some(seat) = state.pending().seat() {
         let bot = &bots[usize::from(seat)];
         let action = state.choose(bot, bot.seed(seed, seat), &|| false).unwrap();
-        state.apply(action);
+        state.apply(action).unwrap();
     }
     state
 }
@@ -46,14 +46,14 @@ fn invariants_hold_at_every_step() {
 fn every_method_gives_the_games_that_single_steps_give() {
     for engine in engines() {
         let (bots, mut opening) =
-            (everyone(&*engine, Policy::Random), engine.clone().new_state(0, ChanceMode::Manual));
+            (everyone(&*engine, Policy::Random), engine.clone().new_state(0, ChanceMode::Manual).unwrap());
         let stepped: Vec<_> =
             (0..75).map(|number| stepped(&engine, &bots, game_seed(7, number)).playout(0)).collect();
         for ((name, _), lanes) in instruction_sets().into_iter().flat_map(|set| [(set, true), (set, false)]) {
             let mut playouts = vec![Playout::default(); stepped.len()];
             opening
                 .runner(&bots, Method::new(Some(name), lanes).unwrap())
-                .play(&Schedule::new(bots.len() as u8, 7, 0), 0, &mut playouts, &|| false)
+                .play(&Schedule::new(bots.len() as u8, 7, 0), 0, &mut playouts, &mut Vec::new(), &|| false)
                 .unwrap();
             assert_eq!(playouts, stepped, "{name}, lanes: {lanes}");
         }
@@ -65,14 +65,17 @@ fn views_of_searched_games_survive_encoding_and_sampling() {
     for engine in engines() {
         let bots = everyone(&*engine, Policy::Mcts { iterations: 8 });
         let mut end = stepped(&engine, &bots, 1);
-        let mut replay = engine.clone().new_state(0, ChanceMode::Manual);
+        let mut replay = engine.clone().new_state(0, ChanceMode::Manual).unwrap();
         for (seed, step) in (0..).zip(end.history()) {
-            replay.apply(step.id);
+            replay.apply(step.id).unwrap();
             let view = replay.view(1);
             assert_eq!(view.observation().len(), engine.layout().size);
             if seed % 5 == 0 {
                 let restored = engine.clone().decode_view(&view.encode()).unwrap();
-                assert_eq!(restored.sample(seed, ChanceMode::Manual).view(1).encode(), view.encode());
+                assert_eq!(
+                    restored.sample(seed, ChanceMode::Manual).unwrap().view(1).encode(),
+                    view.encode()
+                );
             }
         }
         assert_eq!(replay.view(0).encode(), end.view(0).encode());

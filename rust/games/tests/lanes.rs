@@ -54,8 +54,8 @@ fn compare<G: Rules + DeserializeOwned>(setup: &Value, steps: u64, games: usize)
     expected
 }
 
-/// Compares many setups from the opening and from mid-game. The games must end in every way in `endings`.
-fn compare_setups<G: Rules + DeserializeOwned>(endings: &[&str], setup: impl Fn(&mut Stream) -> Value) {
+/// Compares many setups from the opening and from mid-game. The games must end in every way but the `unreached`.
+fn compare_setups<G: Rules + DeserializeOwned>(unreached: &[&str], setup: impl Fn(&mut Stream) -> Value) {
     let (mut stream, mut from_opening, mut from_mid_game) = (Stream::new(1), Vec::new(), Vec::new());
     for _ in 0..120 {
         let (setup, games) = (valid::<G>(&mut stream, &setup), 1 + stream.below(100) as usize);
@@ -64,13 +64,11 @@ fn compare_setups<G: Rules + DeserializeOwned>(endings: &[&str], setup: impl Fn(
             from_mid_game.extend(compare::<G>(&setup, 1 + stream.below(most), games));
         }
     }
+    let names = serde_json::from_value::<G>(valid::<G>(&mut stream, &setup)).unwrap().game_info().endings;
     for playouts in [from_opening, from_mid_game] {
         assert!(playouts.len() > 4000, "only {} games were played in lanes", playouts.len());
-        for ending in endings {
-            assert!(
-                playouts.iter().any(|playout| G::ENDINGS[usize::from(playout.reason)] == *ending),
-                "{ending}"
-            );
+        for (reason, ending) in (0..).zip(&names).filter(|(_, name)| !unreached.contains(&name.as_str())) {
+            assert!(playouts.iter().any(|playout| playout.reason == reason), "{ending}");
         }
     }
 }
@@ -172,26 +170,26 @@ fn tricks_and_wits(stream: &mut Stream) -> Value {
 
 #[test]
 fn tricks_and_wits_is_the_same_in_lanes() {
-    compare_setups::<TricksAndWits>(TricksAndWits::ENDINGS, tricks_and_wits);
+    compare_setups::<TricksAndWits>(&[], tricks_and_wits);
 }
 
 #[test]
 fn schoko_hexe_is_the_same_in_lanes() {
     let kinds = ["cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts", "witch"];
     compare_setups::<SchokoHexe>(
-        &["recipe", "empty_deck"],
+        &["trade"],
         |stream| json!({"players": between(stream, 2, 6), "trading": false, "cards": {"deck": deck(stream, &kinds)}}),
     );
 }
 
 #[test]
 fn brew_and_fool_is_the_same_in_lanes() {
-    compare_setups::<BrewAndFool>(BrewAndFool::ENDINGS, brew_and_fool);
+    compare_setups::<BrewAndFool>(&[], brew_and_fool);
 }
 
 #[test]
 fn witchs_brew_is_the_same_in_lanes() {
-    compare_setups::<WitchsBrew>(WitchsBrew::ENDINGS, witchs_brew);
+    compare_setups::<WitchsBrew>(&[], witchs_brew);
 }
 
 #[test]

@@ -39,6 +39,8 @@ pub struct Bridge {
     pub option_error: Py<PyType>,
     #[pyo3(attribute("RecordError"))]
     pub record_error: Py<PyType>,
+    #[pyo3(attribute("RulesError"))]
+    pub rules_error: Py<PyType>,
 }
 
 static BRIDGE: OnceLock<Bridge> = OnceLock::new();

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use pyo3::exceptions::{PyAssertionError, PyTypeError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyString, PyType};
 use rustc_hash::FxHashMap;
@@ -67,6 +67,31 @@ impl GameHandle {
 pub type Reduced<'py> = (Bound<'py, PyAny>, (Py<PyAny>, Bound<'py, PyBytes>));
 
 impl Engine {
+    pub fn around(
+        py: Python<'_>,
+        core: Arc<dyn AnyEngine>,
+        table_class: Py<PyType>,
+        table_fields: Vec<String>,
+    ) -> Self {
+        let groups = [&core.game_info().actions, &core.game_info().outcomes];
+        let mut ids = FxHashMap::<_, [_; 2]>::default();
+        for (group, names) in groups.iter().enumerate() {
+            (0..).zip(*names).for_each(|(id, name)| ids.entry(name.clone()).or_default()[group] = Some(id));
+        }
+        let names =
+            groups.map(|names| names.iter().map(|name| PyString::intern(py, name).unbind()).collect());
+        Self {
+            decisions: core.game_info().step_kinds.iter().map(|_| Default::default()).collect(),
+            core,
+            names,
+            numbers: std::array::from_fn(|id| PyInt::new(py, id).unbind()),
+            ids,
+            table_class,
+            table_fields,
+            table_cache: TableCache::default(),
+        }
+    }
+
     /// The bytes of an observation, and the number of actions.
     pub fn widths(&self) -> (usize, usize) {
         (self.core.layout().size, self.core.game_info().actions.len())
@@ -88,23 +113,7 @@ impl Engine {
         table_fields: Vec<String>,
     ) -> PyResult<Self> {
         let core = witchcore_games::load(name, setup).map_err(to_python)?;
-        let groups = [&core.game_info().actions, &core.game_info().outcomes];
-        let mut ids = FxHashMap::<_, [_; 2]>::default();
-        for (group, names) in groups.iter().enumerate() {
-            (0..).zip(*names).for_each(|(id, name)| ids.entry(name.clone()).or_default()[group] = Some(id));
-        }
-        let names =
-            groups.map(|names| names.iter().map(|name| PyString::intern(py, name).unbind()).collect());
-        Ok(Self {
-            decisions: core.step_kinds().iter().map(|_| Default::default()).collect(),
-            core,
-            names,
-            numbers: std::array::from_fn(|id| PyInt::new(py, id).unbind()),
-            ids,
-            table_class,
-            table_fields,
-            table_cache: TableCache::default(),
-        })
+        Ok(Self::around(py, core, table_class, table_fields))
     }
 
     #[getter]
@@ -118,13 +127,28 @@ impl Engine {
     }
 
     #[getter]
-    fn step_kinds(&self) -> &[&str] {
-        self.core.step_kinds()
+    fn step_kinds(&self) -> &[String] {
+        &self.core.game_info().step_kinds
     }
 
     #[getter]
-    fn endings(&self) -> &[&str] {
-        self.core.endings()
+    fn endings(&self) -> &[String] {
+        &self.core.game_info().endings
+    }
+
+    #[getter]
+    fn payoff_range(&self) -> Option<(i32, i32)> {
+        self.core.game_info().payoff_range
+    }
+
+    #[getter]
+    fn return_range(&self) -> (i32, i32) {
+        self.core.game_info().return_range()
+    }
+
+    #[getter]
+    fn has_heuristic(&self) -> bool {
+        self.core.game_info().has_heuristic
     }
 
     #[getter]
@@ -149,8 +173,13 @@ impl Engine {
 
     /// Each field's name, start and shape.
     #[getter]
-    fn observation_fields(&self) -> Vec<(&'static str, usize, Vec<usize>)> {
-        self.core.layout().fields.iter().map(|field| (field.name, field.start, field.shape.clone())).collect()
+    fn observation_fields(&self) -> Vec<(&str, usize, Vec<usize>)> {
+        self.core
+            .layout()
+            .fields
+            .iter()
+            .map(|field| (&*field.name, field.start, field.shape.clone()))
+            .collect()
     }
 
     #[staticmethod]
@@ -167,12 +196,13 @@ impl Engine {
         let steps = steps.ok_or_else(|| {
             PyTypeError::new_err(format!("history must be a list of names, not {}", shown(history)))
         })?;
-        let mut state = game.engine().core.clone().new_state(seed, ChanceMode::Manual);
+        let mut state = game.engine().core.clone().new_state(seed, ChanceMode::Manual).map_err(to_python)?;
         for (number, step) in steps.enumerate() {
             let id = game.engine().judge(state.pending(), &step?)?;
-            state.apply(id.map_err(|refusal| not_legal(refusal.at(&format!("history[{number}]"))))?);
+            let id = id.map_err(|refusal| not_legal(refusal.at(&format!("history[{number}]"))))?;
+            state.apply(id).map_err(to_python)?;
         }
-        state.resume(seed, chance.0);
+        state.resume(seed, chance.0).map_err(to_python)?;
         Ok(State::new(game, state))
     }
 
@@ -192,17 +222,11 @@ impl Engine {
 
     /// Plays games with every invariant checked at every step, and gives the number of steps.
     fn audit(&self, py: Python<'_>, seed: u64, games: u64) -> PyResult<u64> {
-        let steps = interruptible(py, |stop| {
-            let mut steps = 0;
-            for number in 0..games {
+        interruptible(py, |stop| {
+            (0..games).try_fold(0, |steps, number| {
                 witchcore::util::threads::check(stop)?;
-                match self.core.audit(game_seed(seed, number)) {
-                    Ok(more) => steps += u64::from(more),
-                    Err(broken) => return Ok(Err(broken)),
-                }
-            }
-            Ok(Ok(steps))
-        });
-        steps?.map_err(PyAssertionError::new_err)
+                Ok(steps + u64::from(self.core.audit(game_seed(seed, number))?))
+            })
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyTypeError};
+use pyo3::exceptions::{PyAssertionError, PyKeyboardInterrupt, PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use witchcore::Error;
@@ -45,6 +45,10 @@ pub fn to_python(error: Error) -> PyErr {
         Error::Fault(fault) => not_legal(fault.refusal),
         Error::Option(_) => option_error(message),
         Error::Damaged(_) | Error::Diverged(_) => record_error(message),
+        Error::Rules { steps, .. } => {
+            Python::attach(|py| PyErr::from_type(bridge().rules_error.bind(py).clone(), (message, steps)))
+        }
+        Error::Invariant(_) => PyAssertionError::new_err(message),
         Error::OutOfMemory(_) => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
@@ -67,6 +71,13 @@ pub fn interruptible<T: Send>(
     work: impl FnOnce(Stop) -> witchcore::Result<T> + Send,
 ) -> PyResult<T> {
     detached(py, work)?.map_err(to_python)
+}
+
+/// [`interruptible`], for work that is seldom long enough to be worth releasing the GIL.
+pub fn attached<T>(py: Python<'_>, work: impl FnOnce(Stop) -> witchcore::Result<T>) -> PyResult<T> {
+    let raised = Cell::new(None);
+    let result = work(&|| py.check_signals().map_err(|error| raised.set(Some(error))).is_err());
+    raised.take().map_or_else(|| result.map_err(to_python), Err)
 }
 
 /// [`interruptible`], for a caller that words the core's errors itself.

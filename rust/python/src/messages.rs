@@ -43,16 +43,17 @@ impl Messages {
             pending.legal.iter().map(|id| &engine.core.game_info().actions[usize::from(id)]).collect();
         line.extend(br#"{"type":"move","legal":"#);
         to_writer(&mut line, &legal).map_err(std::io::Error::from)?;
-        let (kind, remaining) = (engine.core.step_kinds()[usize::from(pending.kind)], pending.remaining);
-        write!(line, r#","decision":{{"kind":"{kind}","remaining":{remaining}}},"table":{table}"#)?;
+        line.extend(br#","decision":{"kind":"#);
+        let kind = &engine.core.game_info().step_kinds[usize::from(pending.kind)];
+        to_writer(&mut line, kind).map_err(std::io::Error::from)?;
+        write!(line, r#","remaining":{}}},"table":{table}"#, pending.remaining)?;
         Ok(self.with_events(line, view)?)
     }
 
     /// The `end` line.
     fn end_line(&self, view: &View) -> PyResult<Vec<u8>> {
         let (players, mut line) = (view.game.engine().players(), br#"{"type":"end","returns":"#.to_vec());
-        to_writer(&mut line, &view.view.pending().ending.returns(players as u8)[..players])
-            .map_err(std::io::Error::from)?;
+        to_writer(&mut line, &view.view.returns()[..players]).map_err(std::io::Error::from)?;
         Ok(self.with_events(line, view)?)
     }
 }

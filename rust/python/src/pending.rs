@@ -87,8 +87,8 @@ impl Engine {
         PyArray1::from_slice(py, &mask)
     }
 
-    pub fn ending(&self, pending: &PendingStep) -> Option<&'static str> {
-        pending.reason.map(|reason| self.core.endings()[usize::from(reason)])
+    pub fn ending(&self, pending: &PendingStep) -> Option<&str> {
+        pending.reason.map(|reason| &*self.core.game_info().endings[usize::from(reason)])
     }
 
     pub fn decision(&self, py: Python<'_>, pending: &PendingStep) -> PyResult<Py<PyAny>> {
@@ -97,13 +97,14 @@ impl Engine {
         if let Some(decision) = kept.and_then(OnceLock::get) {
             return Ok(decision.clone_ref(py));
         }
-        let decision = bridge().decision.call1(py, (self.core.step_kinds()[kind], pending.remaining))?;
+        let decision =
+            bridge().decision.call1(py, (&self.core.game_info().step_kinds[kind], pending.remaining))?;
         kept.map(|kept| kept.set(decision.clone_ref(py)));
         Ok(decision)
     }
 
-    pub fn returns<'py>(&self, py: Python<'py>, pending: &PendingStep) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, &pending.ending.returns(self.players() as u8)[..self.players()])
+    pub fn returns<'py>(&self, py: Python<'py>, returns: &[f64]) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, &returns[..self.players()])
     }
 }
 

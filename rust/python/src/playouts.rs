@@ -12,7 +12,7 @@ use witchcore::run::{AnyRunner, Columns, Method, Run, Schedule};
 
 use crate::arguments::{self, plain_int};
 use crate::bridge::bridge;
-use crate::errors::to_python;
+use crate::errors::attached;
 
 /// So few games take too little time for threads, or for other Python threads to miss the GIL.
 const FEW: usize = 32;
@@ -65,7 +65,7 @@ impl<'py> Call<'_, 'py> {
             schedule: Schedule { real_seed, ..Schedule::new(players as u8, seed, start) },
             threads: 1,
         };
-        run.fill(Columns { returns, winners, decisions, truncated }, &|| false).map_err(to_python)?;
+        attached(py, |stop| run.fill(Columns { returns, winners, decisions, truncated }, stop))?;
 
         let playouts = bridge().new_object.bind(py).call1((&bridge().playouts,))?;
         let fields = playouts.getattr(intern!(py, "__dict__"))?.cast_into::<PyDict>()?;

@@ -5,9 +5,9 @@ use numpy::{
 };
 use pyo3::prelude::*;
 use witchcore::bots;
-use witchcore::game::Playout;
+use witchcore::game::{MAX_ENDINGS, Playout};
 use witchcore::play::{Opening, Pool, Rerun, Seated, Trajectories};
-use witchcore::run::{AnyRunner, Columns, Method, Numbers, Run, Schedule, Tally};
+use witchcore::run::{AnyRunner, Columns, Method, Moments, Numbers, Run, Schedule, Tally};
 use witchcore::util::threads::Stop;
 use witchcore::{Error, Result};
 
@@ -24,8 +24,9 @@ type Array<'py, T> = PyReadwriteArrayDyn<'py, T>;
 type Rows<'py> = (Array<'py, f32>, Array<'py, bool>, Array<'py, i32>, Array<'py, bool>);
 /// All moves, and where each game's begin.
 type Kept<'py> = (Bound<'py, PyArray1<u8>>, Bound<'py, PyArray1<u64>>);
-/// The numbers of games by their set of winners, their length and their ending, and of those truncated.
-type Counts = ([u64; 64], Vec<u64>, [u64; 4], u64);
+/// The numbers of games by their set of winners, their length and their ending, and of those truncated. Then
+/// the moments of each seat's returns.
+type Counts = ([u64; 64], Vec<u64>, [u64; MAX_ENDINGS], u64, Vec<Moments>);
 
 /// The attributes of a Python `Plan`.
 #[derive(FromPyObject)]
@@ -171,7 +172,7 @@ impl Runner {
         };
         let (mut moves, mut starts) = (Vec::new(), vec![0; if keep { plan.games as usize } else { 0 }]);
         self.pooled(&plan, pooling, Blame(blame), |game, playout| {
-            columns.write(game.row, schedule.players, playout);
+            columns.write(game.row, schedule.players, playout, game.state.payoffs());
             if keep {
                 starts[game.row] = moves.len() as u64;
                 moves
@@ -196,8 +197,11 @@ impl Runner {
     ) -> PyResult<Counts> {
         let mut tally = Tally::default();
         if let Some(pooling) = pooling {
-            self.pooled(&plan, pooling, Blame(blame), |_, playout| {
+            self.pooled(&plan, pooling, Blame(blame), |game, playout| {
                 tally.count(&[playout]);
+                if let Some(payoffs) = game.state.payoffs() {
+                    tally.count_payoffs(playout, payoffs);
+                }
                 Ok(())
             })?;
         } else {
@@ -207,7 +211,9 @@ impl Runner {
             );
             tally = self.detached(&Blame(blame), py, |stop| run.tally(games, stop))?;
         }
-        Ok((tally.by_winners(), tally.by_length.clone(), tally.by_reason(), tally.truncated))
+        let moments = tally.moments(self.game.engine().players() as u8);
+
+        Ok((tally.by_winners(), tally.by_length.clone(), tally.by_reason(), tally.truncated, moments))
     }
 
     /// The first game of `plan`, after these decisions.

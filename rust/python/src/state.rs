@@ -85,7 +85,7 @@ impl State {
 
     /// Why the game ended, as one of `game.endings`, or `None` before the end.
     #[getter]
-    fn ending(&self) -> Option<&'static str> {
+    fn ending(&self) -> Option<&str> {
         self.game.engine().ending(&self.pending())
     }
 
@@ -120,12 +120,11 @@ impl State {
         let may_move = |pending: &PendingStep| seat.is_none() || seat == pending.seat();
         let refused_at = self.with(|state| match wanted.id(state.pending()) {
             Some(id) if state.pending().legal.contains(id) && may_move(state.pending()) => {
-                state.apply(id);
-                None
+                state.apply(id).map(|()| None)
             }
-            _ => Some(*state.pending()),
+            _ => Ok(Some(*state.pending())),
         });
-        match (refused_at, seat) {
+        match (refused_at.map_err(to_python)?, seat) {
             (None, _) => Ok(()),
             (Some(pending), Some(seat)) if !may_move(&pending) => Err(to_python(pending.out_of_turn(seat))),
             (Some(pending), _) => {
@@ -152,9 +151,9 @@ impl State {
         Ok(Self::new(self.game.clone_ref(py), edited))
     }
 
-    /// Each seat's return: 0 before the end, then a share of +1 for winners and of -1 for the others.
+    /// Each seat's return: 0 before the end, then its payoff, or a share of +1 for winners and of -1 for others.
     fn returns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.game.engine().returns(py, &self.pending())
+        self.game.engine().returns(py, &self.with(|state| state.returns()))
     }
 
     /// The seats that have won, ascending.
@@ -173,8 +172,8 @@ impl State {
         let seed = seed.map(|seed| arguments::seed(py, Some(seed))).transpose()?;
         let mut copy = self.with(|state| state.duplicate());
         match (seed, chance.map_or(copy.mode(), |chance| chance.0)) {
-            (Some(seed), mode) => copy.redraw(seed, mode),
-            (None, mode) if mode != copy.mode() => copy.resume(copy.seed(), mode),
+            (Some(seed), mode) => copy.redraw(seed, mode).map_err(to_python)?,
+            (None, mode) if mode != copy.mode() => copy.resume(copy.seed(), mode).map_err(to_python)?,
             (None, _) => {}
         }
         Ok(Self::new(self.game.clone_ref(py), copy))

@@ -14,8 +14,6 @@ use witchcore::play::AnyTable;
 use crate::bridge::bridge;
 use crate::engine::GameHandle;
 
-/// No table has more fields.
-pub const MAX_FIELDS: usize = 24;
 /// How many shared values a game keeps. A newcomer displaces the one in its place, so memory is bounded.
 const SHARED_PLACES: usize = 2048;
 
@@ -75,8 +73,8 @@ impl<'py> Builder<'_, 'py> {
     /// Makes a group of the items from `first` on.
     fn gather(&mut self, group: Group, first: usize) -> PyResult<Py<PyAny>> {
         let (py, Shared { names, stack, .. }) = (self.py, &mut *self.shared);
-        let items = stack.drain(first..);
-        let (map, keys) = match (group, self.plain) {
+        let mut items = stack.drain(first..);
+        let map = match (group, self.plain) {
             (Group::Tuple | Group::Set, true) => return PyList::new(py, items)?.into_py_any(py),
             (Group::Tuple, false) => return PyTuple::new(py, items)?.into_py_any(py),
             (Group::Set, false) => return PyFrozenSet::new(py, items)?.into_py_any(py),
@@ -84,11 +82,19 @@ impl<'py> Builder<'_, 'py> {
                 let class = bridge().record_class.call1(py, (&self.game.engine().table_class, class))?;
                 return class.call1(py, PyTuple::new(py, items)?);
             }
-            (Group::Map(keys) | Group::Record(_, keys), true) => (PyDict::new(py), keys),
+            (Group::Map(_) | Group::Pairs | Group::Record(..), true) => PyDict::new(py),
             // Filled through the C API, which the subclass's refusal to change does not reach.
-            (Group::Map(keys), false) => (bridge().frozen_map.bind(py).call0()?.cast_into()?, keys),
+            (Group::Map(_) | Group::Pairs, false) => bridge().frozen_map.bind(py).call0()?.cast_into()?,
         };
-        keys.iter().zip(items).try_for_each(|(key, item)| map.set_item(Self::name(names, py, key), item))?;
+        if let Group::Map(keys) | Group::Record(_, keys) = group {
+            keys.iter()
+                .zip(items)
+                .try_for_each(|(key, item)| map.set_item(Self::name(names, py, key), item))?;
+        } else {
+            while let (Some(key), Some(value)) = (items.next(), items.next()) {
+                map.set_item(key, value)?;
+            }
+        }
         map.into_py_any(py)
     }
 }
@@ -132,13 +138,14 @@ impl TableWriter for Builder<'_, '_> {
 pub struct TableSource {
     game: GameHandle,
     table: Box<dyn AnyTable>,
-    built: [OnceLock<Py<PyAny>>; MAX_FIELDS],
+    built: Box<[OnceLock<Py<PyAny>>]>,
 }
 
 impl TableSource {
     /// An instance of the game's `Table` class with no field built yet.
     pub fn table(py: Python<'_>, game: &GameHandle, table: Box<dyn AnyTable>) -> PyResult<Py<PyAny>> {
-        let source = Self { game: game.clone_ref(py), table, built: Default::default() };
+        let built = game.engine().table_fields.iter().map(|_| OnceLock::new()).collect();
+        let source = Self { game: game.clone_ref(py), table, built };
         let table = bridge().new_object.call1(py, (&game.engine().table_class,))?;
         bridge().set_attribute.call1(py, (&table, intern!(py, "_source"), source))?;
         Ok(table)

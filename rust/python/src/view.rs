@@ -103,7 +103,7 @@ impl View {
 
     /// Why the game ended, as one of `game.endings`, or `None` before the end.
     #[getter]
-    fn ending(&self) -> Option<&'static str> {
+    fn ending(&self) -> Option<&str> {
         self.game.engine().ending(self.view.pending())
     }
 
@@ -124,7 +124,7 @@ impl View {
 
     /// Each seat's return, which is 0 before the end.
     fn returns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.game.engine().returns(py, self.view.pending())
+        self.game.engine().returns(py, &self.view.returns())
     }
 
     /// The seats that have won, ascending.
@@ -161,7 +161,8 @@ impl View {
     /// A `State` drawn from those that fit what this seat knows.
     #[pyo3(signature = (seed=None, *, chance=Chance::AUTO), text_signature = "($self, seed=None, *, chance='auto')")]
     fn sample(&self, py: Python<'_>, seed: Option<&Bound<'_, PyAny>>, chance: Chance) -> PyResult<State> {
-        Ok(State::new(self.game.clone_ref(py), self.view.sample(arguments::seed(py, seed)?, chance.0)))
+        let sample = self.view.sample(arguments::seed(py, seed)?, chance.0).map_err(to_python)?;
+        Ok(State::new(self.game.clone_ref(py), sample))
     }
 
     /// Play `n` games, each from a fresh sample of this view and beginning with the move `first`, if given.

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::{Batch, Command, Shared};
 use crate::bots::{Bot, Request, Turn};
 use crate::engine::Engine;
-use crate::game::{Game, InfoState, Seat, Seating, Seats, singleton};
+use crate::game::{Game, InfoState, Payoffs, Seat, Seating, Seats, singleton};
 use crate::play::{AnyState, AnyView, State, View};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot};
 use crate::util::cpu::{Cpu, prefetch_bytes};
@@ -24,6 +24,7 @@ struct Finish<G: Game> {
     public: G::Public,
     memory: G::Memory,
     pending: PendingStep,
+    payoffs: Option<Payoffs>,
 }
 
 impl<G: Game> Finish<G> {
@@ -38,12 +39,16 @@ impl<G: Game> Finish<G> {
             &self.pending,
             &mut rows.final_observations[row * engine.layout.size..],
         );
-        let returns = ending.returns(seating.0).map(|value| value as f32);
+        let returns = ending.returns(seating.0, self.payoffs).map(|value| value as f32);
         if shared.setup.opponents.is_empty() {
             rows.rewards[row * seating.size()..][..seating.size()]
                 .copy_from_slice(&returns[..seating.size()]);
         } else {
-            rows.rewards[row] = if self.pending.is_over() { returns[usize::from(self.seat)] } else { -1.0 };
+            rows.rewards[row] = if self.pending.is_over() {
+                returns[usize::from(self.seat)]
+            } else {
+                engine.game_info.return_range().0 as f32
+            };
         }
         (rows.terminated[row], rows.truncated[row]) = (true, ending.truncated);
     }
@@ -96,7 +101,7 @@ impl<G: Game> Env<G> {
             just_finished: false,
             history: History::default(),
             position: engine.start.clone(),
-            memories: Memories::new(&engine.rules),
+            memories: engine.blank_memories.clone(),
             finish: None,
             last_game: None,
             last_history: History::default(),
@@ -145,10 +150,9 @@ impl<G: Game> Env<G> {
         let in_turn = (u64::from(self.index) + u64::from(game)) % u64::from(rules.seating().0);
         (self.game, self.seat, self.caller_moved) =
             (game, shared.setup.seat.unwrap_or(in_turn as Seat), false);
-        self.position = shared.engine.start.clone();
+        self.position.clone_from(&shared.engine.start);
         self.position.chance_rng.reseed(self.seed_of(shared, game));
-        self.memories = Memories::new(rules);
-        self.memories.tracked = self.memories_needed(shared);
+        self.memories.restart(&shared.engine.blank_memories, self.memories_needed(shared));
         self.history.clear();
     }
 
@@ -180,12 +184,17 @@ impl<G: Game> Env<G> {
     }
 
     /// Keeps the game that the caller has just finished or given up.
-    fn finish_game(&mut self) {
-        let (public, memory) = (self.position.world.public, *self.memories.of(self.seat));
-        let finish = Finish { seat: self.seat, public, memory, pending: self.position.pending };
-        match &mut self.finish {
-            Some(kept) => **kept = finish,
-            None => self.finish = Some(Box::new(finish)),
+    fn finish_game(&mut self, shared: &Shared<G>) {
+        let (public, memory) = (&self.position.world.public, self.memories.of(self.seat));
+        let (seat, pending, payoffs) =
+            (self.seat, self.position.pending, self.position.payoffs(&shared.engine.rules));
+        if let Some(kept) = &mut self.finish {
+            kept.public.clone_from(public);
+            kept.memory.clone_from(memory);
+            (kept.seat, kept.pending, kept.payoffs) = (seat, pending, payoffs);
+        } else {
+            let (public, memory) = (public.clone(), memory.clone());
+            self.finish = Some(Box::new(Finish { seat, public, memory, pending, payoffs }));
         }
         (self.just_finished, self.last_game) = (true, Some(self.game));
         std::mem::swap(&mut self.history, &mut self.last_history);
@@ -205,15 +214,23 @@ impl<G: Game> Env<G> {
             }
             let turn = Turn::new(seat, &self.position, &self.memories);
             let chosen = bot.choose(&shared.engine, turn, bot.seed(seed, seat), stop);
-            let action = chosen.map_err(|error| error.in_game(self.index(), seed, seat, opponent))?;
+            let action = chosen
+                .map_err(|error| self.locate(shared, error).in_game(self.index(), seed, seat, opponent))?;
             self.advance(shared, Some(action));
         }
     }
 
+    /// Gives an error of the rules the steps that led here.
+    #[cold]
+    fn locate(&self, shared: &Shared<G>, error: Error) -> Error {
+        error.after(|| self.history.names(&shared.engine.game_info))
+    }
+
     fn leave_ended_game(&mut self, shared: &Shared<G>) -> Result<()> {
+        self.position.require_sound(&shared.engine.rules).map_err(|error| self.locate(shared, error))?;
         if self.caller_moved {
             self.skipped_in_a_row = 0;
-            self.finish_game();
+            self.finish_game(shared);
         } else if self.skipped_in_a_row < MAX_SKIPPED_IN_A_ROW {
             self.skipped_in_a_row += 1;
             self.skipped = self.skipped.saturating_add(1);
@@ -250,7 +267,7 @@ impl<G: Game> Env<G> {
                 }
             }
             Command::Resign => {
-                self.finish_game();
+                self.finish_game(shared);
                 self.start_next_game(shared);
             }
         }
@@ -272,7 +289,7 @@ impl<G: Game> Env<G> {
     }
 
     pub fn view(&self, shared: &Shared<G>) -> Box<dyn AnyView> {
-        let now = Snapshot::new(self.mover().seat, &self.position, &self.memories);
+        let now = Snapshot::new(&shared.engine.rules, self.mover().seat, &self.position, &self.memories);
         Box::new(View::new(shared.engine.clone(), now, self.history.clone()))
     }
 

@@ -49,7 +49,7 @@ pub struct Orders {
     pub actions: Vec<i64>,
     /// The envs that stay as they are.
     pub waiting: Vec<usize>,
-    /// The envs that give up their game for a reward of -1.
+    /// The envs that give up their game for the lowest return.
     pub resigning: Vec<usize>,
 }
 
@@ -241,7 +241,7 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
         let env = &mut self.envs[env];
         let action =
             env.pending().admit(Some(action), &self.shared.engine.game_info, || action.to_string())?;
-        env.answer(&self.shared, action, stop)?;
+        env.answer(&self.shared, action, stop).inspect_err(|_| self.started = false)?;
         Ok(env.request(&self.shared))
     }
 

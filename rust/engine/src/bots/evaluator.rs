@@ -2,13 +2,14 @@
 
 use fearless_simd::Level;
 
-use crate::game::{Game, InfoState, MAX_SEATS, WorldOf};
+use crate::engine::Engine;
+use crate::game::{Game, InfoState, MAX_SEATS, RandomGame, WorldOf};
 use crate::step::{ChanceMode, Memories, PendingStep, Position};
 use crate::util::bits::IdSet;
 use crate::util::cpu::with_cpu;
 use crate::util::rng::{Stream, Word};
 
-/// Each seat's expected return.
+/// Each seat's expected return, in the game's own units.
 pub type Values = [f32; MAX_SEATS];
 
 /// One sampled world, on its way down from the root of a search.
@@ -38,14 +39,20 @@ impl<G: Game> Simulation<'_, G> {
         );
     }
 
-    /// The returns of a game that is over.
+    /// The returns of a game that is over. If its rules broke they are 0, and the search fails.
     pub fn returns(&self) -> Values {
-        self.position.pending.ending.returns(self.rules.seating().0).map(|value| value as f32)
+        if self.position.pending.ending.is_broken() {
+            return Values::default();
+        }
+        self.position.returns(self.rules).map(|value| value as f32)
     }
 }
 
 /// Supplies a search with priors and values.
 pub trait Evaluator<G: Game> {
+    /// Whether [`Evaluator::values`] asks what any seat knows.
+    const READS_MEMORIES: bool = true;
+
     /// May exchange a sampled world for a likelier one, which must fit what the searcher knows just as well.
     fn refine(&mut self, _world: &mut WorldOf<G>, _rng: &mut Stream) {}
 
@@ -97,5 +104,35 @@ impl<G: Game> Evaluator<G> for Rollouts<'_, G> {
             let mut listener = simulation.memories.remembering(self.0);
             simulation.position.advance_on(cpu, self.0, Some(action), ChanceMode::Auto, &mut listener);
         })
+    }
+}
+
+/// For a game without a heuristic: favors no move, and values a position by one random game to the end.
+pub struct RandomRollouts<G: Game>(RandomGame<G>);
+
+impl<G: Game> RandomRollouts<G> {
+    pub fn new(engine: &Engine<G>) -> Self {
+        Self(RandomGame::new(engine.start.world.clone(), engine.start.chance_rng, 0))
+    }
+}
+
+impl<G: Game> Evaluator<G> for RandomRollouts<G> {
+    const READS_MEMORIES: bool = false;
+
+    fn priors(&mut self, _mover: InfoState<G>, pending: &PendingStep, _rng: Word, priors: &mut Vec<f32>) {
+        let moves = pending.legal.count();
+        priors.extend(std::iter::repeat_n(1.0 / f32::from(moves), moves.into()));
+    }
+
+    fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
+        let (Self(game), Simulation { rules, position, rng, .. }) = (self, &mut *simulation);
+        (game.chance_rng, game.decisions) = (position.chance_rng, position.decisions);
+        game.reseed(rng.next_u64());
+        // The world is lent to the random game, which spares a copy.
+        std::mem::swap(&mut game.world, &mut position.world);
+        let ending = game.finish(rules, Level::new()).ending;
+        std::mem::swap(&mut game.world, &mut position.world);
+        position.end(rules, ending);
+        simulation.returns()
     }
 }

@@ -26,7 +26,7 @@ pub const SIMULATIONS: u32 = 800;
 const SIMULATIONS_IF_UNLIKELY: u32 = 64;
 /// A simulation has at least this many decisions, if the game lasts.
 const DEPTH: u32 = 12;
-/// A gain in value of this much is worth a factor of e in the prior.
+/// Where returns run from -1 to 1, a gain in value of this much is worth a factor of e in the prior.
 const TEMPERATURE: f32 = 0.015;
 /// A move is searched if its prior is at least this share of the likeliest one's.
 const LEAST_PRIOR: f32 = 0.01;
@@ -64,10 +64,10 @@ fn weigh<G: Game>(
     stream: Stream,
     stop: Stop,
 ) -> Result<Analysis> {
-    let rules = &predictor.engine.rules;
+    let (engine, (_, half_range)) = (predictor.engine, predictor.engine.game_info.return_scale());
     let mut evaluator = Guided { predictor, searcher: turn.info_state.seat };
-    let edges = search(rules, turn, &mut evaluator, Root::Even { for_the_rest }, SIMULATIONS, stream, stop)?;
-    let logit = |edge: &Edge| libm::logf(edge.prior) + edge.mean / TEMPERATURE;
+    let edges = search(engine, turn, &mut evaluator, Root::Even { for_the_rest }, SIMULATIONS, stream, stop)?;
+    let logit = |edge: &Edge| libm::logf(edge.prior) + edge.mean / (TEMPERATURE * half_range);
     let mut weights: Vec<_> = edges.iter().map(logit).collect();
     softmax(&mut weights);
     Ok(Analysis::new(
@@ -96,7 +96,7 @@ impl<G: Game> Evaluator<G> for Guided<'_, G> {
     fn refine(&mut self, world: &mut WorldOf<G>, rng: &mut Stream) {
         let rules = &self.predictor.engine.rules;
         rules.choose_secrets_again(world, self.searcher, &mut |then, allowed| {
-            let pending = Position::new(rules, *then, 0).pending;
+            let pending = Position::new(rules, then.clone(), 0).pending;
             match pending.seat() {
                 Some(seat) if rng.word().fraction(0) >= WHIM => {
                     let mut memory = rules.blank_memory();

@@ -1,5 +1,7 @@
 //! Bots that are compiled functions from outside: an observation and a mask go in, and an id comes out.
 
+use std::cell::Cell;
+
 use super::Turn;
 use crate::engine::{Engine, WINDOW};
 use crate::game::Game;
@@ -11,15 +13,26 @@ pub trait Function: Send + Sync {
     fn call(&self, observation: &mut [u8], mask: &mut [bool], rng: u64) -> i32;
 }
 
-/// What a function is shown. A run keeps one, so that a decision allocates and clears nothing.
+/// What a function or a network is shown. Runs and threads keep one, so that a decision allocates and clears nothing.
 pub struct Buffers {
-    observation: Vec<u8>,
+    pub(super) observation: Vec<u8>,
     mask: [bool; IdSet::CAPACITY],
 }
 
 impl Default for Buffers {
     fn default() -> Self {
         Self { observation: Vec::new(), mask: [false; _] }
+    }
+}
+
+impl Buffers {
+    /// Lends the thread's buffers. They are taken out meanwhile, since a user's function may call the engine.
+    pub(super) fn lend<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static KEPT: Cell<Option<Box<Buffers>>> = const { Cell::new(None) });
+        let mut buffers = KEPT.take().unwrap_or_default();
+        let result = work(&mut buffers);
+        KEPT.set(Some(buffers));
+        result
     }
 }
 

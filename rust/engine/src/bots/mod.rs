@@ -11,7 +11,7 @@ pub mod search;
 use std::sync::Arc;
 
 use self::analysis::Analysis;
-use self::evaluator::{Rollouts, heuristic};
+use self::evaluator::{RandomRollouts, Rollouts, heuristic};
 pub(crate) use self::function::Buffers;
 pub use self::function::Function;
 pub use self::guest::{Guest, Request};
@@ -129,6 +129,9 @@ impl Bot {
         let key = Key::for_bot(seed, turn.info_state.seat);
         Ok(match &self.policy {
             Policy::Random => legal.pick(key.word(rng_counter), Portable),
+            Policy::Heuristic if !engine.game_info.has_heuristic => {
+                return Err(Error::Option("this game has no heuristic; use 'mcts' or 'random'".into()));
+            }
             Policy::Heuristic => heuristic(rules, turn.info_state, legal, key.word(rng_counter)),
             Policy::Mcts { .. } => match legal.only() {
                 Some(forced) => forced,
@@ -146,7 +149,7 @@ impl Bot {
             Policy::Perfect => engine.solution()?.best_action(turn.info_state.public),
             Policy::Function(function) => {
                 let rng = decision_rng(seed, rng_counter);
-                function::choose(&**function, engine, turn, rng, &mut Buffers::default())?
+                Buffers::lend(|buffers| function::choose(&**function, engine, turn, rng, buffers))?
             }
             Policy::Guest(_) => return Err(Error::Option("a guest moves from outside the engine".into())),
         })
@@ -165,7 +168,9 @@ impl Bot {
     ) -> Result<u8> {
         let &PendingStep { ref legal, rng_counter, .. } = turn.pending;
         match &self.policy {
-            Policy::Heuristic => Ok(engine.rules.heuristic(turn.info_state, legal, key.word(rng_counter))),
+            Policy::Heuristic if engine.game_info.has_heuristic => {
+                Ok(engine.rules.heuristic(turn.info_state, legal, key.word(rng_counter)))
+            }
             Policy::Function(function) => {
                 function::choose(&**function, engine, turn, decision_rng(seed, rng_counter), buffers)
             }
@@ -185,7 +190,18 @@ impl Bot {
         let stream = Key::for_bot(seed, info_state.seat).stream(pending.rng_counter);
         Ok(match &self.policy {
             &Policy::Mcts { iterations } => {
-                let edges = search(rules, turn, &mut Rollouts(rules), Root::Puct, iterations, stream, stop)?;
+                let edges = match engine.game_info.has_heuristic {
+                    true => search(engine, turn, &mut Rollouts(rules), Root::Puct, iterations, stream, stop),
+                    false => search(
+                        engine,
+                        turn,
+                        &mut RandomRollouts::new(engine),
+                        Root::Puct,
+                        iterations,
+                        stream,
+                        stop,
+                    ),
+                }?;
                 Analysis::new(edges.iter().map(|edge| (edge.action, edge.visits.into(), edge.value())))
             }
             Policy::Network(network) => {

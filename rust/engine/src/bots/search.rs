@@ -11,6 +11,7 @@
 //! mean + EXPLORATION * prior * sqrt(visits of the node) / (1 + visits of the edge)
 //! ```
 //!
+//! `EXPLORATION` is for returns from -1 to 1, and grows with the width of a game's range.
 //! An [`Evaluator`] supplies the priors, and the values where a simulation leaves the tree.
 
 use std::hash::BuildHasher;
@@ -20,16 +21,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Turn;
 use super::evaluator::{Evaluator, Simulation, Values};
+use crate::engine::Engine;
 use crate::game::{Game, Seat};
-use crate::step::{Memories, Position, sampler};
+use crate::step::{Position, sampler};
 use crate::util::bits::IdSet;
 use crate::util::error::Result;
 use crate::util::rng::{ChanceRng, Stream, mix};
-use crate::util::threads::{Stop, check};
+use crate::util::threads::{Pacer, Stop};
 
 const EXPLORATION: f32 = 1.5;
 /// The tree stops growing here, so that memory is bounded for any number of iterations.
 const MAX_EDGES: usize = 1 << 22;
+/// How many of the latest sampled worlds are kept for the root moves that have yet to meet them.
+const KEPT_WORLDS: usize = 64;
 
 /// A move, and what the search has found out about it.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +64,7 @@ pub enum Root {
 
 #[derive(Default)]
 struct Tree {
+    exploration: f32,
     nodes: FxHashMap<u64, Range<usize>>,
     edges: Vec<Edge>,
     /// The priors of the node that is about to be added.
@@ -83,7 +88,7 @@ impl Tree {
         let edges = &self.edges[node.clone()];
         let visits = edges.iter().map(|edge| edge.visits).sum::<u32>().max(1) as f32;
         let average = edges.iter().map(|edge| edge.mean * edge.visits as f32).sum::<f32>() / visits;
-        let bonus = EXPLORATION * visits.sqrt();
+        let bonus = self.exploration * visits.sqrt();
         let score = |edge: &Edge| {
             let mean = if edge.visits == 0 { average } else { edge.mean };
             mean + bonus * edge.prior / (1 + edge.visits) as f32
@@ -98,10 +103,10 @@ impl Tree {
     }
 
     /// Walks down the tree, adds one node, and has the position after it valued.
-    fn descend<G: Game>(
+    fn descend<G: Game, E: Evaluator<G>>(
         &mut self,
         simulation: &mut Simulation<G>,
-        evaluator: &mut impl Evaluator<G>,
+        evaluator: &mut E,
     ) -> Values {
         let mut in_tree = true;
         while let Some(seat) = simulation.position.pending.seat() {
@@ -128,6 +133,9 @@ impl Tree {
                     evaluator.priors(mover, pending, word, &mut self.priors);
                     self.expand(key, &legal)
                 });
+                if !in_tree && !E::READS_MEMORIES {
+                    memories.tracked = 0;
+                }
                 match self.select(node) {
                     edge if legal.contains(self.edges[edge].action) => self.follow(edge, seat, simulation),
                     // Two nodes with one hash must not lead to an illegal move.
@@ -149,7 +157,7 @@ impl Tree {
 
 /// Runs `iterations` simulations for the seat whose turn it is, and gives its moves in ascending order of id.
 pub fn search<G: Game>(
-    rules: &G,
+    engine: &Engine<G>,
     Turn { info_state, common, pending }: Turn<G>,
     evaluator: &mut impl Evaluator<G>,
     sharing: Root,
@@ -157,10 +165,11 @@ pub fn search<G: Game>(
     mut stream: Stream,
     stop: Stop,
 ) -> Result<Vec<Edge>> {
-    let mut tree = Tree::default();
+    let (rules, (_, half_range)) = (&engine.rules, engine.game_info.return_scale());
+    let mut tree = Tree { exploration: EXPLORATION * half_range, ..Tree::default() };
     evaluator.priors(info_state, pending, stream.word(), &mut tree.priors);
     let root = tree.expand(0, &pending.legal);
-    let (sample, worlds) = (sampler(rules, info_state, common, pending), stream.next_u64());
+    let (sample, worlds) = (sampler(rules, info_state, common, pending, None), stream.next_u64());
     let (likely, rest): (Vec<_>, Vec<_>) = root.clone().partition(|&edge| tree.edges[edge].prior > 0.0);
     let (iterations, extra) = match sharing {
         Root::Puct => (iterations, 0),
@@ -168,11 +177,11 @@ pub fn search<G: Game>(
             (iterations.next_multiple_of(likely.len() as u32), for_the_rest * rest.len() as u32)
         }
     };
-    let mut last_drawn = None;
+    let (position, memories) = (engine.start.clone(), engine.blank_memories.clone());
+    let mut simulation = Simulation { rules, root: info_state.public, position, memories, rng: stream };
+    let (mut drawn, mut pacer) = (Vec::<(u32, _, _)>::new(), Pacer::default());
     for iteration in 0..iterations + extra {
-        if iteration.is_multiple_of(16) {
-            check(stop)?;
-        }
+        pacer.check(stop)?;
         let edge = match sharing {
             Root::Puct => tree.select(root.clone()),
             Root::Even { .. } if iteration < iterations => likely[iteration as usize % likely.len()],
@@ -180,21 +189,28 @@ pub fn search<G: Game>(
         };
         // Every root move meets the same worlds in the same order, so luck cancels between them.
         let number = tree.edges[edge].visits;
-        last_drawn.take_if(|(last_number, _, _)| *last_number != number);
-        let (_, world, rng) = last_drawn.get_or_insert_with(|| {
+        let place = number as usize % KEPT_WORLDS;
+        if drawn.get(place).is_none_or(|&(kept, ..)| kept != number) {
             let mut rng = Stream::new(worlds ^ mix(number.into()));
             let mut world = sample(&mut rng);
             evaluator.refine(&mut world, &mut rng);
-            (number, world, rng)
-        });
-        let (world, mut rng) = (*world, rng.clone());
-        let mut memories = Memories::in_sample(rules, info_state, common, &world);
-        memories.tracked = rules.seating().all();
-        let position =
-            Position { world, pending: *pending, chance_rng: ChanceRng::new(rng.next_u64()), decisions: 0 };
-        let mut simulation = Simulation { rules, root: info_state.public, position, memories, rng };
+            match drawn.get_mut(place) {
+                Some(kept) => *kept = (number, world, rng),
+                None => drawn.push((number, world, rng)),
+            }
+        }
+        let ((_, world, first_rng), Simulation { position, memories, rng, .. }) =
+            (&drawn[place], &mut simulation);
+        memories.enter_sample(rules, (info_state, common), world, rules.seating().all());
+        rng.clone_from(first_rng);
+        position.world.clone_from(world);
+        (position.pending, position.chance_rng, position.decisions) =
+            (*pending, ChanceRng::new(rng.next_u64()), 0);
         tree.follow(edge, info_state.seat, &mut simulation);
         let values = tree.descend(&mut simulation, evaluator);
+        simulation.position.require_sound(rules).map_err(|error| {
+            error.noting("This arose in a search, in a game that was imagined from here on.")
+        })?;
         tree.backup(&values);
     }
     Ok(tree.edges[root].to_vec())

@@ -16,6 +16,8 @@ pub struct Ask {
     pub kind: u8,
     /// The id of the action or outcome that choice 0 stands for.
     pub first: u8,
+    /// The id whose first word names the step for those who do not see it; by default, `first`.
+    pub namesake: u8,
     /// How many steps of this kind are due in a row, this one included.
     pub remaining: u16,
     /// Who sees the answer.
@@ -27,7 +29,15 @@ pub struct Ask {
 impl Ask {
     #[inline(always)]
     pub const fn seat(seat: Seat, kind: u8, first: u8) -> Self {
-        Self { who: Who::Seat(seat), kind, first, remaining: 1, witnesses: EVERYONE, rng_counter: None }
+        Self {
+            who: Who::Seat(seat),
+            kind,
+            first,
+            namesake: first,
+            remaining: 1,
+            witnesses: EVERYONE,
+            rng_counter: None,
+        }
     }
 
     #[inline(always)]
@@ -43,6 +53,11 @@ impl Ask {
     #[inline(always)]
     pub const fn seen_by(self, witnesses: Seats) -> Self {
         Self { witnesses, ..self }
+    }
+
+    #[inline(always)]
+    pub const fn named_by(self, id: u8) -> Self {
+        Self { namesake: id, ..self }
     }
 
     /// Sets the rng counter, which must differ for every decision of a game.
@@ -64,4 +79,10 @@ pub trait Driver<Event> {
     /// Reports what some seats learn from the step just taken.
     #[inline(always)]
     fn emit(&mut self, _event: Event) {}
+
+    /// Whether events reach anybody. If not, the rules need not make them.
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        true
+    }
 }

@@ -27,7 +27,8 @@ pub use self::naming::{names, words};
 pub use self::observation::{Field, Layout, ObservationWriter, Row, SPILL, pack, saturate};
 pub use self::random::RandomGame;
 pub use self::seats::{
-    CHANCE, EVERYONE, Ending, MAX_SEATS, ONLOOKER, Playout, Seat, Seating, Seats, TERMINAL, singleton,
+    CHANCE, EVERYONE, Ending, MAX_PAYOFF, MAX_SEATS, ONLOOKER, Payoffs, Playout, Seat, Seating, Seats,
+    TERMINAL, singleton,
 };
 use self::table::{Table, TableWriter};
 use crate::util::bits::IdSet;
@@ -36,20 +37,35 @@ use crate::util::rng::{Stream, Word};
 use crate::util::stored::Stored;
 use crate::util::threads::Progress;
 
-/// A small value with no heap: copying it is a `memcpy`.
-pub trait Value: Copy + Debug + Eq + Hash + Stored + Send + Sync + 'static {}
-impl<T: Copy + Debug + Eq + Hash + Stored + Send + Sync + 'static> Value for T {}
+/// A part of a game's state. Runs and searches overwrite values with `clone_from`, so a type with heap data
+/// should implement that to keep its buffers.
+pub trait Value: Clone + Debug + Eq + Hash + Stored + Send + Sync + 'static {}
+impl<T: Clone + Debug + Eq + Hash + Stored + Send + Sync + 'static> Value for T {}
 
 /// All that is true of a game at one moment. A view holds the public half only, so it cannot show a secret.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Copy, Debug, PartialEq, Eq)]
 pub struct World<Public, Secret> {
     pub public: Public,
     pub secret: Secret,
 }
 
+impl<Public: Clone, Secret: Clone> Clone for World<Public, Secret> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { public: self.public.clone(), secret: self.secret.clone() }
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        self.public.clone_from(&source.public);
+        self.secret.clone_from(&source.secret);
+    }
+}
+
 pub type WorldOf<G> = World<<G as Rules>::Public, <G as Rules>::Secret>;
 
-pub const MAX_ENDINGS: usize = 4;
+pub const MAX_STEP_KINDS: usize = 64;
+pub const MAX_ENDINGS: usize = 32;
 
 /// What stays the same throughout a game.
 #[derive(Clone, Debug)]
@@ -57,8 +73,16 @@ pub struct GameInfo {
     pub teams: Vec<u8>,
     pub actions: Vec<String>,
     pub outcomes: Vec<String>,
+    /// The names of the kinds of step, which [`Ask::kind`] indexes. At most [`MAX_STEP_KINDS`].
+    pub step_kinds: Vec<String>,
+    /// The names of the ways in which a game can end. At most [`MAX_ENDINGS`].
+    pub endings: Vec<String>,
     pub max_decisions: u32,
     pub max_chance_steps: u32,
+    /// The lowest and the highest of [`Rules::payoffs`], in a game that has any.
+    pub payoff_range: Option<(i32, i32)>,
+    /// Without one, [`Strategy::heuristic`] is never called, and search plays its rollouts at random.
+    pub has_heuristic: bool,
     /// Whether a seat may know what another does not, so that its legal moves could give a card away.
     pub has_secrets: bool,
 }
@@ -67,6 +91,17 @@ impl GameInfo {
     /// The names of the steps that a seat or [`CHANCE`] can take, by id.
     pub fn names(&self, actor: i8) -> &[String] {
         if actor == CHANCE { &self.outcomes } else { &self.actions }
+    }
+
+    /// The lowest and the highest return. It always spans -1 to 1, since any game may end without payoffs.
+    pub fn return_range(&self) -> (i32, i32) {
+        self.payoff_range.map_or((-1, 1), |(lowest, highest)| (lowest.min(-1), highest.max(1)))
+    }
+
+    /// The middle of [`GameInfo::return_range`] and half its width, which take -1 to 1 to the game's own units.
+    pub fn return_scale(&self) -> (f32, f32) {
+        let (lowest, highest) = self.return_range();
+        ((highest + lowest) as f32 / 2.0, (highest - lowest) as f32 / 2.0)
     }
 }
 
@@ -79,11 +114,8 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// Something that a seat may learn of the secrets.
     type Event: Value;
 
-    /// The names of the kinds of step, which [`Ask::kind`] indexes.
-    const STEP_KINDS: &[&str];
-
-    /// The names of the ways in which a game can end, at most [`MAX_ENDINGS`].
-    const ENDINGS: &[&str];
+    /// The length of [`GameInfo::step_kinds`], if no option changes it. Observations are then written faster.
+    const STEP_KIND_COUNT: Option<usize> = None;
 
     fn seating(&self) -> Seating;
 
@@ -95,14 +127,26 @@ pub trait Rules: Clone + Send + Sync + 'static {
     ///
     /// This is the only statement of the rules: legal moves, odds and effects all come from it.
     /// Called again after a pause, it must reach the same question without changing anything.
+    /// Rules that find themselves at fault end the game with [`Ending::BROKEN`].
     fn play<D: Driver<Self::Event>>(
         &self,
         world: &mut WorldOf<Self>,
         driver: &mut D,
     ) -> Result<Ending, D::Pause>;
 
-    /// Why a finished game ended, as an index of [`Rules::ENDINGS`].
+    /// Why a finished game ended, as an index of [`GameInfo::endings`].
     fn ending_reason(&self, world: &WorldOf<Self>, ending: Ending) -> u8;
+
+    /// The returns of a finished game, within [`GameInfo::payoff_range`], unless they follow from its winners.
+    #[inline(always)]
+    fn payoffs(&self, _world: &WorldOf<Self>) -> Option<Payoffs> {
+        None
+    }
+
+    /// What went wrong in a game that ended with [`Ending::BROKEN`].
+    fn fault(&self, _world: &WorldOf<Self>) -> Option<String> {
+        None
+    }
 
     /// The version of the stored forms of the game's types. It rises when one of them gains a field.
     fn stored_version(&self) -> u8 {
@@ -113,7 +157,8 @@ pub trait Rules: Clone + Send + Sync + 'static {
     fn check(&self, world: &WorldOf<Self>) -> Result<(), &'static str>;
 
     /// Plays uniformly random games in vector lanes, if this game can, with exactly the results that
-    /// [`Rules::play`] gives. `seeds` gives the seed for each index of `playouts`.
+    /// [`Rules::play`] gives. `seeds` gives the seed for each index of `playouts`. Lanes report neither
+    /// payoffs nor faults.
     fn play_in_lanes(
         &self,
         _start: &RandomGame<Self>,
@@ -186,7 +231,7 @@ pub trait Knowledge: Rules {
 
     /// The same knowledge in a form that does not depend on how it came about.
     fn canonical(&self, info_state: InfoState<Self>) -> (Self::Public, Self::Memory) {
-        (*info_state.public, *info_state.memory)
+        (info_state.public.clone(), info_state.memory.clone())
     }
 }
 

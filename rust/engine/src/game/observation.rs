@@ -28,7 +28,7 @@ pub fn pack<const N: usize>(bytes: [u8; N]) -> u64 {
 /// Takes an observation field by field, a word at a time.
 pub trait ObservationWriter {
     /// Begins a field, which the calls that follow must fill exactly.
-    fn field(&mut self, name: &'static str, shape: &[usize]);
+    fn field(&mut self, name: &str, shape: &[usize]);
 
     /// Appends the low `count` bytes of `word`, whose other bytes must be 0.
     fn put(&mut self, count: usize, word: u64);
@@ -39,6 +39,8 @@ pub trait ObservationWriter {
     /// Appends a byte for each of `count` bits. There must be no bit beyond them.
     fn put_flags(&mut self, count: usize, set: u64);
 
+    fn put_bytes(&mut self, bytes: &[u8]);
+
     #[inline(always)]
     fn put_counts<const WORDS: usize>(&mut self, kinds: usize, counts: Counts<WORDS>) {
         match counts.words()[..] {
@@ -48,32 +50,32 @@ pub trait ObservationWriter {
     }
 
     #[inline(always)]
-    fn numbers<const N: usize>(&mut self, name: &'static str, numbers: [u8; N]) {
+    fn numbers<const N: usize>(&mut self, name: &str, numbers: [u8; N]) {
         self.field(name, &[N]);
         self.put(N, pack(numbers));
     }
 
     #[inline(always)]
-    fn counts<const WORDS: usize>(&mut self, name: &'static str, kinds: usize, counts: Counts<WORDS>) {
+    fn counts<const WORDS: usize>(&mut self, name: &str, kinds: usize, counts: Counts<WORDS>) {
         self.field(name, &[kinds]);
         self.put_counts(kinds, counts);
     }
 
     #[inline(always)]
-    fn flags(&mut self, name: &'static str, count: usize, set: u64) {
+    fn flags(&mut self, name: &str, count: usize, set: u64) {
         self.field(name, &[count]);
         self.put_flags(count, set);
     }
 
     /// A field of `count` flags with at most one set.
     #[inline(always)]
-    fn one_of(&mut self, name: &'static str, count: usize, index: Option<u8>) {
+    fn one_of(&mut self, name: &str, count: usize, index: Option<u8>) {
         self.flags(name, count, bit_if(index.unwrap_or(0), index.is_some()));
     }
 
     /// A flag for each seat, clockwise from the viewer.
     #[inline(always)]
-    fn seats(&mut self, name: &'static str, seating: Seating, viewer: Seat, seats: Seats) {
+    fn seats(&mut self, name: &str, seating: Seating, viewer: Seat, seats: Seats) {
         self.field(name, &[seating.size()]);
         self.put(
             seating.size(),
@@ -83,13 +85,13 @@ pub trait ObservationWriter {
 
     /// A flag for each seat, clockwise from the viewer, with at most one set.
     #[inline(always)]
-    fn seat(&mut self, name: &'static str, seating: Seating, viewer: Seat, seat: Option<Seat>) {
+    fn seat(&mut self, name: &str, seating: Seating, viewer: Seat, seat: Option<Seat>) {
         self.seats(name, seating, viewer, bit_if(seat.unwrap_or(0), seat.is_some()) as Seats);
     }
 
     /// A number for each seat, clockwise from the viewer, from a word with a byte for each.
     #[inline(always)]
-    fn seat_numbers(&mut self, name: &'static str, seating: Seating, viewer: Seat, numbers: u64) {
+    fn seat_numbers(&mut self, name: &str, seating: Seating, viewer: Seat, numbers: u64) {
         self.field(name, &[seating.size()]);
         self.put(seating.size(), seating.turned(numbers & low_mask(8 * seating.0), 8, viewer));
     }
@@ -98,7 +100,7 @@ pub trait ObservationWriter {
     #[inline(always)]
     fn seat_counts<const WORDS: usize>(
         &mut self,
-        name: &'static str,
+        name: &str,
         seating: Seating,
         viewer: Seat,
         kinds: usize,
@@ -111,17 +113,17 @@ pub trait ObservationWriter {
     }
 }
 
-/// Whole vectors are stored, so a [`Row`] sets up to this many bytes after its last field to 0.
+/// Whole vectors are stored, so a [`Row`] may set up to this many bytes after its last field to 0.
 pub const SPILL: usize = 32;
 
-/// Bytes to fill.
-pub struct Row<'a, S> {
+/// Bytes to fill. They need room for the [`SPILL`] unless the row is `TIGHT`, which costs a test at each store.
+pub struct Row<'a, S, const TIGHT: bool> {
     simd: S,
     bytes: &'a mut [u8],
     filled: usize,
 }
 
-impl<'a, S: Simd> Row<'a, S> {
+impl<'a, S: Simd, const TIGHT: bool> Row<'a, S, TIGHT> {
     #[inline(always)]
     pub fn new(simd: S, bytes: &'a mut [u8]) -> Self {
         Self { simd, bytes, filled: 0 }
@@ -130,14 +132,17 @@ impl<'a, S: Simd> Row<'a, S> {
     #[inline(always)]
     fn store<const N: usize>(&mut self, count: usize, bytes: [u8; N]) {
         debug_assert!(bytes[count..].iter().all(|&byte| byte == 0));
+        if TIGHT && self.filled + N > self.bytes.len() {
+            return self.put_bytes(&bytes[..count]);
+        }
         self.bytes[self.filled..self.filled + N].copy_from_slice(&bytes);
         self.filled += count;
     }
 }
 
-impl<S: Simd> ObservationWriter for Row<'_, S> {
+impl<S: Simd, const TIGHT: bool> ObservationWriter for Row<'_, S, TIGHT> {
     #[inline(always)]
-    fn field(&mut self, _name: &'static str, _shape: &[usize]) {}
+    fn field(&mut self, _name: &str, _shape: &[usize]) {}
 
     #[inline(always)]
     fn put(&mut self, count: usize, word: u64) {
@@ -159,11 +164,17 @@ impl<S: Simd> ObservationWriter for Row<'_, S> {
             self.store(count - 32, wide_flags(self.simd, (set >> 32) as u32));
         }
     }
+
+    #[inline(always)]
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.bytes[self.filled..][..bytes.len()].copy_from_slice(bytes);
+        self.filled += bytes.len();
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    pub name: &'static str,
+    pub name: String,
     pub start: usize,
     pub shape: Vec<usize>,
 }
@@ -176,13 +187,13 @@ pub struct Layout {
 }
 
 impl ObservationWriter for Layout {
-    fn field(&mut self, name: &'static str, shape: &[usize]) {
+    fn field(&mut self, name: &str, shape: &[usize]) {
         debug_assert!(
             self.fields
                 .last()
                 .is_none_or(|last| last.start + last.shape.iter().product::<usize>() == self.size)
         );
-        self.fields.push(Field { name, start: self.size, shape: shape.to_vec() });
+        self.fields.push(Field { name: name.into(), start: self.size, shape: shape.to_vec() });
     }
 
     fn put(&mut self, count: usize, _word: u64) {
@@ -195,5 +206,9 @@ impl ObservationWriter for Layout {
 
     fn put_flags(&mut self, count: usize, _set: u64) {
         self.size += count;
+    }
+
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.size += bytes.len();
     }
 }

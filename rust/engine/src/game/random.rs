@@ -27,20 +27,34 @@ impl<G: Rules> RandomGame<G> {
     /// The same position, with the future that `seed` gives it.
     #[inline(always)]
     pub fn with_seed(&self, seed: u64) -> Self {
-        let mut game = Self { bots: Key::for_bot(bot_seed(seed, 0), 0), ..*self };
-        game.chance_rng.reseed(seed);
+        let mut game = Self::new(self.world.clone(), self.chance_rng, self.decisions);
+        game.reseed(seed);
         game
+    }
+
+    /// Becomes `start.with_seed(seed)`, and keeps its buffers.
+    #[inline(always)]
+    pub fn restart(&mut self, start: &Self, seed: u64) {
+        self.world.clone_from(&start.world);
+        (self.chance_rng, self.decisions) = (start.chance_rng, start.decisions);
+        self.reseed(seed);
+    }
+
+    #[inline(always)]
+    pub fn reseed(&mut self, seed: u64) {
+        self.bots = Key::for_bot(bot_seed(seed, 0), 0);
+        self.chance_rng.reseed(seed);
     }
 
     /// Plays to the end. The playout counts the decisions from here on.
     #[inline(never)]
     pub fn finish(&mut self, rules: &G, level: Level) -> Playout {
-        let Self { mut world, chance_rng, bots, decisions } = *self;
+        let Self { ref mut world, chance_rng, bots, decisions } = *self;
         with_cpu!(level, cpu => {
             let mut driver = AtRandom { chance_rng, bots, decisions, next_word: bots.word(decisions), cpu };
-            let Ok(ending) = rules.play(&mut world, &mut driver);
-            *self = Self { world, chance_rng: driver.chance_rng, bots, decisions: driver.decisions };
-            let reason = rules.ending_reason(&world, ending);
+            let Ok(ending) = rules.play(world, &mut driver);
+            (self.chance_rng, self.decisions) = (driver.chance_rng, driver.decisions);
+            let reason = if ending.is_broken() { 0 } else { rules.ending_reason(world, ending) };
             Playout { ending, reason, decisions: driver.decisions - decisions }
         })
     }
@@ -70,5 +84,10 @@ impl<Event, C: Cpu> Driver<Event> for AtRandom<C> {
             }
         };
         Ok(choices.pick(word, self.cpu))
+    }
+
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        false
     }
 }

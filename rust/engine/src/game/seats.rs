@@ -96,6 +96,11 @@ macro_rules! with_players {
     };
 }
 
+/// Each seat's return in a game that is played for points.
+pub type Payoffs = [i32; MAX_SEATS];
+/// An `f32` holds any payoff exactly.
+pub const MAX_PAYOFF: i32 = 1_000_000;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ending {
     pub winners: Seats,
@@ -110,13 +115,25 @@ crate::stored!(
 );
 
 impl Ending {
+    /// The end of a game whose rules have failed. The engine turns it into an error, so no result holds it.
+    pub const BROKEN: Self = Self { winners: 1 << 7, truncated: false };
+
+    #[inline(always)]
+    pub const fn is_broken(self) -> bool {
+        self.winners == Self::BROKEN.winners
+    }
+
     #[inline(always)]
     pub const fn won_by(winners: Seats) -> Self {
         Self { winners, truncated: false }
     }
 
-    /// The winners share +1 and the others share -1, unless either group is empty.
-    pub fn returns(self, players: u8) -> [f64; MAX_SEATS] {
+    /// The payoffs, if there are any. Otherwise the winners share +1 and the others -1, unless either group is empty.
+    #[inline]
+    pub fn returns(self, players: u8, payoffs: Option<Payoffs>) -> [f64; MAX_SEATS] {
+        if let Some(payoffs) = payoffs {
+            return payoffs.map(f64::from);
+        }
         let winners = size(self.winners.into());
         std::array::from_fn(|seat| {
             if winners == 0 || winners >= players || seat >= usize::from(players) {
@@ -134,7 +151,7 @@ impl Ending {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Playout {
     pub ending: Ending,
-    /// Why it ended, as an index of the game's `ENDINGS`.
+    /// Why it ended, as an index of the game's `endings`.
     pub reason: u8,
     pub decisions: u32,
 }

@@ -26,7 +26,7 @@ pub type Names = &'static [&'static str];
 pub enum Scalar<'a> {
     Absent,
     Flag(bool),
-    Number(u16),
+    Number(i64),
     Name(&'static str),
     Text(&'a str),
 }
@@ -38,6 +38,8 @@ pub enum Group {
     Set,
     /// A value for each key.
     Map(Names),
+    /// A map whose items are written as key, value, key, value. Keys are scalars, and in JSON strings.
+    Pairs,
     /// A value for each field of the named tuple class that lives beside the game's Python table.
     Record(&'static str, Names),
 }
@@ -91,7 +93,8 @@ macro_rules! show_scalars {
 show_scalars!(
     bool: flag => Scalar::Flag(*flag),
     u8: number => Scalar::Number((*number).into()),
-    u16: number => Scalar::Number(*number),
+    u16: number => Scalar::Number((*number).into()),
+    i64: number => Scalar::Number(*number),
     &'static str: name => Scalar::Name(name),
     String: text => Scalar::Text(text)
 );

@@ -10,13 +10,13 @@ use crate::util::stored::{Reader, Stored, Writer};
 pub struct Entry<Event> {
     actor: i8,
     witnesses: Seats,
-    /// The first id of the step's group, which names a hidden step.
-    first: u8,
+    /// The id whose first word names the step if it is hidden.
+    namesake: u8,
     id: Option<u8>,
     events: Vec<Event>,
 }
 
-impl<Event: Copy> Entry<Event> {
+impl<Event: Clone> Entry<Event> {
     /// Forgets what `viewer` did not see.
     pub fn redact<G: Knowledge<Event = Event>>(&mut self, viewer: Seat) {
         let saw = |witnesses: Seats| witnesses & singleton(viewer) != 0;
@@ -26,38 +26,42 @@ impl<Event: Copy> Entry<Event> {
         });
     }
 
-    /// Who acted, and the step in words: its name, or `verb ?` if hidden, then what it showed.
-    pub fn narrate<G: Knowledge<Event = Event>>(&self, rules: &G, game_info: &GameInfo) -> (i8, String) {
-        let name = &game_info.names(self.actor)[usize::from(self.id.unwrap_or(self.first))];
-        let step = match self.id {
+    /// The step's name, or `verb ?` if it is hidden.
+    pub fn name(&self, game_info: &GameInfo) -> String {
+        let name = &game_info.names(self.actor)[usize::from(self.id.unwrap_or(self.namesake))];
+        match self.id {
             Some(_) => name.clone(),
             None => format!("{} ?", name.split(' ').next().unwrap_or(name)),
-        };
+        }
+    }
+
+    /// Who acted, and the step in words: its name, then what it showed.
+    pub fn narrate<G: Knowledge<Event = Event>>(&self, rules: &G, game_info: &GameInfo) -> (i8, String) {
         let notes = self.events.iter().filter_map(|event| rules.narrate(event));
-        (self.actor, notes.fold(step, |text, note| format!("{text}; {note}")))
+        (self.actor, notes.fold(self.name(game_info), |text, note| format!("{text}; {note}")))
     }
 }
 
 impl<Event: Stored> Stored for Entry<Event> {
     fn store(&self, out: &mut Writer) {
-        out.put(&self.actor).put(&self.witnesses).put(&self.first).put(&self.id).put(&self.events);
+        out.put(&self.actor).put(&self.witnesses).put(&self.namesake).put(&self.id).put(&self.events);
     }
 
     fn restore(input: &mut Reader) -> Result<Self> {
-        let (actor, witnesses, first) = (input.take()?, input.take()?, input.take()?);
-        Ok(Self { actor, witnesses, first, id: input.take()?, events: input.take()? })
+        let (actor, witnesses, namesake) = (input.take()?, input.take()?, input.take()?);
+        Ok(Self { actor, witnesses, namesake, id: input.take()?, events: input.take()? })
     }
 }
 
-impl<Event: Copy> Listener<Event> for Vec<Entry<Event>> {
+impl<Event: Clone> Listener<Event> for Vec<Entry<Event>> {
     fn step(&mut self, step: Step, ask: &Ask) {
-        let (witnesses, first) = (ask.witnesses, ask.first);
-        self.push(Entry { actor: step.actor, witnesses, first, id: Some(step.id), events: Vec::new() });
+        let (witnesses, namesake) = (ask.witnesses, ask.namesake);
+        self.push(Entry { actor: step.actor, witnesses, namesake, id: Some(step.id), events: Vec::new() });
     }
 
     fn event(&mut self, event: &Event) {
         if let Some(entry) = self.last_mut() {
-            entry.events.push(*event);
+            entry.events.push(event.clone());
         }
     }
 }

@@ -9,11 +9,13 @@ pub(super) struct JsonWriter {
     text: Vec<u8>,
     /// The keys that the group being written still needs.
     keys: Names,
+    /// In a group of pairs, whether the next item is a key.
+    key_is_due: Option<bool>,
 }
 
 impl JsonWriter {
     pub fn new() -> Self {
-        Self { text: vec![b'{'], keys: &[] }
+        Self { text: vec![b'{'], keys: &[], key_is_due: None }
     }
 
     /// Begins a field of the outermost object.
@@ -35,6 +37,7 @@ impl JsonWriter {
     }
 
     fn begin_value(&mut self) {
+        self.key_is_due = self.key_is_due.map(|_| true);
         match self.keys.split_off_first() {
             Some(key) => self.key(key),
             None => self.separate(),
@@ -48,6 +51,15 @@ impl JsonWriter {
 
 impl TableWriter for JsonWriter {
     fn scalar(&mut self, value: Scalar) {
+        if self.key_is_due == Some(true) {
+            self.key_is_due = Some(false);
+            return match value {
+                Scalar::Absent => self.key("null"),
+                Scalar::Flag(flag) => self.key(&flag.to_string()),
+                Scalar::Number(number) => self.key(&number.to_string()),
+                Scalar::Name(text) | Scalar::Text(text) => self.key(text),
+            };
+        }
         self.begin_value();
         match value {
             Scalar::Absent => self.text.extend(b"null"),
@@ -62,12 +74,14 @@ impl TableWriter for JsonWriter {
         let (keys, [open, close]) = match group {
             Group::Tuple | Group::Set => (&[][..], *b"[]"),
             Group::Map(keys) | Group::Record(_, keys) => (keys, *b"{}"),
+            Group::Pairs => (&[][..], *b"{}"),
         };
-        let outer_keys = std::mem::replace(&mut self.keys, keys);
+        let outer = (self.keys, self.key_is_due);
+        (self.keys, self.key_is_due) = (keys, matches!(group, Group::Pairs).then_some(true));
         self.text.push(open);
         items(self);
         self.text.push(close);
-        self.keys = outer_keys;
+        (self.keys, self.key_is_due) = outer;
     }
 
     fn shared(&mut self, _identity: Identity, value: &mut dyn FnMut(&mut dyn TableWriter)) {

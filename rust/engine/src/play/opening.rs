@@ -36,26 +36,26 @@ impl Opening {
 
     /// The start of the game that has `seed`, before any [`Opening::first`] move. It keeps the memories of
     /// `remembering` only, so no other seat may be asked what it knows.
-    pub fn begin(&self, seed: u64, remembering: Option<Seats>) -> Box<dyn AnyState> {
+    pub fn begin(&self, seed: u64, remembering: Option<Seats>) -> Result<Box<dyn AnyState>> {
         let mut state = match self {
             Self::State(state) => state.duplicate(),
-            Self::Samples { view, .. } => view.sample(seed, ChanceMode::Manual),
+            Self::Samples { view, .. } => view.sample(seed, ChanceMode::Manual)?,
         };
         if let Some(seats) = remembering {
             state.remember_only(seats);
         }
-        state.redraw(seed, ChanceMode::Auto);
-        state
+        state.redraw(seed, ChanceMode::Auto)?;
+        Ok(state)
     }
 
     /// The game that has `seed`, after these decisions.
     pub fn replay(&self, seed: u64, moves: &[u8]) -> Result<Box<dyn AnyState>> {
-        let mut state = self.begin(seed, None);
+        let mut state = self.begin(seed, None)?;
         for &id in moves {
             if !state.pending().legal.contains(id) {
                 return Err(damaged("a move that was kept is not legal"));
             }
-            state.apply(id);
+            state.apply(id)?;
         }
         Ok(state)
     }

@@ -79,7 +79,7 @@ impl Seated {
             if let Due::Move(id) = std::mem::replace(&mut self.due, Due::Nothing) { Some(id) } else { None };
         loop {
             if let Some(id) = answer {
-                self.state.apply(id);
+                self.state.apply(id)?;
             }
             let Some(seat) = self.state.pending().seat() else { return Ok(None) };
             let bot = &bots[usize::from(self.lineup[usize::from(seat)])];
@@ -183,7 +183,7 @@ impl Pool<'_> {
         };
         let mut seeds = [0; MAX_SEATS];
         seated().for_each(|(seat, bot)| seeds[usize::from(seat)] = bot.seed(game_seed, seat));
-        let state = self.opening.begin(game_seed, Some(Bot::memories_needed(seated())));
+        let state = self.opening.begin(game_seed, Some(Bot::memories_needed(seated())))?;
         let due = self.opening.first().map_or(Due::Start, Due::Move);
         let game = Seated { row, game_seed, lineup, seeds, state, due, fault: None };
         host.begin(&game)?;

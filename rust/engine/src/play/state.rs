@@ -6,8 +6,8 @@ use super::table::{AnyTable, OwnedTable};
 use super::view::{AnyView, Past, View};
 use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
-use crate::game::{CHANCE, EVERYONE, Game, Outcome, Playout, Seat, Seats, World};
-use crate::run::{AnyRunner, Method, Runner, Start};
+use crate::game::{CHANCE, EVERYONE, Game, MAX_SEATS, Outcome, Payoffs, Playout, Seat, Seats, World};
+use crate::run::{AnyRunner, FROM_A_SAMPLE, Method, Runner, Start};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot, Step};
 use crate::util::cpu::prefetch_bytes;
 use crate::util::error::{Error, Result};
@@ -33,8 +33,14 @@ pub trait AnyState: Send + Sync {
 
     fn odds(&self) -> Vec<(u8, f64)>;
 
-    /// Takes a step that [`PendingStep::admit`] has passed.
-    fn apply(&mut self, id: u8);
+    /// The payoffs, once the game has ended with any.
+    fn payoffs(&self) -> Option<Payoffs>;
+
+    /// Each seat's return, which is 0 before the end.
+    fn returns(&self) -> [f64; MAX_SEATS];
+
+    /// Takes a step that [`PendingStep::admit`] has passed. If the rules fail, the state stays as it was.
+    fn apply(&mut self, id: u8) -> Result<()>;
 
     /// Takes back the last decision and the chance after it.
     fn undo(&mut self) -> Result<()>;
@@ -45,10 +51,11 @@ pub trait AnyState: Send + Sync {
     fn history(&self) -> Vec<Step>;
 
     /// Sets the seed of future chance and the mode, and settles any chance that this makes automatic.
-    fn resume(&mut self, seed: u64, mode: ChanceMode);
+    /// If the rules fail in that, the state stays as it was.
+    fn resume(&mut self, seed: u64, mode: ChanceMode) -> Result<()>;
 
     /// As [`AnyState::resume`], and forgets any chance that was taken back.
-    fn redraw(&mut self, seed: u64, mode: ChanceMode);
+    fn redraw(&mut self, seed: u64, mode: ChanceMode) -> Result<()>;
 
     fn duplicate(&self) -> Box<dyn AnyState>;
 
@@ -92,7 +99,7 @@ impl<G: Game> Origin<G> {
         let now = &self.view.now;
         Position::new(
             &self.view.engine.rules,
-            World { public: now.public, secret: self.secret },
+            World { public: now.public.clone(), secret: self.secret.clone() },
             now.decisions,
         )
     }
@@ -114,7 +121,7 @@ pub struct State<G: Game> {
 }
 
 impl<G: Game> State<G> {
-    pub fn new(engine: Arc<Engine<G>>, seed: u64, mode: ChanceMode) -> Self {
+    pub fn new(engine: Arc<Engine<G>>, seed: u64, mode: ChanceMode) -> Result<Self> {
         Self::starting_at(engine, None, seed, mode)
     }
 
@@ -128,12 +135,13 @@ impl<G: Game> State<G> {
         origin: Option<Arc<Origin<G>>>,
         seed: u64,
         mode: ChanceMode,
-    ) -> Self {
+    ) -> Result<Self> {
         let position = origin.as_ref().map_or_else(|| engine.start.clone(), |origin| origin.position());
         let history = History::default();
         let mut new = Self { engine, origin, position, history, memories: None, seed, mode, script: None };
-        new.resume(seed, mode);
-        new
+        new.settle(seed, mode);
+        new.require_sound()?;
+        Ok(new)
     }
 
     /// A state that has taken `steps`, which are checked.
@@ -144,10 +152,48 @@ impl<G: Game> State<G> {
         mode: ChanceMode,
         steps: &[u8],
     ) -> Result<Self> {
-        let mut new = Self::starting_at(engine, origin, seed, ChanceMode::Manual);
-        new.position.replay(&new.engine.rules, steps, &mut new.history)?;
-        new.resume(seed, mode);
+        let mut new = Self::starting_at(engine, origin, seed, ChanceMode::Manual)?;
+        let replayed = new.position.replay(&new.engine.rules, steps, &mut new.history);
+        new.require_sound().and(replayed)?;
+        new.resume(seed, mode)?;
         Ok(new)
+    }
+
+    #[inline(always)]
+    fn require_sound(&self) -> Result<()> {
+        self.position.require_sound(&self.engine.rules).map_err(|error| self.locate(error))
+    }
+
+    /// Gives an error of the rules the steps that led here.
+    #[cold]
+    fn locate(&self, error: Error) -> Error {
+        let error = error.after(|| self.history.names(&self.engine.game_info));
+        if self.origin.is_some() { error.noting(FROM_A_SAMPLE) } else { error }
+    }
+
+    /// Takes the steps of `act`, or none if the rules fail in them.
+    #[inline(always)]
+    fn attempt(&mut self, act: impl FnOnce(&mut Self)) -> Result<()> {
+        let before = (self.history.len(), self.seed, self.mode);
+        act(self);
+        self.require_sound().or_else(|error| self.go_back(before).and(Err(error)))
+    }
+
+    /// Replaying after a fault spares every sound step a copy of the position.
+    #[cold]
+    fn go_back(&mut self, (steps, seed, mode): (usize, u64, ChanceMode)) -> Result<()> {
+        let ids = &self.history.ids()[..steps];
+        let before = Self::replayed(self.engine.clone(), self.origin.clone(), seed, ChanceMode::Manual, ids)?;
+        *self = Self { mode, script: self.script.take(), ..before };
+        Ok(())
+    }
+
+    fn settle(&mut self, seed: u64, mode: ChanceMode) {
+        (self.seed, self.mode) = (seed, mode);
+        self.position.chance_rng.reseed(seed);
+        if mode == ChanceMode::Auto && self.position.pending.actor == CHANCE {
+            self.advance(None);
+        }
     }
 
     fn advance(&mut self, answer: Option<u8>) {
@@ -181,27 +227,18 @@ impl<G: Game> State<G> {
             }
             self.advance(Some(outcome));
         }
-        self.resume(self.seed, ChanceMode::Auto);
+        self.settle(self.seed, ChanceMode::Auto);
         true
-    }
-
-    #[inline]
-    fn memories(&mut self) -> (&Position<G>, &Memories<G>) {
-        let (_, position, memories) = self.parts();
-        (position, memories)
     }
 
     #[inline(never)]
     fn recall(&self) -> Box<Memories<G>> {
         let rules = &self.engine.rules;
-        let (mut position, mut memories) = match &self.origin {
-            None => (self.engine.start.clone(), Memories::new(rules)),
-            Some(origin) => {
-                let (position, now) = (origin.position(), &origin.view.now);
-                let memories = Memories::in_sample(rules, now.info_state(), &now.common, &position.world);
-                (position, memories)
-            }
-        };
+        let mut memories = self.engine.blank_memories.clone();
+        let mut position = self.origin.as_deref().map_or_else(|| self.engine.start.clone(), Origin::position);
+        if let Some(now) = self.origin.as_ref().map(|origin| &origin.view.now) {
+            memories.enter_sample(rules, (now.info_state(), &now.common), &position.world, memories.tracked);
+        }
         position
             .replay(rules, &self.history.ids(), &mut memories.remembering(rules))
             .expect("a history is legal");
@@ -244,10 +281,20 @@ impl<G: Game> AnyState for State<G> {
         self.position.odds(&self.engine.rules)
     }
 
-    fn apply(&mut self, id: u8) {
-        if self.script.is_none() || !self.follow_script(id) {
-            self.advance(Some(id));
-        }
+    fn payoffs(&self) -> Option<Payoffs> {
+        self.position.payoffs(&self.engine.rules)
+    }
+
+    fn returns(&self) -> [f64; MAX_SEATS] {
+        self.position.returns(&self.engine.rules)
+    }
+
+    fn apply(&mut self, id: u8) -> Result<()> {
+        self.attempt(|state| {
+            if state.script.is_none() || !state.follow_script(id) {
+                state.advance(Some(id));
+            }
+        })
     }
 
     fn undo(&mut self) -> Result<()> {
@@ -258,8 +305,8 @@ impl<G: Game> AnyState for State<G> {
             Self::replayed(self.engine.clone(), self.origin.clone(), self.seed, self.mode, &ids[..last])?;
         before.script = self.script.take();
         let mut again = before.clone();
-        again.apply(ids[last]);
-        if self.mode == ChanceMode::Auto && again.history.ids() != ids {
+        let comes_again = again.apply(ids[last]).is_ok() && again.history.ids() == ids;
+        if self.mode == ChanceMode::Auto && !comes_again {
             before.script = Some(ids.into());
         }
         *self = before;
@@ -274,17 +321,12 @@ impl<G: Game> AnyState for State<G> {
         self.history.steps().collect()
     }
 
-    fn resume(&mut self, seed: u64, mode: ChanceMode) {
-        (self.seed, self.mode) = (seed, mode);
-        self.position.chance_rng.reseed(seed);
-        if mode == ChanceMode::Auto && self.position.pending.actor == CHANCE {
-            self.advance(None);
-        }
+    fn resume(&mut self, seed: u64, mode: ChanceMode) -> Result<()> {
+        self.attempt(|state| state.settle(seed, mode))
     }
 
-    fn redraw(&mut self, seed: u64, mode: ChanceMode) {
-        self.script = None;
-        self.resume(seed, mode);
+    fn redraw(&mut self, seed: u64, mode: ChanceMode) -> Result<()> {
+        self.resume(seed, mode).map(|()| self.script = None)
     }
 
     fn duplicate(&self) -> Box<dyn AnyState> {
@@ -293,23 +335,28 @@ impl<G: Game> AnyState for State<G> {
 
     fn view(&mut self, seat: Seat) -> Box<dyn AnyView> {
         let (engine, past) = (self.engine.clone(), Past::Played(self.origin.clone(), self.history.clone()));
-        let (position, memories) = self.memories();
-        Box::new(View { engine, now: Snapshot::new(seat, position, memories), past })
+        let (_, position, memories) = self.parts();
+        Box::new(View { now: Snapshot::new(&engine.rules, seat, position, memories), engine, past })
     }
 
     fn table(&self) -> Box<dyn AnyTable> {
         let (rules, world) = (&self.engine.rules, &self.position.world);
         let mut memory = rules.blank_memory();
         rules.uncover(&mut memory, EVERYONE, world);
-        Box::new(OwnedTable { engine: self.engine.clone(), public: world.public, memory, open: EVERYONE })
+        Box::new(OwnedTable {
+            engine: self.engine.clone(),
+            public: world.public.clone(),
+            memory,
+            open: EVERYONE,
+        })
     }
 
     fn runner(&mut self, bots: &[Bot], method: Method) -> Box<dyn AnyRunner> {
         let reads_memory = Bot::memories_needed(bots.iter().map(|bot| (0, bot))) != 0;
-        let memories = reads_memory.then(|| Box::new(self.memories().1.clone()));
+        let memories = reads_memory.then(|| Box::new(self.parts().2.clone()));
         Box::new(Runner::new(
             self.engine.clone(),
-            Start::Position(self.position.clone(), memories),
+            Start::Position(self.position.clone(), memories, self.history.clone()),
             bots,
             method,
         ))
@@ -328,13 +375,14 @@ impl<G: Game> AnyState for State<G> {
     }
 
     fn remember_only(&mut self, seats: Seats) {
-        self.memories();
+        self.parts();
         self.memories.iter_mut().for_each(|memories| memories.tracked &= seats);
     }
 
     fn choose(&mut self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8> {
         let (engine, position, memories) = self.parts();
         bot.choose(engine, Turn::new(position.pending.actor as Seat, position, memories), seed, stop)
+            .map_err(|error| self.locate(error))
     }
 
     fn observe(&mut self, seat: Seat, observations: &mut [u8], masks: &mut [bool]) {

@@ -34,8 +34,9 @@ impl<G: Game> State<G> {
         open(bytes, engine.rules.stored_version(), |input| {
             let (seed, mode, mut origin) = (input.take()?, input.take()?, None);
             if input.take()? {
-                let (view, secret) = (View::restore(engine.clone(), input)?, input.take()?);
-                view.validate(World { public: view.now.public, secret }).map_err(damaged)?;
+                let (view, secret) = (View::restore(engine.clone(), input)?, input.take::<G::Secret>()?);
+                view.validate(World { public: view.now.public.clone(), secret: secret.clone() })
+                    .map_err(damaged)?;
                 origin = Some(Arc::new(Origin { view, secret }));
             }
             let mut state = Self::replayed(engine.clone(), origin, seed, mode, &input.take::<Vec<u8>>()?)?;
@@ -58,8 +59,12 @@ impl<G: Game> View<G> {
     }
 
     fn store(&self, out: &mut Writer) {
-        let Snapshot { seat, public, memory, common, pending, decisions } = &self.now;
-        out.put(seat).put(public).put(memory).put(common).put(pending).put(decisions).put(&self.event_log());
+        let Snapshot { seat, public, memory, common, pending, decisions, payoffs } = &self.now;
+        out.put(seat).put(public).put(memory).put(common).put(pending).put(decisions);
+        if self.engine.game_info.payoff_range.is_some() {
+            out.put(payoffs);
+        }
+        out.put(&self.event_log());
     }
 
     fn restore(engine: Arc<Engine<G>>, input: &mut Reader) -> Result<Self> {
@@ -70,6 +75,7 @@ impl<G: Game> View<G> {
             common: input.take()?,
             pending: input.take()?,
             decisions: input.take()?,
+            payoffs: if engine.game_info.payoff_range.is_some() { input.take()? } else { None },
         };
         require(now.seat < engine.rules.seating().0, "no such seat").map_err(damaged)?;
         if input.format == 1 && now.pending.is_over() {
@@ -84,7 +90,7 @@ impl<G: Game> View<G> {
         rules.check(&world)?;
         let fits = rules.fits(&now.memory, now.seat, &world) && rules.fits(&now.common, ONLOOKER, &world);
         require(fits, "what it remembers is impossible")?;
-        let mut paused = Position::new(rules, world, now.decisions);
+        let mut paused = Position::new(rules, world.clone(), now.decisions);
         paused.pending.reason = now.pending.reason;
         require(
             paused.world == world && paused.pending.seen_by(now.seat) == now.pending,

@@ -89,7 +89,7 @@ impl Rerun<'_> {
             std::array::from_fn(|seat| bot(seat).map_or(0, |bot| bot.seed(game_seed, seat as u8)));
         let everyone = Seating(self.schedule.players).all();
         let needed = Bot::memories_needed(self.bots.iter().map(|bot| (0, bot)));
-        let mut state = self.opening.begin(game_seed, Some(everyone | needed));
+        let mut state = self.opening.begin(game_seed, Some(everyone | needed))?;
         let steps = first..first + self.decisions[row] as usize;
         for step in steps.clone() {
             let seat = state.pending().seat().ok_or(Error::Diverged(row))?;
@@ -105,7 +105,7 @@ impl Rerun<'_> {
                 action.filter(|&id| state.pending().legal.contains(id)).ok_or(Error::Diverged(row))?;
             (part.actions[step], part.seats[step], part.games[step]) =
                 (action.into(), seat.into(), row as i64);
-            state.apply(action);
+            state.apply(action)?;
         }
         let (end, winners) = (*state.pending(), &self.winners[row * players..][..players]);
         if !end.is_over()
@@ -113,7 +113,7 @@ impl Rerun<'_> {
         {
             return Err(Error::Diverged(row));
         }
-        let returns = end.ending.returns(self.schedule.players);
+        let returns = state.returns();
         steps.for_each(|step| part.returns[step] = returns[part.seats[step] as usize] as f32);
         part.endings[index] = end.reason.unwrap_or(0).into();
         state.observe(0, &mut part.final_observations[index * size..], &mut [false; IdSet::CAPACITY]);

@@ -8,7 +8,7 @@ use super::table::{AnyTable, OwnedTable};
 use crate::bots::analysis::Analysis;
 use crate::bots::{Bot, Turn};
 use crate::engine::Engine;
-use crate::game::{Game, ONLOOKER, Seat, singleton};
+use crate::game::{Game, MAX_SEATS, ONLOOKER, Seat, singleton};
 use crate::run::{AnyRunner, Method, Runner, Start};
 use crate::step::{ChanceMode, History, PendingStep, Position, Snapshot};
 use crate::util::error::{Error, Result};
@@ -21,6 +21,9 @@ pub trait AnyView: Send + Sync {
 
     /// The pending step, with no legal moves unless this seat is to move.
     fn pending(&self) -> &PendingStep;
+
+    /// Each seat's return, which is 0 before the end.
+    fn returns(&self) -> [f64; MAX_SEATS];
 
     fn table(&self) -> Box<dyn AnyTable>;
 
@@ -38,7 +41,7 @@ pub trait AnyView: Send + Sync {
     fn events(&self, reader: &mut EventReader) -> Vec<(i8, String)>;
 
     /// A state that fits what this seat knows.
-    fn sample(&self, seed: u64, mode: ChanceMode) -> Box<dyn AnyState>;
+    fn sample(&self, seed: u64, mode: ChanceMode) -> Result<Box<dyn AnyState>>;
 
     /// The move of a bot that runs inside the engine, for a `seed` as [`Bot::seed`] gives it.
     fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8>;
@@ -119,6 +122,12 @@ impl<G: Game> View<G> {
         entries
     }
 
+    /// Gives an error of the rules the steps that led here, as far as this seat saw them.
+    #[cold]
+    fn locate(&self, error: Error) -> Error {
+        error.after(|| self.event_log().iter().map(|entry| entry.name(&self.engine.game_info)).collect())
+    }
+
     fn turn(&self) -> Result<Turn<'_, G>> {
         self.require_move()?;
         Ok(Turn { info_state: self.now.info_state(), common: &self.now.common, pending: &self.now.pending })
@@ -141,8 +150,12 @@ impl<G: Game> AnyView for View<G> {
         &self.now.pending
     }
 
+    fn returns(&self) -> [f64; MAX_SEATS] {
+        self.now.pending.ending.returns(self.engine.rules.seating().0, self.now.payoffs)
+    }
+
     fn table(&self) -> Box<dyn AnyTable> {
-        let Snapshot { seat, public, memory, .. } = self.now;
+        let (seat, public, memory) = (self.now.seat, self.now.public.clone(), self.now.memory.clone());
         Box::new(OwnedTable { engine: self.engine.clone(), public, memory, open: singleton(seat) })
     }
 
@@ -155,6 +168,9 @@ impl<G: Game> AnyView for View<G> {
         let mut out = Writer::new(rules.stored_version());
         out.put(&self.now.seat).put(&rules.canonical(self.now.info_state()));
         out.bytes.extend(self.now.pending.reason);
+        if let Some(payoffs) = &self.now.payoffs {
+            out.put(payoffs);
+        }
         out.bytes
     }
 
@@ -165,22 +181,23 @@ impl<G: Game> AnyView for View<G> {
             .collect()
     }
 
-    fn sample(&self, seed: u64, mode: ChanceMode) -> Box<dyn AnyState> {
+    fn sample(&self, seed: u64, mode: ChanceMode) -> Result<Box<dyn AnyState>> {
         let secret = self.now.sample(&self.engine.rules, &mut Stream::new(seed)).secret;
         let mut view = self.clone();
         if let Past::Played(Some(_), _) = view.past {
             // Samples of samples would otherwise form a chain deep enough to overflow the stack.
             view.past = Past::Redacted(self.event_log().into());
         }
-        Box::new(State::starting_at(self.engine.clone(), Some(Arc::new(Origin { view, secret })), seed, mode))
+        let origin = Some(Arc::new(Origin { view, secret }));
+        Ok(Box::new(State::starting_at(self.engine.clone(), origin, seed, mode)?))
     }
 
     fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8> {
-        bot.choose(&self.engine, self.turn()?, seed, stop)
+        bot.choose(&self.engine, self.turn()?, seed, stop).map_err(|error| self.locate(error))
     }
 
     fn analyze(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<Analysis> {
-        bot.analyze(&self.engine, self.turn()?, seed, stop)
+        bot.analyze(&self.engine, self.turn()?, seed, stop).map_err(|error| self.locate(error))
     }
 
     fn runner(&self, first: Option<u8>, bots: &[Bot], method: Method) -> Box<dyn AnyRunner> {

@@ -5,17 +5,20 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::{Numbers, Schedule};
-use crate::bots::{Bot, Buffers, Turn};
+use crate::bots::{Bot, Buffers, Policy, Turn};
 use crate::engine::Engine;
-use crate::game::{Game, LANE_BATCH, MAX_SEATS, Playout, RandomGame};
-use crate::step::{ChanceMode, Memories, Position, Snapshot, sampler};
+use crate::game::{Game, LANE_BATCH, MAX_SEATS, Payoffs, Playout, RandomGame, Seats, WorldOf};
+use crate::step::{ChanceMode, History, Memories, Position, Snapshot, fault};
 use crate::util::cpu::{instruction_sets, with_cpu};
 use crate::util::error::{Error, Result};
 use crate::util::rng::{Key, Stream, game_seed};
-use crate::util::threads::{Stop, check};
+use crate::util::threads::{Pacer, Stop, check};
 
 /// Fewer games than this are quicker one at a time than in a vector whose other lanes idle.
 const FEWEST_IN_LANES: usize = 5;
+
+/// What an error says of steps that do not begin at the deal.
+pub const FROM_A_SAMPLE: &str = "This arose in a game that began at a sampled or edited position.";
 
 /// How random games are computed. Every method gives the same games.
 #[derive(Clone, Copy)]
@@ -41,18 +44,28 @@ impl Method {
     }
 }
 
+/// The games that ended with payoffs, by their rows. They are kept apart so that a [`Playout`] stays one word.
+pub type Paid = Vec<(u64, Payoffs)>;
+
 pub trait AnyRunner: Send + Sync {
     /// How many games make a job: enough to hide its overhead, few enough to share out evenly.
     fn job_size(&self) -> usize;
 
-    /// Plays the rows of `schedule` from `first` on, one for each of `playouts`.
-    fn play(&self, schedule: &Schedule, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()>;
+    /// Plays the rows of `schedule` from `first` on, one for each of `playouts`, and appends to `paid`.
+    fn play(
+        &self,
+        schedule: &Schedule,
+        first: u64,
+        playouts: &mut [Playout],
+        paid: &mut Paid,
+        stop: Stop,
+    ) -> Result<()>;
 }
 
 /// Where each game begins.
 pub enum Start<G: Game> {
-    /// The memories are only needed for bots that read them.
-    Position(Position<G>, Option<Box<Memories<G>>>),
+    /// The memories are only needed for bots that read them, and the history if the rules fail.
+    Position(Position<G>, Option<Box<Memories<G>>>, History),
     /// A fresh sample, and then perhaps a first move.
     Samples(Box<Snapshot<G>>, Option<u8>),
 }
@@ -71,17 +84,27 @@ impl<G: Game> Runner<G> {
     pub fn new(engine: Arc<Engine<G>>, mut start: Start<G>, bots: &[Bot], method: Method) -> Self {
         let bots = if bots.iter().all(Bot::is_plain_random) { Vec::new() } else { bots.to_vec() };
         let earlier = match &start {
-            Start::Position(position, _) => position.decisions,
+            Start::Position(position, ..) => position.decisions,
             Start::Samples(now, _) => now.decisions,
         };
         // Without secrets all samples are one position, and lanes can play from it.
         if let (Start::Samples(now, first), 0, []) = (&start, size_of::<G::Secret>(), &bots[..]) {
             let mut position =
                 Position::new(&engine.rules, now.sample(&engine.rules, &mut Stream::new(0)), earlier);
-            position.advance_seldom(&engine.rules, *first, ChanceMode::Manual, &mut ());
-            start = Start::Position(position, None);
+            let mut history = History::default();
+            position.advance_seldom(&engine.rules, *first, ChanceMode::Manual, &mut history);
+            if !position.pending.ending.is_broken() {
+                start = Start::Position(position, None, history);
+            }
         }
         Self { engine, start, earlier, bots, method }
+    }
+
+    /// Whose memories the bots of a row read.
+    #[inline]
+    fn memories_needed(&self, schedule: &Schedule, row: u64) -> Seats {
+        let seats = (0..schedule.players).zip(schedule.lineup(row));
+        Bot::memories_needed(seats.map(|(seat, bot)| (seat, &self.bots[usize::from(bot)])))
     }
 
     /// Plays the game of a row from `position`, beginning with `answer`.
@@ -96,13 +119,13 @@ impl<G: Game> Runner<G> {
     ) -> Result<Playout> {
         let (rules, seed, lineup) =
             (&self.engine.rules, schedule.game_seed(row), schedule.lineup(row).map(usize::from));
-        let seated = || (0..schedule.players).zip(lineup).map(|(seat, bot)| (seat, &self.bots[bot]));
+
         let mut seeds = [(0, Key::default()); MAX_SEATS];
-        for (seat, bot) in seated() {
-            let seed = bot.seed(seed, seat);
+        for (seat, bot) in (0..schedule.players).zip(lineup) {
+            let seed = self.bots[bot].seed(seed, seat);
             seeds[usize::from(seat)] = (seed, Key::for_bot(seed, seat));
         }
-        memories.tracked = Bot::memories_needed(seated());
+
         position.chance_rng.reseed(seed);
         with_cpu!(self.method.level, cpu => loop {
             position.advance_on(cpu, rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
@@ -119,17 +142,128 @@ impl<G: Game> Runner<G> {
         start: &Position<G>,
         (schedule, first): (&Schedule, u64),
         playouts: &mut [Playout],
-    ) {
-        let start = RandomGame::new(start.world, start.chance_rng, start.decisions);
+        paid: &mut Paid,
+        stop: Stop,
+    ) -> Result<()> {
+        let start = RandomGame::new(start.world.clone(), start.chance_rng, start.decisions);
         if !self.play_in_lanes(&start, (schedule, first), playouts) {
+            let (mut game, mut pacer) = (start.with_seed(0), Pacer::default());
             for (row, playout) in (first..).zip(&mut *playouts) {
-                *playout =
-                    start.with_seed(schedule.game_seed(row)).finish(&self.engine.rules, self.method.level);
+                if row > first {
+                    pacer.check(stop)?;
+                }
+                game.restart(&start, schedule.game_seed(row));
+                let played = game.finish(&self.engine.rules, self.method.level);
+                *playout = self.conclude((schedule, row), Ok(played), &game.world, paid, stop)?;
             }
         }
         if start.decisions > self.earlier {
             playouts.iter_mut().for_each(|playout| playout.decisions += start.decisions - self.earlier);
         }
+        Ok(())
+    }
+
+    /// Plays a game from a sample of `now` for each of `playouts`, beginning with `answer`.
+    fn play_samples(
+        &self,
+        (now, answer): (&Snapshot<G>, Option<u8>),
+        (schedule, first): (&Schedule, u64),
+        playouts: &mut [Playout],
+        paid: &mut Paid,
+        stop: Stop,
+    ) -> Result<()> {
+        let (rules, buffers) = (&self.engine.rules, &mut Buffers::default());
+        let (sample, mut memories, mut pacer) = (now.sampler(rules), None, Pacer::default());
+        for (row, playout) in (first..).zip(playouts) {
+            if row > first {
+                pacer.check(stop)?;
+            }
+            let seed = schedule.game_seed(row);
+            let mut position = Position::new(rules, sample(&mut Stream::new(seed)), now.decisions);
+            if self.bots.is_empty() && answer.is_some() && !position.pending.is_over() {
+                position.advance_seldom(rules, answer, ChanceMode::Manual, &mut ());
+            }
+            let (played, world) = if position.pending.is_over() {
+                (Ok(position.playout(self.earlier)), position.world)
+            } else if self.bots.is_empty() {
+                let mut game = RandomGame::new(position.world, position.chance_rng, position.decisions);
+                game.reseed(seed);
+                let played = game.finish(rules, self.method.level);
+                (Ok(Playout { decisions: game.decisions - self.earlier, ..played }), game.world)
+            } else {
+                let memories = memories.get_or_insert_with(|| self.engine.blank_memories.clone());
+                let needed = self.memories_needed(schedule, row);
+                memories.enter_sample(rules, (now.info_state(), &now.common), &position.world, needed);
+                (
+                    self.play_with_bots((schedule, row), (&mut position, memories), answer, buffers, stop),
+                    position.world,
+                )
+            };
+            *playout = self.conclude((schedule, row), played, &world, paid, stop)?;
+        }
+        Ok(())
+    }
+
+    /// Passes on the result of a game that stopped in `world`, and notes its payoffs or explains its fault.
+    #[inline(always)]
+    fn conclude(
+        &self,
+        (schedule, row): (&Schedule, u64),
+        played: Result<Playout>,
+        world: &WorldOf<G>,
+        paid: &mut Paid,
+        stop: Stop,
+    ) -> Result<Playout> {
+        let error = match played {
+            Ok(playout) if !playout.ending.is_broken() => {
+                paid.extend(self.engine.rules.payoffs(world).map(|payoffs| (row, payoffs)));
+                return Ok(playout);
+            }
+            Ok(_) => fault(&self.engine.rules, world),
+            Err(error @ Error::Rules { .. }) => error,
+            Err(error) => return Err(error),
+        };
+        // Only a compiled bot that answers differently the second time leaves the error without its steps.
+        Err(self.retrace(schedule, row, stop).err().unwrap_or(error))
+    }
+
+    /// Plays the game of a row again, with the history that a run does not keep, up to the fault in its rules.
+    #[cold]
+    fn retrace(&self, schedule: &Schedule, row: u64, stop: Stop) -> Result<()> {
+        let Engine { rules, game_info, blank_memories, .. } = &*self.engine;
+        let (seed, random) = (schedule.game_seed(row), Bot::from(Policy::Random));
+        let mut memories = blank_memories.clone();
+        let (mut position, mut history, mut answer) = match &self.start {
+            Start::Position(start, kept, history) => {
+                memories.clone_from(kept.as_deref().unwrap_or(blank_memories));
+                memories.tracked = if kept.is_some() { memories.tracked } else { 0 };
+                (start.clone(), history.clone(), None)
+            }
+            Start::Samples(now, first) => {
+                let world = now.sample(rules, &mut Stream::new(seed));
+                memories.enter_sample(rules, (now.info_state(), &now.common), &world, blank_memories.tracked);
+                (Position::new(rules, world, now.decisions), History::default(), *first)
+            }
+        };
+        position.chance_rng.reseed(seed);
+        let mut play = || {
+            while !position.pending.is_over() {
+                let listener = &mut (&mut history, &mut memories.remembering(rules));
+                position.advance_seldom(rules, answer, ChanceMode::Auto, listener);
+                let Some(seat) = position.pending.seat() else { break };
+                let bot =
+                    self.bots.get(usize::from(schedule.lineup(row)[usize::from(seat)])).unwrap_or(&random);
+                let turn = Turn::new(seat, &position, &memories);
+                answer = Some(bot.choose(&self.engine, turn, bot.seed(seed, seat), stop)?);
+            }
+            position.require_sound(rules)
+        };
+        play()
+            .map_err(|error| match self.start {
+                Start::Position(..) => error,
+                Start::Samples(..) => error.noting(FROM_A_SAMPLE),
+            })
+            .map_err(|error| error.after(|| history.names(game_info)))
     }
 
     /// Plays the games in vector lanes, if the game has lanes for this position.
@@ -171,47 +305,40 @@ impl<G: Game> AnyRunner for Runner<G> {
         }
     }
 
-    fn play(&self, schedule: &Schedule, first: u64, playouts: &mut [Playout], stop: Stop) -> Result<()> {
-        let (rules, buffers) = (&self.engine.rules, &mut Buffers::default());
+    fn play(
+        &self,
+        schedule: &Schedule,
+        first: u64,
+        playouts: &mut [Playout],
+        paid: &mut Paid,
+        stop: Stop,
+    ) -> Result<()> {
         match &self.start {
-            Start::Position(start, _) if self.bots.is_empty() => {
-                self.play_at_random(start, (schedule, first), playouts);
+            Start::Samples(now, answer) => {
+                self.play_samples((now, *answer), (schedule, first), playouts, paid, stop)
             }
-            Start::Position(start, memories) => {
+            Start::Position(start, ..) if self.bots.is_empty() => {
+                self.play_at_random(start, (schedule, first), playouts, paid, stop)
+            }
+            Start::Position(start, kept, _) => {
+                let kept = kept.as_deref().unwrap_or(&self.engine.blank_memories);
+                let (mut position, mut memories, buffers) =
+                    (start.clone(), kept.clone(), &mut Buffers::default());
                 for (row, playout) in (first..).zip(playouts) {
                     check(stop)?;
-                    let mut memories = memories.as_deref().cloned().unwrap_or_else(|| Memories::new(rules));
-                    *playout = self.play_with_bots(
+                    position.clone_from(start);
+                    memories.restart(kept, self.memories_needed(schedule, row));
+                    let played = self.play_with_bots(
                         (schedule, row),
-                        (&mut start.clone(), &mut memories),
+                        (&mut position, &mut memories),
                         None,
                         buffers,
                         stop,
-                    )?;
+                    );
+                    *playout = self.conclude((schedule, row), played, &position.world, paid, stop)?;
                 }
-            }
-            Start::Samples(now, answer) => {
-                let sample = sampler(rules, now.info_state(), &now.common, &now.pending);
-                for (row, playout) in (first..).zip(playouts.chunks_mut(1)) {
-                    let world = sample(&mut Stream::new(schedule.game_seed(row)));
-                    let mut position = Position::new(rules, world, now.decisions);
-                    if self.bots.is_empty() {
-                        position.advance_seldom(rules, *answer, ChanceMode::Manual, &mut ());
-                        self.play_at_random(&position, (schedule, row), playout);
-                    } else {
-                        check(stop)?;
-                        let mut memories = Memories::in_sample(rules, now.info_state(), &now.common, &world);
-                        playout[0] = self.play_with_bots(
-                            (schedule, row),
-                            (&mut position, &mut memories),
-                            *answer,
-                            buffers,
-                            stop,
-                        )?;
-                    }
-                }
+                Ok(())
             }
         }
-        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Listener, Step};
-use crate::game::Ask;
+use crate::game::{Ask, GameInfo};
 
 const STEPS_IN_A_WORD: usize = 4;
 /// The least room that a new buffer has to spare.
@@ -65,6 +65,10 @@ impl History {
         self.steps().map(|step| step.id).collect()
     }
 
+    pub fn names(&self, game_info: &GameInfo) -> Vec<String> {
+        self.steps().map(|step| game_info.names(step.actor)[usize::from(step.id)].clone()).collect()
+    }
+
     #[inline(always)]
     fn push(&mut self, Step { actor, id }: Step) {
         if self.length >= self.room {
@@ -95,5 +99,10 @@ impl<Event> Listener<Event> for History {
     #[inline(always)]
     fn step(&mut self, step: Step, _ask: &Ask) {
         self.push(step);
+    }
+
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        false
     }
 }

@@ -5,11 +5,23 @@ use crate::game::{InfoState, Knowledge, MAX_SEATS, ONLOOKER, Seat, Seats, WorldO
 use crate::util::bits::members;
 
 /// The memories of the `tracked` seats, which may include the [`ONLOOKER`].
-#[derive(Clone)]
 #[repr(C)] // Every event reads `tracked`, so it goes beside the memories that are in use.
 pub struct Memories<G: Knowledge> {
     pub tracked: Seats,
     of: [G::Memory; MAX_SEATS + 1],
+}
+
+impl<G: Knowledge> Clone for Memories<G> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { tracked: self.tracked, of: self.of.clone() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.tracked = source.tracked;
+        self.of.clone_from(&source.of);
+    }
 }
 
 impl<G: Knowledge> Memories<G> {
@@ -17,19 +29,35 @@ impl<G: Knowledge> Memories<G> {
     pub fn new(rules: &G) -> Self {
         Self {
             tracked: rules.seating().all() | singleton(ONLOOKER),
-            of: [rules.blank_memory(); MAX_SEATS + 1],
+            of: std::array::from_fn(|_| rules.blank_memory()),
         }
     }
 
-    /// In a sampled state: the seat that sampled keeps its memory, and each other seat knows what
-    /// is `common` and its own cards.
-    pub fn in_sample(rules: &G, info_state: InfoState<G>, common: &G::Memory, world: &WorldOf<G>) -> Self {
-        let mut memories = Self { of: [*common; MAX_SEATS + 1], ..Self::new(rules) };
-        for seat in rules.seating().clockwise(info_state.seat).skip(1) {
-            rules.uncover(&mut memories.of[usize::from(seat)], singleton(seat), world);
+    /// Begins anew with the memories of the `tracked` seats in `source`. The others keep what they held.
+    #[inline]
+    pub fn restart(&mut self, source: &Self, tracked: Seats) {
+        self.tracked = tracked;
+        members(tracked.into()).for_each(|seat| self.of[usize::from(seat)].clone_from(source.of(seat)));
+    }
+
+    /// As [`Memories::restart`], in a sampled world: the seat that sampled keeps its memory, and each other seat
+    /// knows what is `common` and its own cards.
+    #[inline]
+    pub fn enter_sample(
+        &mut self,
+        rules: &G,
+        (info_state, common): (InfoState<G>, &G::Memory),
+        world: &WorldOf<G>,
+        tracked: Seats,
+    ) {
+        self.tracked = tracked;
+        for seat in members(tracked.into()) {
+            let memory = &mut self.of[usize::from(seat)];
+            memory.clone_from(if seat == info_state.seat { info_state.memory } else { common });
+            if seat != info_state.seat && seat != ONLOOKER {
+                rules.uncover(memory, singleton(seat), world);
+            }
         }
-        memories.of[usize::from(info_state.seat)] = *info_state.memory;
-        memories
     }
 
     #[inline(always)]
@@ -76,5 +104,10 @@ impl<G: Knowledge> Listener<G::Event> for Remembering<'_, G> {
         if let Some(glimpse) = G::glimpse(event) {
             self.tell(!witnesses, &glimpse);
         }
+    }
+
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        self.memories.tracked != 0
     }
 }

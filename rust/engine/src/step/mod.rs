@@ -9,5 +9,5 @@ mod snapshot;
 pub use self::history::History;
 pub use self::memories::Memories;
 pub use self::pending::PendingStep;
-pub use self::position::{ChanceMode, Listener, Position, Step};
+pub use self::position::{ChanceMode, Listener, Position, Step, fault};
 pub use self::snapshot::{Snapshot, sampler};

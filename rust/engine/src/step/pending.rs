@@ -15,7 +15,7 @@ pub struct PendingStep {
     pub rng_counter: u32,
     pub legal: IdSet,
     pub ending: Ending,
-    /// Why the game ended, as an index of its `ENDINGS`.
+    /// Why the game ended, as an index of its `endings`.
     pub reason: Option<u8>,
 }
 

@@ -3,7 +3,9 @@
 use fearless_simd::Level;
 
 use super::PendingStep;
-use crate::game::{Ask, CHANCE, Choices, Driver, Ending, Playout, Rules, TERMINAL, Who, WorldOf};
+use crate::game::{
+    Ask, CHANCE, Choices, Driver, Ending, MAX_SEATS, Payoffs, Playout, Rules, TERMINAL, Who, WorldOf,
+};
 use crate::util::cpu::{Cpu, Portable, with_cpu};
 use crate::util::error::{Error, Result};
 use crate::util::rng::ChanceRng;
@@ -33,9 +35,20 @@ pub trait Listener<Event> {
 
     #[inline(always)]
     fn event(&mut self, _event: &Event) {}
+
+    /// As [`Driver::is_heard`].
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        true
+    }
 }
 
-impl<Event> Listener<Event> for () {}
+impl<Event> Listener<Event> for () {
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        false
+    }
+}
 
 impl<Event, A: Listener<Event> + ?Sized, B: Listener<Event>> Listener<Event> for (&mut A, &mut B) {
     #[inline(always)]
@@ -49,15 +62,33 @@ impl<Event, A: Listener<Event> + ?Sized, B: Listener<Event>> Listener<Event> for
         self.0.event(event);
         self.1.event(event);
     }
+
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        self.0.is_heard() || self.1.is_heard()
+    }
 }
 
 /// A world with its pending question and its chance.
-#[derive(Clone)]
 pub struct Position<G: Rules> {
     pub world: WorldOf<G>,
     pub pending: PendingStep,
     pub chance_rng: ChanceRng,
     pub decisions: u32,
+}
+
+impl<G: Rules> Clone for Position<G> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { world: self.world.clone(), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.world.clone_from(&source.world);
+        (self.pending, self.chance_rng, self.decisions) =
+            (source.pending, source.chance_rng, source.decisions);
+    }
 }
 
 impl<G: Rules> Position<G> {
@@ -107,9 +138,33 @@ impl<G: Rules> Position<G> {
         let Self { world, pending, chance_rng, decisions } = self;
         let mut stepper = Stepper { answer, mode, pending, chance_rng, decisions, listener, cpu };
         if let Ok(ending) = rules.play(world, &mut stepper) {
-            let reason = Some(rules.ending_reason(world, ending));
-            *pending = PendingStep { actor: TERMINAL, ending, reason, ..PendingStep::default() };
+            self.end(rules, ending);
         }
+    }
+
+    /// Notes that the rules have ended the game.
+    #[inline(always)]
+    pub fn end(&mut self, rules: &G, ending: Ending) {
+        let reason = (!ending.is_broken()).then(|| rules.ending_reason(&self.world, ending));
+        self.pending = PendingStep { actor: TERMINAL, ending, reason, ..PendingStep::default() };
+    }
+
+    /// Fails if the rules have. The error lacks its steps, which [`Error::after`] adds.
+    #[inline(always)]
+    pub fn require_sound(&self, rules: &G) -> Result<()> {
+        if self.pending.ending.is_broken() { Err(fault(rules, &self.world)) } else { Ok(()) }
+    }
+
+    /// The payoffs, once the game has ended with any.
+    #[inline(always)]
+    pub fn payoffs(&self, rules: &G) -> Option<Payoffs> {
+        if self.pending.is_over() { rules.payoffs(&self.world) } else { None }
+    }
+
+    /// Each seat's return, which is 0 before the end.
+    #[inline]
+    pub fn returns(&self, rules: &G) -> [f64; MAX_SEATS] {
+        self.pending.ending.returns(rules.seating().0, self.payoffs(rules))
     }
 
     /// Takes steps from outside, chance included, and stops at the first that is not legal.
@@ -132,10 +187,16 @@ impl<G: Rules> Position<G> {
     /// The pending chance outcomes with their probabilities.
     pub fn odds(&self, rules: &G) -> Vec<(u8, f64)> {
         match self.pending.actor {
-            CHANCE => rules.play(&mut { self.world }, &mut Odds).err().unwrap_or_default(),
+            CHANCE => rules.play(&mut self.world.clone(), &mut Odds).err().unwrap_or_default(),
             _ => Vec::new(),
         }
     }
+}
+
+/// The error for a world whose game ended with [`Ending::BROKEN`].
+#[cold]
+pub fn fault<G: Rules>(rules: &G, world: &WorldOf<G>) -> Error {
+    Error::Rules { cause: rules.fault(world).unwrap_or_else(|| "the rules failed".into()), steps: Vec::new() }
 }
 
 /// Gives at most one answer from outside, and pauses at the next question that it cannot settle.
@@ -192,6 +253,11 @@ impl<Event, L: Listener<Event> + ?Sized, C: Cpu> Driver<Event> for Stepper<'_, L
     fn emit(&mut self, event: Event) {
         self.listener.event(&event);
     }
+
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        self.listener.is_heard()
+    }
 }
 
 /// Pauses at once, with the odds of what is on offer.
@@ -203,5 +269,10 @@ impl<Event> Driver<Event> for Odds {
     fn ask(&mut self, ask: Ask, choices: impl Choices) -> Result<u8, Self::Pause> {
         let probability = |id| f64::from(choices.weight(id - ask.first)) / f64::from(choices.total());
         Err(choices.ids(ask.first).iter().map(|id| (id, probability(id))).collect())
+    }
+
+    #[inline(always)]
+    fn is_heard(&self) -> bool {
+        false
     }
 }

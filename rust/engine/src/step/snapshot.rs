@@ -1,7 +1,7 @@
 //! What one seat knows at one moment, and the worlds that fit it.
 
 use super::{Memories, PendingStep, Position};
-use crate::game::{InfoState, Knowledge, ONLOOKER, Seat, World, WorldOf};
+use crate::game::{InfoState, Knowledge, ONLOOKER, Payoffs, Seat, World, WorldOf};
 use crate::util::rng::Stream;
 
 /// Nearly every first draw fits. The rarest case, an unlikely reason for the end, fits one in a hundred.
@@ -17,17 +17,19 @@ pub struct Snapshot<G: Knowledge> {
     pub common: G::Memory,
     pub pending: PendingStep,
     pub decisions: u32,
+    pub payoffs: Option<Payoffs>,
 }
 
 impl<G: Knowledge> Snapshot<G> {
-    pub fn new(seat: Seat, position: &Position<G>, memories: &Memories<G>) -> Self {
+    pub fn new(rules: &G, seat: Seat, position: &Position<G>, memories: &Memories<G>) -> Self {
         Self {
             seat,
-            public: position.world.public,
-            memory: *memories.of(seat),
-            common: *memories.of(ONLOOKER),
+            public: position.world.public.clone(),
+            memory: memories.of(seat).clone(),
+            common: memories.of(ONLOOKER).clone(),
             pending: position.pending.seen_by(seat),
             decisions: position.decisions,
+            payoffs: position.payoffs(rules),
         }
     }
 
@@ -36,7 +38,11 @@ impl<G: Knowledge> Snapshot<G> {
     }
 
     pub fn sample(&self, rules: &G, stream: &mut Stream) -> WorldOf<G> {
-        sampler(rules, self.info_state(), &self.common, &self.pending)(stream)
+        self.sampler(rules)(stream)
+    }
+
+    pub fn sampler(&self, rules: &G) -> impl Fn(&mut Stream) -> WorldOf<G> {
+        sampler(rules, self.info_state(), &self.common, &self.pending, self.payoffs)
     }
 }
 
@@ -48,14 +54,22 @@ pub fn sampler<G: Knowledge>(
     info_state: InfoState<G>,
     common: &G::Memory,
     pending: &PendingStep,
+    payoffs: Option<Payoffs>,
 ) -> impl Fn(&mut Stream) -> WorldOf<G> {
     let secrets = rules.sampler(info_state);
     move |stream| {
-        let mut draw = || World { public: *info_state.public, secret: secrets(stream) };
+        let mut world = World { public: info_state.public.clone(), secret: secrets(stream) };
         let fits = |world: &WorldOf<G>| {
             rules.fits(common, ONLOOKER, world)
                 && pending.reason.is_none_or(|reason| reason == rules.ending_reason(world, pending.ending))
+                && (!pending.is_over() || rules.payoffs(world) == payoffs)
         };
-        (0..TRIES).map(|_| draw()).find(fits).unwrap_or_else(draw)
+        for _ in 0..TRIES {
+            if fits(&world) {
+                break;
+            }
+            world.secret = secrets(stream);
+        }
+        world
     }
 }

@@ -1,6 +1,6 @@
 //! Instruction sets, chosen at run time so that one wheel suits every machine.
 
-use fearless_simd::Level;
+pub use fearless_simd::{Level, Simd};
 
 use super::bits::{has, lowest};
 use super::counts::bytes_above;
@@ -114,13 +114,14 @@ pub fn prefetch_bytes<T>(value: &T, count: usize) {
 /// Evaluates `$body` with the best [`Cpu`] of a [`Level`], compiled for that level.
 ///
 /// Only code that is inlined into the body gains, which is why the rules are `#[inline(always)]`.
+#[macro_export]
 macro_rules! with_cpu {
     ($level:expr, $cpu:ident => $body:expr) => {
         match $level {
             #[cfg(target_arch = "x86_64")]
             level if level.as_avx2().is_some() && $crate::util::cpu::has_quick_pdep() => {
                 let $cpu = level.as_avx2().expect("just checked");
-                fearless_simd::Simd::vectorize(
+                $crate::util::cpu::Simd::vectorize(
                     $cpu,
                     #[inline(always)]
                     || $body,
@@ -133,7 +134,7 @@ macro_rules! with_cpu {
         }
     };
 }
-pub(crate) use with_cpu;
+pub use with_cpu;
 
 /// Every instruction set that this machine has, by name, best first.
 pub fn instruction_sets() -> Vec<(&'static str, Level)> {

@@ -16,6 +16,12 @@ pub enum Error {
     Fault(Box<Fault>),
     #[error("game {0} of this run came out differently when its bots played it again")]
     Diverged(usize),
+    /// The rules failed in play, after the steps of these names.
+    #[error("{cause}{}", after(.steps))]
+    Rules { cause: String, steps: Vec<String> },
+    /// What an audit found.
+    #[error("{0}")]
+    Invariant(String),
     #[error("interrupted")]
     Interrupted,
 }
@@ -43,6 +49,17 @@ impl NotLegal {
     }
 }
 
+/// A message names this many steps at most.
+const STEPS_SHOWN: usize = 200;
+
+fn after(steps: &[String]) -> String {
+    match steps.len() {
+        0 => String::new(),
+        1..=STEPS_SHOWN => format!("\nafter these steps: {}", steps.join(", ")),
+        count => format!("\nafter {count} steps, which end: {}", steps[count - STEPS_SHOWN..].join(", ")),
+    }
+}
+
 /// A compiled bot's answer that is no legal move, with all that is needed to ask it again.
 #[derive(Debug, Default)]
 pub struct Fault {
@@ -59,6 +76,21 @@ pub struct Fault {
 }
 
 impl Error {
+    /// Says which steps led to an [`Error::Rules`]. Any other error passes unchanged.
+    #[cold]
+    pub fn after(self, steps: impl FnOnce() -> Vec<String>) -> Self {
+        if let Self::Rules { cause, .. } = self { Self::Rules { cause, steps: steps() } } else { self }
+    }
+
+    /// Adds a remark to the cause of an [`Error::Rules`]. Any other error passes unchanged.
+    #[cold]
+    pub fn noting(mut self, remark: &str) -> Self {
+        if let Self::Rules { cause, .. } = &mut self {
+            *cause = format!("{cause}\n{remark}");
+        }
+        self
+    }
+
     /// Says where a [`Fault`] happened. Any other error passes unchanged.
     #[cold]
     pub fn in_game(mut self, game: usize, game_seed: u64, seat: u8, bot: usize) -> Self {

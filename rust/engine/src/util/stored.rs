@@ -4,6 +4,8 @@
 //! retyping a field therefore changes no byte, and a new field does not compile until its form says since
 //! which version it is stored. Numbers are written as postcard writes them.
 
+use std::sync::Arc;
+
 use super::error::{Error, Result};
 
 /// The version of all that the games share. Each game's own types have a version of their own.
@@ -120,7 +122,7 @@ macro_rules! stored {
         impl $crate::util::stored::Stored for $name {
             fn store(&self, out: &mut $crate::util::stored::Writer) {
                 $(if true $(&& out.version >= $version)? {
-                    out.put(&Into::<$form>::into(self.$field));
+                    out.put(&Into::<$form>::into(Clone::clone(&self.$field)));
                 })*
             }
 
@@ -134,11 +136,11 @@ macro_rules! stored {
     ),* $(,)? }) => {
         impl $crate::util::stored::Stored for $name {
             fn store(&self, out: &mut $crate::util::stored::Writer) {
-                match *self {$(
+                match self {$(
                     Self::$variant $(($($item),*))? $({ $($field),* })? => out
                         .put(&($tag as u8))
-                        $($(.put(&Into::<$item_form>::into($item)))*)?
-                        $($(.put(&Into::<$form>::into($field)))*)?,
+                        $($(.put(&Into::<$item_form>::into(Clone::clone($item))))*)?
+                        $($(.put(&Into::<$form>::into(Clone::clone($field))))*)?,
                 )*};
             }
 
@@ -169,7 +171,33 @@ macro_rules! stored_by_postcard {
         }
     )*};
 }
-stored_by_postcard!((), bool, i8, u8, u16, u32, u64);
+stored_by_postcard!((), bool, i8, i16, i32, i64, u8, u16, u32, u64, u128);
+
+/// A pointer is stored as what it points to.
+macro_rules! stored_pointers {
+    ($($pointer:ident),*) => {$(
+        impl<T: Stored> Stored for $pointer<T> {
+            fn store(&self, out: &mut Writer) {
+                T::store(self, out);
+            }
+
+            fn restore(input: &mut Reader) -> Result<Self> {
+                T::restore(input).map(Self::new)
+            }
+        }
+
+        impl<T: Stored> Stored for $pointer<[T]> {
+            fn store(&self, out: &mut Writer) {
+                out.put_list(self);
+            }
+
+            fn restore(input: &mut Reader) -> Result<Self> {
+                Vec::restore(input).map(Self::from)
+            }
+        }
+    )*};
+}
+stored_pointers!(Box, Arc);
 
 impl<T: Stored> Stored for Option<T> {
     fn store(&self, out: &mut Writer) {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::error::{Error, Result};
 
@@ -15,6 +15,30 @@ pub type Progress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 
 pub fn check(stop: Stop) -> Result<()> {
     if stop() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+/// Asks a [`Stop`] between tasks of unknown length: after each slow one, and seldom among quick ones.
+#[derive(Default)]
+pub struct Pacer {
+    last_look: Option<Instant>,
+    /// How many tasks pass between two looks, and how many are still to pass.
+    gap: u32,
+    left: u32,
+}
+
+impl Pacer {
+    #[inline]
+    pub fn check(&mut self, stop: Stop) -> Result<()> {
+        if self.left > 0 {
+            self.left -= 1;
+            return Ok(());
+        }
+        let now = Instant::now();
+        let is_quick = self.last_look.replace(now).is_some_and(|last| now - last < Duration::from_millis(1));
+        self.gap = if is_quick { (8 * self.gap).clamp(8, 64) } else { 0 };
+        self.left = self.gap;
+        check(stop)
+    }
 }
 
 /// Does all `jobs` on up to `threads` threads, this one included, and gives what each thread gathered.

@@ -20,8 +20,7 @@ impl Rules for BrewAndFool {
     type Secret = Hidden;
     type Event = Event;
 
-    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
-    const ENDINGS: &[&str] = Reason::VARIANTS;
+    const STEP_KIND_COUNT: Option<usize> = Some(StepKind::VARIANTS.len());
 
     #[inline(always)]
     fn seating(&self) -> Seating {
@@ -44,6 +43,10 @@ impl Rules for BrewAndFool {
             teams: self.seating.each(|seat| seat),
             actions: actions.concat(),
             outcomes: [names("card", cards), names("emblem", 0..self.seating.0)].concat(),
+            step_kinds: words(StepKind::VARIANTS),
+            endings: words(Reason::VARIANTS),
+            payoff_range: None,
+            has_heuristic: true,
             max_decisions: rounds * (5 * (players - 1) + players * u32::from(self.deposits)),
             max_chance_steps: players * u32::from(self.hand)
                 + rounds * (1 + players * u32::from(self.draws) + 2 * (players - 1)),

@@ -17,8 +17,7 @@ impl Rules for SchokoHexe {
     type Secret = ();
     type Event = ();
 
-    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
-    const ENDINGS: &[&str] = Reason::VARIANTS;
+    const STEP_KIND_COUNT: Option<usize> = Some(StepKind::VARIANTS.len());
 
     #[inline(always)]
     fn seating(&self) -> Seating {
@@ -35,7 +34,18 @@ impl Rules for SchokoHexe {
             max_decisions += 2 * cards;
         }
         let (teams, outcomes) = (self.seating.each(|seat| seat), names("card", KINDS));
-        GameInfo { teams, actions, outcomes, max_decisions, max_chance_steps: cards, has_secrets: false }
+        GameInfo {
+            teams,
+            actions,
+            outcomes,
+            step_kinds: words(StepKind::VARIANTS),
+            endings: words(Reason::VARIANTS),
+            payoff_range: None,
+            has_heuristic: true,
+            max_decisions,
+            max_chance_steps: cards,
+            has_secrets: false,
+        }
     }
 
     fn start(&self) -> WorldOf<Self> {

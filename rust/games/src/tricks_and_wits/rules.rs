@@ -22,8 +22,7 @@ impl Rules for TricksAndWits {
     type Secret = Hidden;
     type Event = Event;
 
-    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
-    const ENDINGS: &[&str] = Reason::VARIANTS;
+    const STEP_KIND_COUNT: Option<usize> = Some(StepKind::VARIANTS.len());
 
     #[inline(always)]
     fn seating(&self) -> Seating {
@@ -48,6 +47,10 @@ impl Rules for TricksAndWits {
             teams: self.seating.each(|seat| self.team(seat) as u8),
             actions: actions.concat(),
             outcomes: [names("card", KINDS), names("deal", 1..=NUMBERS), names("roll", 1..=6)].concat(),
+            step_kinds: words(StepKind::VARIANTS),
+            endings: words(Reason::VARIANTS),
+            payoff_range: None,
+            has_heuristic: true,
             max_decisions: 5 * turns + 3 + 5 * actions_taken,
             max_chance_steps: CARDS as u32
                 + u32::from(HAND_SIZE) * turns

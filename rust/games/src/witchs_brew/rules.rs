@@ -20,8 +20,7 @@ impl Rules for WitchsBrew {
     type Secret = RoleSets;
     type Event = Picked;
 
-    const STEP_KINDS: &[&str] = StepKind::VARIANTS;
-    const ENDINGS: &[&str] = Reason::VARIANTS;
+    const STEP_KIND_COUNT: Option<usize> = Some(StepKind::VARIANTS.len());
 
     #[inline(always)]
     fn seating(&self) -> Seating {
@@ -46,6 +45,10 @@ impl Rules for WitchsBrew {
             teams: self.seating.each(|seat| seat),
             actions: actions.concat(),
             outcomes: [names("spell", Spell::VARIANTS), names("bar", Role::VARIANTS)].concat(),
+            step_kinds: words(StepKind::VARIANTS),
+            endings: words(Reason::VARIANTS),
+            payoff_range: None,
+            has_heuristic: true,
             max_decisions,
             max_chance_steps: sets.min(SPELLS.into()) + sets * u32::from(self.bars()),
             has_secrets: true,

@@ -9,7 +9,7 @@
 use fearless_simd::SimdFloatElement;
 use fearless_simd::prelude::*;
 
-use super::{Layer, MAX_WIDTH};
+use super::{Layer, MAX_INPUTS, MAX_WIDTH};
 
 /// How many vectors of outputs are summed at once. They stay in registers.
 const VECTORS: usize = 8;
@@ -55,15 +55,20 @@ pub struct FloatLayer<T> {
 
 /// One layer's inputs, and then its outputs.
 pub struct Units<T> {
-    values: [T; MAX_WIDTH],
+    values: Box<[T; MAX_INPUTS]>,
     /// The inputs above 0, which are all that a ReLU lets through, each with the start of its row of weights.
-    active: [(T, u32); MAX_WIDTH],
+    active: Box<[(T, u32); MAX_INPUTS]>,
 }
 
 impl<T: Float> Default for Units<T> {
     fn default() -> Self {
-        Self { values: [T::default(); _], active: [(T::default(), 0); _] }
+        Self { values: on_the_heap(), active: on_the_heap() }
     }
+}
+
+/// `Box::new` would first build the array on the stack, which may be small.
+fn on_the_heap<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
+    vec![T::default(); N].try_into().ok().expect("the vector has that length")
 }
 
 impl<T: Float> FloatLayer<T> {
@@ -81,19 +86,20 @@ impl<T: Float> FloatLayer<T> {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, simd: S, inputs: usize, Units { values, active }: &mut Units<T>) {
+        let (values, active) = (&mut **values, &mut **active);
         let (width, mut listed) = (self.bias.len(), 0);
         // Writing every input and keeping some avoids a branch that the processor would mispredict.
-        for index in 0..inputs.min(MAX_WIDTH) {
-            active[listed % MAX_WIDTH] = (values[index], (index * width) as u32);
+        for index in 0..inputs.min(MAX_INPUTS) {
+            active[listed % MAX_INPUTS] = (values[index], (index * width) as u32);
             listed += usize::from(values[index] > T::default());
         }
         let (tile, mut first) = (VECTORS * T::Native::<S>::LEN, 0);
         while first + tile <= width {
-            self.sum::<S, VECTORS>(simd, &active[..listed], first, values);
+            self.sum::<S, VECTORS>(simd, &active[..listed], first, &mut values[..]);
             first += tile;
         }
         if first < width {
-            self.sum::<S, { VECTORS / 2 }>(simd, &active[..listed], first, values);
+            self.sum::<S, { VECTORS / 2 }>(simd, &active[..listed], first, &mut values[..]);
         }
     }
 
@@ -125,7 +131,7 @@ pub fn forward<T: Float>(
     units: &mut Units<T>,
     outputs: &mut [f32; MAX_WIDTH],
 ) {
-    let mut width = observation.len().min(MAX_WIDTH);
+    let mut width = observation.len().min(MAX_INPUTS);
     for index in 0..width {
         units.values[index] = T::root(observation[index]);
     }

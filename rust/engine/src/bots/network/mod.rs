@@ -1,7 +1,7 @@
 //! A small policy and value network: a multilayer perceptron with ReLUs.
 //!
 //! Its inputs are the square roots of an observation's bytes. Its outputs are a logit for each action, then a
-//! value for each seat, clockwise from the viewer.
+//! value for each seat, clockwise from the viewer, with -1 and 1 for the ends of the game's range of returns.
 
 mod file;
 mod float;
@@ -20,6 +20,7 @@ use crate::util::error::{Error, Result};
 
 /// These keep a sum within 32 bits, and a move within a millisecond or so.
 const MAX_WIDTH: usize = 1024;
+const MAX_INPUTS: usize = 16_384;
 const MAX_LAYERS: usize = 8;
 /// No unit may be able to exceed this, so that none is ever infinite.
 const MAX_UNIT: f32 = 1e30;
@@ -181,9 +182,9 @@ fn validate(layers: &[Layer]) -> Result<(), String> {
     let (mut width, mut largest_input) = (layers[0].inputs(), 16.0);
     for (index, layer) in layers.iter().enumerate() {
         let (inputs, outputs) = (layer.inputs(), layer.outputs());
-        if ![inputs, outputs].iter().all(|size| (1..=MAX_WIDTH).contains(size)) {
+        if !(1..=MAX_INPUTS).contains(&inputs) || !(1..=MAX_WIDTH).contains(&outputs) {
             return Err(format!(
-                "layer {index} has {inputs} inputs and {outputs} outputs, but each must be from 1 to {MAX_WIDTH}"
+                "layer {index} has {inputs} inputs and {outputs} outputs, but must have 1 to {MAX_INPUTS} and 1 to {MAX_WIDTH}"
             ));
         }
         if layer.weights.len() != width * outputs {

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::Level;
 
 use super::Network;
+use crate::bots::Buffers;
 use crate::bots::evaluator::Values;
 use crate::engine::Engine;
 use crate::game::{Game, InfoState, MAX_SEATS};
@@ -73,9 +74,9 @@ impl<'a, G: Game> Predictor<'a, G> {
     /// Every seat's expected return, as the seat to move judges it.
     pub fn values(&self, mover: InfoState<G>, pending: &PendingStep) -> Values {
         self.evaluate(mover, pending, |_, clockwise| {
-            let mut values = [0.0; MAX_SEATS];
+            let (mut values, (middle, half_range)) = ([0.0; MAX_SEATS], self.engine.game_info.return_scale());
             for (seat, value) in self.engine.rules.seating().clockwise(mover.seat).zip(clockwise) {
-                values[usize::from(seat)] = value.clamp(-1.0, 1.0);
+                values[usize::from(seat)] = middle + half_range * value.clamp(-1.0, 1.0);
             }
             values
         })
@@ -87,9 +88,13 @@ impl<'a, G: Game> Predictor<'a, G> {
         pending: &PendingStep,
         read: impl FnOnce(&[f32], &[f32]) -> T,
     ) -> T {
-        self.network.evaluate(Level::new(), &self.engine.observation(mover, pending), |outputs| {
-            let (logits, values) = outputs.split_at(self.engine.game_info.actions.len());
-            read(logits, values)
+        Buffers::lend(|Buffers { observation, .. }| {
+            observation.resize(self.engine.layout.size, 0);
+            self.engine.observe_tightly(mover, pending, observation);
+            self.network.evaluate(Level::new(), observation, |outputs| {
+                let (logits, values) = outputs.split_at(self.engine.game_info.actions.len());
+                read(logits, values)
+            })
         })
     }
 }

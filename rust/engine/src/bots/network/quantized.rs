@@ -10,7 +10,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, u32x16};
 
-use super::{Layer, MAX_WIDTH};
+use super::{Layer, MAX_INPUTS, MAX_WIDTH};
 
 /// Inputs are whole numbers from 0 to this.
 const INPUT_MAX: u16 = 4095;
@@ -20,7 +20,7 @@ const WEIGHT_BUDGET: f32 = 500_000.0;
 pub const TILE: usize = LANES * VECTORS;
 const VECTORS: usize = 4;
 const LANES: usize = 16;
-const MAX_PAIRS: usize = MAX_WIDTH / 2;
+const MAX_PAIRS: usize = MAX_INPUTS / 2;
 /// The square roots of an observation's bytes are kept in steps of this size.
 const ROOT_STEP: f32 = 1.0 / 256.0;
 
