@@ -270,7 +270,9 @@ def test_the_length_limit_is_exact(path, short):
 
 
 def test_reading_holds_one_record_at_a_time(path):
-    path.write_text(f"{LINE.ljust(5000)}\n" * 1000)
+    # The file dwarfs Python's own buffers, and the first read does the imports.
+    path.write_text(f"{LINE.ljust(20_000)}\n" * 1000)
+    next(read_records(path))
     tracemalloc.start()
     try:
         assert sum(1 for _ in read_records(path)) == 1000
