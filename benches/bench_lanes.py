@@ -5,7 +5,7 @@ import pytest
 
 import witchcore as wc
 from witchcore import _core
-from witchcore.runs.seating import Plan
+from witchcore.core.seating import Plan
 
 SCALAR_GAMES = {
     "schoko_hexe": 100_000,

@@ -3,7 +3,7 @@
 import pytest
 
 import witchcore as wc
-from witchcore import networks
+from witchcore.bots import networks
 
 TABLE = "Networks"
 GAMES = [name for name in wc.games() if networks.shipped(wc.load(name))]

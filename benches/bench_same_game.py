@@ -8,7 +8,7 @@ import pytest
 from peers import random_games
 
 import witchcore as wc
-from witchcore._games.schoko_hexe import tight_loop
+from witchcore.cli import tight_loop
 
 REFERENCE_GAMES = {"schoko_hexe": 500, "witchs_brew": 25, "tricks_and_wits": 80, "brew_and_fool": 80}
 GAMES = list(REFERENCE_GAMES)

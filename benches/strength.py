@@ -8,7 +8,7 @@ import time
 import numpy as np
 
 import witchcore as wc
-from witchcore import networks
+from witchcore.bots import networks
 
 # The bots were tuned on seeds below 100.
 SEED = 20_261_225

@@ -1,14 +1,13 @@
 """Write `observations.md` from each game's `observation_layout`: `python docs/observations.py`."""
 
-import importlib
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 
 import witchcore as wc
-from witchcore import specs
 
 PAGE = Path(__file__).with_suffix(".md")
+WORDS = tomllib.loads(PAGE.with_suffix(".toml").read_text(encoding="utf-8"))
 
 INTRODUCTION = """\
 # Observations
@@ -43,15 +42,10 @@ COMMON = {
 }
 
 
-def words(name: str) -> ModuleType:
-    """Give the module, in the game's own folder, that has its `MEANINGS` and the `ORDERS` that they use."""
-    return importlib.import_module(f"witchcore._games.{name}.observation")
-
-
 def fullest(name: str) -> dict[str, int | bool | str]:
     """Turn on every flag, and each choice that adds fields, with a number of players that allows them."""
-    spec = specs.find(name)
-    flags = {option.name: True for option in spec.options if isinstance(option, specs.Flag)}
+    spec = wc.load(name).spec
+    flags = {option.name: True for option in spec.options if isinstance(option.default, bool)}
     players = spec.defaults["players"]
     for rule in spec.needs:
         if rule.option in flags and players not in rule.players:
@@ -61,7 +55,7 @@ def fullest(name: str) -> dict[str, int | bool | str]:
     choices = {
         option.name: choice
         for option in spec.options
-        if isinstance(option, specs.Choice) and option.name not in restricted
+        if isinstance(option.default, str) and option.name not in restricted
         for choice in option.choices
         if plain.replace(**{option.name: choice}).observation_size > plain.observation_size
     }
@@ -70,7 +64,7 @@ def fullest(name: str) -> dict[str, int | bool | str]:
 
 def table(game: wc.Game) -> Iterator[str]:
     """Give the lines of one configuration's layout. A field without a meaning is a `KeyError`."""
-    meanings = COMMON | words(game.name).MEANINGS
+    meanings = COMMON | WORDS[game.name]["meanings"]
     yield "| Field | Bytes | Shape | Holds |"
     yield "|---|---|---|---|"
     for name, (place, shape) in game.observation_layout.items():
@@ -84,7 +78,7 @@ def section(name: str) -> Iterator[str]:
     options = fullest(name)
     game = plain.replace(**options)
     yield f"## {game.title}"
-    yield f"The rules and the terms are on [its page](games/{name}.md).\n{words(name).ORDERS}"
+    yield f"The rules and the terms are on [its page](games/{name}.md).\n{WORDS[name]['orders']}"
 
     named = ", ".join(f"{option}={value!r}" for option, value in options.items())
     sizes = f"With `{named}`, an observation has {game.observation_size} bytes."

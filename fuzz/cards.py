@@ -26,7 +26,7 @@ def load_cards(data: bytes, path: Path) -> None:
 def seeds() -> Iterator[bytes]:
     """Yield each game's card file, whole and a table at a time."""
     for game in sample_games():
-        choice, text = bytes([NAMES.index(game.name)]), wc.specs.to_toml(game._setup)
+        choice, text = bytes([NAMES.index(game.name)]), game.card_file()
         yield choice + text.replace("\n", "\r\n").encode("utf-16")
         # Mutations that fall in a comment are wasted.
         bare = "\n".join(line for line in text.splitlines() if not line.startswith("#"))

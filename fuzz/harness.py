@@ -17,6 +17,9 @@ import atheris
 with atheris.instrument_imports(include=["witchcore", "tomllib"]):
     import witchcore as wc
 
+    # Layers load at their first use, and only those that load here are instrumented.
+    LOADED = wc.load, wc.Record, wc.VecEnv, wc.bots.Network
+
 
 def sample_games() -> list[wc.Game[Any]]:
     """Give every game, with each of its variants and with changed cards."""

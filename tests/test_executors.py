@@ -13,7 +13,7 @@ from distributed import Client, LocalCluster
 import witchcore as wc
 from api.common import first_legal
 from support.programs import Scripts
-from witchcore import _arguments
+from witchcore._base import checks
 from witchcore.bots.process import Process
 from witchcore.cli.bot_loading import load_bot
 
@@ -204,8 +204,8 @@ def test_work_in_flight_is_bounded():
 
 
 def test_tasks_get_the_threads_asked_for_and_not_the_clients(threads, monkeypatch):
-    asked, cores = [], _arguments.threads
-    monkeypatch.setattr(_arguments, "threads", lambda value: asked.append((value, here())) or cores(value))
+    asked, cores = [], checks.threads
+    monkeypatch.setattr(checks, "threads", lambda value: asked.append((value, here())) or cores(value))
     wc.simulate(GAME, 10, threads=1000, executor=threads)
     assert [where for value, where in asked if value == 1000] == [False]
 

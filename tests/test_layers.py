@@ -1,53 +1,72 @@
-"""Imports point one way. `pyproject.toml` has the layers, and `make lint` checks them."""
+"""The package stays thin, and its applications stay clients. import-linter checks the layers themselves."""
 
-import graphlib
-import shutil
-import subprocess
-import sys
-from pathlib import Path
+import ast
+import importlib
+import re
 
-import grimp
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from api.common import run_python
+from support.manual import ROOT, SHOWN
+
+PACKAGE = ROOT / "python" / "witchcore"
+APPLICATIONS = ("cli", "web", "adapters", "training")
+PUBLIC = [f"witchcore{part}" for part in ("", ".bots", ".pictures", ".reference", ".rules", ".tools")]
+#: These do not keep the rule yet. A file that has come to keep it must leave this list.
+STILL_PRIVATE = {
+    *("cli/bot_loading.py", "cli/commands/simulate.py", "cli/commands/tournament.py"),
+    "cli/commands/play.py",
+    *(f"cli/playing/{name}.py" for name in ("answers", "match", "person", "saves")),
+    *("web/lobby.py", "web/sitting.py"),
+}
+
+ONE_GAME = """
+import sys, witchcore as wc
+wc.play(wc.load("schoko_hexe"), "random")
+files = [getattr(module, "__file__", "") for name, module in sys.modules.items() if "witchcore" in name]
+print(sum(len(open(file, "rb").readlines()) for file in files if file.endswith(".py")))
+"""
 
 
-def packages_above(module):
-    parts = module.split(".")
-    return {".".join(parts[:end]) for end in range(1, len(parts) + 1)}
+def test_playing_one_game_loads_at_most_4000_lines():
+    assert 1000 < int(run_python(ONE_GAME)) <= 4000
 
 
-def test_no_modules_import_each_other_in_a_circle():
-    graph = grimp.build_graph("witchcore", exclude_type_checking_imports=True, cache_dir=None)
-    needs = {
-        # Importing a module runs the packages above it too, apart from those that have already begun.
-        module: {
-            run
-            for imported in graph.find_modules_directly_imported_by(module)
-            for run in packages_above(imported) - packages_above(module)
-        }
-        for module in graph.modules
+def test_the_package_has_at_most_20_parts():
+    assert len({path.name.partition(".")[0] for path in PACKAGE.iterdir()} - {"__pycache__", ""}) <= 20
+
+
+def private_uses(tree):
+    """Yield the library's names that the manual does not show, and the private attributes of any object."""
+    modules = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name.startswith("witchcore."))
+        elif isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "witchcore":
+            for alias in node.names:
+                modules[alias.asname or alias.name] = path = f"{node.module}.{alias.name}"
+                if path.split(".")[1] not in APPLICATIONS and not is_shown(node.module, alias.name):
+                    yield path
+    own = set(re.findall(r"(?:def |self\.)(\w+)", ast.unparse(tree)))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute):
+            owner = ast.unparse(node.value)
+            if modules.get(owner) in PUBLIC and not is_shown(modules[owner], node.attr):
+                yield f"{owner}.{node.attr}"
+            elif re.match(r"_[a-z]", node.attr) and owner not in ("self", "super()"):
+                # Named tuples have these three for everyone.
+                yield from {node.attr} - own - {"_asdict", "_make", "_replace"}
+
+
+def is_shown(module, name):
+    is_exported = module in PUBLIC and name in getattr(importlib.import_module(module), "__all__", ())
+    return name == "__version__" or (is_exported and name in SHOWN)
+
+
+@pytest.mark.parametrize("application", APPLICATIONS)
+def test_an_application_uses_only_names_that_the_manual_shows(application):
+    uses = {
+        path.relative_to(PACKAGE).as_posix(): sorted(private_uses(ast.parse(path.read_bytes())))
+        for path in (PACKAGE / application).rglob("*.py")
     }
-    assert "witchcore.game" in needs["witchcore.catalog"]
-    graphlib.TopologicalSorter(needs).prepare()
-
-
-@pytest.mark.parametrize(
-    ("file", "line", "complaint"),
-    [
-        ("_kit/table.py", "import witchcore.cli", "witchcore._kit is not allowed to import witchcore.cli"),
-        ("catalog.py", "import witchcore.plots", "catalog is not allowed to import witchcore.plots"),
-        ("_games/schoko_hexe/spec.py", "import witchcore._games.witchs_brew", "knows another BROKEN"),
-        ("stray.py", "", "- witchcore.stray"),
-    ],
-)
-def test_the_linter_refuses_an_import_against_the_layers(tmp_path, file, line, complaint):
-    package = tmp_path / "witchcore"
-    shutil.copytree(ROOT / "python" / "witchcore", package, ignore=shutil.ignore_patterns("*.so"))
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    with (package / file).open("a") as source:
-        print(line, file=source)
-    linter = Path(sys.executable).with_name("lint-imports")
-    done = subprocess.run([linter, "--no-cache"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert complaint in " ".join(done.stdout.split())
+    assert {file: names for file, names in uses.items() if bool(names) != (file in STILL_PRIVATE)} == {}

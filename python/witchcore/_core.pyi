@@ -5,15 +5,15 @@ from typing import Any, Final, Generic, Literal, Self, SupportsIndex, TypeAlias,
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore._frozen import Decision
-from witchcore._typing import TableT
-from witchcore.bots import Bots
-from witchcore.game import Game
+from witchcore._base.frozen import Decision
+from witchcore.core.game import Game
+from witchcore.core.players import Bots
+from witchcore.core.playouts import Playouts
+from witchcore.core.seating import Kept, Plan, Rows
+from witchcore.core.table import TableT
+from witchcore.core.trajectories import Trajectories
+from witchcore.core.vec_env import Batch
 from witchcore.records import Record
-from witchcore.runs.playouts import Playouts
-from witchcore.runs.seating import Kept, Plan, Rows
-from witchcore.runs.trajectories import Trajectories
-from witchcore.vec_env import Batch
 
 __all__ = [
     "VERSION",

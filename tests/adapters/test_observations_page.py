@@ -22,5 +22,5 @@ def test_every_field_has_a_meaning_on_the_page(game):
 
 def test_no_meaning_outlives_its_field():
     for game in wc.games():
-        meanings = GENERATOR["words"](game).MEANINGS
+        meanings = GENERATOR["WORDS"][game]["meanings"]
         assert [name for name, meaning in meanings.items() if meaning not in PAGE] == []

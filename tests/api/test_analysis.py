@@ -8,9 +8,7 @@ import pytest
 import witchcore as wc
 from api.common import schoko_hexe
 from support import HOOKS
-from witchcore import networks
-from witchcore.bots import Expert, Mcts, Network, Perfect
-from witchcore.runs import players
+from witchcore.bots import Expert, Mcts, Network, Perfect, names, networks
 
 SMALL = schoko_hexe((2, 2, 2, 2, 2, 2), 4)
 HIDDEN_CARDS = [name for name, hooks in HOOKS.items() if hooks.secret_steps]
@@ -107,8 +105,8 @@ def test_the_expert_is_named_as_the_one_kind_that_plays_all_the_games():
         ([usual, other], "mcts"),
         ([small], "perfect"),
     ]:
-        played = players.as_played([Expert(), wc.bots.Mcts(7)], *games)
-        assert list(map(players.name_of, played)) == [name, "mcts:7"]
+        played = names.as_played([Expert(), wc.bots.Mcts(7)], *games)
+        assert list(map(names.name_of, played)) == [name, "mcts:7"]
 
 
 def test_the_expert_searches_over_a_network_of_ones_own(tmp_path):

@@ -10,9 +10,9 @@ import pytest
 
 import witchcore as wc
 from api.common import ONE_OF_EACH, name_of
-from witchcore.runs import intervals
-from witchcore.runs.schedule import plan
-from witchcore.runs.sequential import looks
+from witchcore.arena import intervals
+from witchcore.arena.schedule import plan
+from witchcore.arena.sequential import looks
 
 DESIGNS = list(itertools.product(range(2, 9), range(2, 7)))
 

@@ -273,9 +273,9 @@ def refusing(observation, mask, rng):
         (lambda observation, mask, rng: observation.held[6], IndexError, "out of bounds"),
         (lambda observation, mask, rng: far_beyond(observation.held), IndexError, "out of bounds"),
         (refusing, ValueError, "no, thank you"),
-        (lambda observation, mask, rng: observation.hold, wc.errors.BotError, "Numba cannot compile"),
-        (lambda observation, mask, rng: "stop", wc.errors.BotError, "must return an integer id"),
-        (lambda view: 0, wc.errors.BotError, "Numba cannot compile"),
+        (lambda observation, mask, rng: observation.hold, wc.BotError, "Numba cannot compile"),
+        (lambda observation, mask, rng: "stop", wc.BotError, "must return an integer id"),
+        (lambda view: 0, wc.BotError, "Numba cannot compile"),
     ],
 )
 def test_a_failing_compiled_bot(function, error, words):
@@ -317,7 +317,7 @@ def test_a_bot_in_c(tmp_path):
         (lambda: wc.bots.Batched(in_bulk, size=0), wc.OptionError),
         (lambda: wc.bots.Compiled(None), TypeError),
         (lambda: wc.bots.Compiled.from_pointer(1234), TypeError),
-        (lambda: wc.bots.Compiled.from_pointer(ctypes.CFUNCTYPE(ctypes.c_int32)()), wc.errors.BotError),
+        (lambda: wc.bots.Compiled.from_pointer(ctypes.CFUNCTYPE(ctypes.c_int32)()), wc.BotError),
         (lambda: wc.bots.Compiled.from_pointer(ctypes.CFUNCTYPE(ctypes.c_int32)(lambda: 0)), TypeError),
         (lambda: cautious(GAME.new_state(1).view(2)), wc.IllegalActionError),
         (lambda: evenly(GAME.new_state(1).view(2)), wc.IllegalActionError),

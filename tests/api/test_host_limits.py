@@ -8,8 +8,8 @@ import pytest
 
 import witchcore as wc
 from api.common import run_python
-from witchcore import _arguments, _machine
-from witchcore._programs import program
+from witchcore._base import checks, machine
+from witchcore.bots.programs import program
 
 # A shell starts much sooner than Python does.
 SOUND = [
@@ -74,7 +74,7 @@ def container(tmp_path, monkeypatch):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(f"{text}\n")
 
-    monkeypatch.setattr(_machine, "_ROOT", tmp_path)
+    monkeypatch.setattr(machine, "_ROOT", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     return enter
 
@@ -108,4 +108,4 @@ def test_a_containers_memory_limit_counts(container, groups, limits):
 )
 def test_a_containers_share_of_the_cores_sets_the_threads(container, groups, limits, threads):
     container(groups, limits)
-    assert _arguments.threads(None) == threads
+    assert checks.threads(None) == threads

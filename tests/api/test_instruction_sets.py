@@ -9,7 +9,7 @@ import witchcore as wc
 from api.common import rows, schoko_hexe
 from support import walk
 from witchcore import _core
-from witchcore.runs.seating import Plan
+from witchcore.core.seating import Plan
 
 METHODS = list(itertools.product(_core.instruction_sets(), (False, True)))
 DECKS = [

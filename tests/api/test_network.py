@@ -11,8 +11,8 @@ import safetensors
 import safetensors.numpy
 
 import witchcore as wc
-from witchcore import _core, networks
-from witchcore.bots import Network
+from witchcore import _core
+from witchcore.bots import Network, networks
 
 SHIPPED = sorted(Path(networks.__file__).parent.glob("*.safetensors"))
 SCHOKO = wc.SchokoHexe()

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import HOOKS
-from witchcore import _checks
-from witchcore.errors import OptionError
-from witchcore.specs import SPECS, find, resolve
+from support.specs import SPECS, find, resolve
+from witchcore._base import checks
+from witchcore._base.errors import OptionError
 
 DEFAULTS = {name: hooks.defaults for name, hooks in HOOKS.items()}
 HUGE = 10**5000
@@ -154,23 +154,23 @@ def test_any_options_are_kept_or_refused_in_one_short_line(name, data):
 
 
 def test_seeds():
-    assert [_checks.seed(value) for value in (0, np.uint64(2**64 - 1))] == [0, 2**64 - 1]
-    fresh = {_checks.seed(None) for _ in range(10)}
+    assert [checks.seed(value) for value in (0, np.uint64(2**64 - 1))] == [0, 2**64 - 1]
+    fresh = {checks.seed(None) for _ in range(10)}
     assert len(fresh) == 10
     assert 2**56 < max(fresh) < 2**64
     for value in (-1, 2**64, HUGE):
         with pytest.raises(OptionError, match="seed must be from 0 to 18446744073709551615"):
-            _checks.seed(value)
+            checks.seed(value)
 
 
 def test_nearest_suggests_only_what_is_near():
-    assert _checks.nearest("COCAO", ["cocoa", "milk"]) == "; did you mean 'cocoa'?"
-    assert _checks.nearest("x" * 10**7, ["cocoa", "milk"]) == ""
+    assert checks.nearest("COCAO", ["cocoa", "milk"]) == "; did you mean 'cocoa'?"
+    assert checks.nearest("x" * 10**7, ["cocoa", "milk"]) == ""
 
 
 def test_shown_is_the_repr_of_an_ordinary_value():
     for value in (None, True, -3, 2.5, "it's", b"a", [1, "b"], {"a": (1,)}):
-        assert _checks.shown(value) == repr(value)
+        assert checks.shown(value) == repr(value)
 
 
 def test_shown_is_short_for_any_value():
@@ -180,6 +180,6 @@ def test_shown_is_short_for_any_value():
     for _ in range(100):
         doubling = collections.UserList([doubling, doubling])
     for value in (HUGE, [HUGE], Fraction(HUGE), "\n\x1b\ud800" * 10**5, endless, doubling, np.eye(99)):
-        text = _checks.shown(value)
+        text = checks.shown(value)
         assert text.isprintable()
         assert 0 < len(text) <= 80

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import witchcore as wc
-from witchcore import plots
+from witchcore.arena import plots
 
 # As math, the second would not even parse.
 NAMES = ["[bold]$x$", r"_$\nonsense{$"]

@@ -17,9 +17,9 @@ import pytest
 import witchcore as wc
 from api.common import ONE_OF_EACH, first_legal, name_of, rows, run_python
 from support.programs import Scripts
-from witchcore._programs import pool
 from witchcore.adapters import gymnasium
 from witchcore.bots import Process
+from witchcore.bots.programs import pool
 
 GAME = wc.SchokoHexe()
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -141,7 +141,7 @@ def test_called_by_hand_it_starts_a_game_whenever_the_view_is_of_another(program
 
 
 def test_programs_think_at_the_same_time(program, scripts, monkeypatch):
-    monkeypatch.setattr("witchcore._arguments.threads", lambda value: 2)
+    monkeypatch.setattr("witchcore._base.checks.threads", lambda value: 2)
     # Neither answers until the other is running too.
     patient = program("while is_first(): time.sleep(0.01)\nanswer()")
     assert wc.tournament(GAME, {"a": patient, "b": "random"}, games=8, seed=1).games == 8
@@ -168,7 +168,7 @@ def test_a_misdeed_costs_one_move_and_the_program_starts_again(
 ):
     if "closed" not in cause:
         # On a busy machine, an exit can take longer to show than the library waits for it.
-        monkeypatch.setattr("witchcore._programs.program._EXIT_SECONDS", 30)
+        monkeypatch.setattr("witchcore.bots.programs.program._EXIT_SECONDS", 30)
     once = f"if moves == 2 and is_first():\n    {misdeed}\nelse:\n    answer()"
     bot = program(once, timeout=2 if "did not" in cause else 30)
     standings = wc.tournament(
@@ -195,7 +195,7 @@ def test_a_program_that_starts_again_is_told_the_whole_game(program, scripts):
 
 
 def test_without_on_error_a_misdeed_stops_the_run(program, scripts, monkeypatch):
-    monkeypatch.setattr("witchcore._programs.program._EXIT_SECONDS", 30)
+    monkeypatch.setattr("witchcore.bots.programs.program._EXIT_SECONDS", 30)
     with pytest.raises(wc.BotError, match="exited with status 3") as caught:
         wc.tournament(GAME, {"a": program(), "b": program("os._exit(3)")}, games=10, seed=1)
     assert "with seed 1, in game 0" in caught.value.__notes__[0]

@@ -12,8 +12,8 @@ import witchcore as wc
 from api.common import rows
 from witchcore import _core
 from witchcore.cli import main
-from witchcore.runs.opponents import Opponents
-from witchcore.runs.players import as_player
+from witchcore.core.players import as_player
+from witchcore.match.opponents import Opponents
 
 GAME = wc.SchokoHexe(players=3)
 SEED = 5

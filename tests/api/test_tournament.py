@@ -11,7 +11,7 @@ import pytest
 
 import witchcore as wc
 from api.common import InPython, first_legal
-from witchcore.runs.schedule import plan
+from witchcore.arena.schedule import plan
 
 BOTS = {"a": wc.bots.Heuristic(), "b": wc.bots.Random(), "c": wc.bots.Random(1), "d": wc.bots.Heuristic(1)}
 GAME = wc.SchokoHexe()

@@ -30,7 +30,7 @@ def test_the_typed_script_runs():
 
 
 def public_objects():
-    for module in (wc, wc.bots, wc.tables):
+    for module in (wc, wc.bots, wc.tools):
         for name in module.__all__:
             value = getattr(module, name)
             if inspect.isclass(value) or inspect.isroutine(value) or inspect.ismodule(value):

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 import witchcore as wc
 from support import players_near
-from witchcore._kit.drawing.picture import Picture
-from witchcore.catalog import GAMES
+from witchcore.rules.drawing.picture import Picture
 
 PHONE = {"width": 375, "height": 667}
 
@@ -45,7 +44,7 @@ def test_a_game_is_played_to_its_end_by_clicking(page, address, name):
         cards += bool(page.locator(f'#table [data-move="{clicked[-1]}"]').count())
         page.locator(f'[data-move="{clicked[-1]}"]').first.click()
         wait_for_version(page, len(clicked))
-    assert cards or GAMES[name].picture is Picture
+    assert cards or wc.load(name)._parts().picture is Picture
     expect(page.locator("#question")).to_contain_text("The game is over")
     with page.expect_download() as download:
         page.click("#record")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
-from witchcore import specs
+from support import specs
 from witchcore.cli.commands import COMMANDS
 
 SMALL_DECK = {**dict.fromkeys(("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts"), 2), "witch": 4}

@@ -11,7 +11,7 @@ import pytest
 
 import witchcore as wc
 from support.programs import Scripts
-from witchcore._programs import pool
+from witchcore.bots.programs import pool
 
 STUDENTS = """\
 import os, random, sys

@@ -7,7 +7,7 @@ import pytest
 
 import witchcore as wc
 from support import finish, preferring
-from witchcore._narration import News
+from witchcore.rules.narration import News
 
 
 def steps():

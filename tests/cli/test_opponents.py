@@ -110,6 +110,6 @@ def test_where_no_hand_is_hidden_the_cause_is_shown_but_not_the_seed(run):
 
 
 def test_a_fault_of_the_machine_is_not_charged_to_the_bot(run, monkeypatch):
-    monkeypatch.setattr("witchcore._programs.pool.MAX_PROGRAMS", 0)
+    monkeypatch.setattr("witchcore.bots.programs.pool.MAX_PROGRAMS", 0)
     result = run(f"play brew_and_fool --players 3 --seat 2 --seed {SEED} --bots", program("bot(None)"))
     assert result.refusal.startswith("witchcore: this machine cannot start")

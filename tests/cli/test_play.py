@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
-from witchcore._kit.guide import Guide, Step
-from witchcore._narration import News
-from witchcore.catalog import guide_for
 from witchcore.cli.playing.answers import Line, UnclearError, moves
+from witchcore.rules.guide import Guide, Step
+from witchcore.rules.narration import News
 
 FIRSTS = "1\n" * 2000
 # A role keeps its number once it is picked, so four are picked by name. No other menu takes those lines.
@@ -181,7 +180,7 @@ def test_unclear_answers(answer, names, message):
 def test_guides_have_words_for_every_step(game):
     rng = random.Random(1)
     for seed in range(3):
-        state, guide = game.new_state(seed), guide_for(game)
+        state, guide = game.new_state(seed), game.guide()
         while not state.is_terminal:
             view = state.view()
             assert type(guide) is Guide or view.decision.kind in guide.decisions

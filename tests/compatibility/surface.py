@@ -1,19 +1,26 @@
 """The public surface as text. Run this file to rewrite `surface.txt` after adding to it on purpose."""
 
+import contextlib
 import dataclasses
 import hashlib
 import inspect
+import io
 import itertools
 import json
+import re
 from pathlib import Path
 
 import support
 import witchcore as wc
+from support.manual import SHOWN
 from witchcore.adapters import gymnasium, openspiel, pettingzoo
-from witchcore.bots import native
-from witchcore.cli.entry import _parser
+from witchcore.cli import main
+from witchcore.cli.commands import COMMANDS
+from witchcore.core import native
 
 PINNED = Path(__file__).with_name("surface.txt")
+#: The manual shows no call of these classes.
+MADE_FOR_YOU = (wc.Game, wc.Standings, wc.bots.Analysis, wc.bots.BuiltIn, wc.reference.State, wc.tools.Guide)
 
 
 def signature(function):
@@ -30,10 +37,15 @@ def members(name, cls):
     private = itertools.takewhile(lambda base: base.__module__ == native.__name__, cls.__mro__[1:])
     own = {member for each in (cls, *private) for member in vars(each)}
     for member in sorted(member for member in own if member == "__init__" or not member.startswith("_")):
-        if not hasattr(cls, member):  # A table's field, which only its instances have.
+        # Only a table's instances have its fields.
+        if not hasattr(cls, member) or (member != "__init__" and member not in SHOWN):
             continue
         value = getattr(cls, member)
-        if member == "__init__" and dataclasses.is_dataclass(cls) and cls is not wc.Record:
+        if (
+            member == "__init__"
+            and (cls in MADE_FOR_YOU or dataclasses.is_dataclass(cls))
+            and cls is not wc.Record
+        ):
             continue
         yield f"{name}.{member}{signature(value) if inspect.isroutine(value) else ''}"
 
@@ -41,11 +53,7 @@ def members(name, cls):
 def names():
     exported = [(f"wc.{name}", getattr(wc, name)) for name in wc.__all__]
     exported += [(f"wc.bots.{name}", getattr(wc.bots, name)) for name in wc.bots.__all__]
-    exported += [
-        (f"wc.tables.{name}", getattr(wc.tables, name))
-        for name in wc.tables.__all__
-        if name not in wc.__all__
-    ]
+    exported += [(f"wc.tools.{name}", getattr(wc.tools, name)) for name in wc.tools.__all__]
     exported += [("wc.reference.load", wc.reference.load), ("wc.reference.State", wc.reference.State)]
     exported += [("gymnasium.env", gymnasium.env), ("gymnasium.vector_env", gymnasium.vector_env)]
     exported += [("pettingzoo.env", pettingzoo.env), ("openspiel.register", openspiel.register)]
@@ -60,9 +68,12 @@ def names():
 
 
 def flags():
-    commands = next(action for action in _parser()._actions if action.choices).choices
-    for command, parser in commands.items():
-        long_flags = sorted(flag for flag in parser._option_string_actions if flag.startswith("--"))
+    for command in COMMANDS:
+        with contextlib.redirect_stdout(io.StringIO()) as printed, contextlib.suppress(SystemExit):
+            main([command, "--help"])
+        long_flags = sorted(
+            set(re.findall(r"--[a-z-]+", printed.getvalue().partition("\n\n")[0])) | {"--help"}
+        )
         yield f"witchcore {command} {' '.join(long_flags)}"
 
 

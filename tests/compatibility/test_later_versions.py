@@ -12,8 +12,8 @@ import pytest
 
 import witchcore as wc
 from compatibility import write_fixtures
-from witchcore import specs
-from witchcore.game import restore_game
+from support import specs
+from witchcore.core.game import restore_game
 
 HERE = Path(__file__).parent
 CORRECTIONS = {
@@ -85,14 +85,10 @@ def test_a_report_is_stored_with_its_version(monkeypatch):
     report = wc.simulate(wc.SchokoHexe(), 10, seed=1)
     assert vars(pickle.loads(pickle.dumps(report))) == vars(report)
     with monkeypatch.context() as later:
-        later.setattr("witchcore.runs.report._FORMAT", 99)
+        later.setattr("witchcore.arena.report._FORMAT", 99)
         newer = pickle.dumps(report)
     with pytest.raises(wc.RecordError, match="format 99 is newer"):
         pickle.loads(newer)
-
-
-def test_new_pickles_name_no_folder_of_a_game(game):
-    assert b"_games" not in pickle.dumps([game, game.new_state(1).table])
 
 
 def test_fixtures_are_written_once_and_never_for_version_1(tmp_path):

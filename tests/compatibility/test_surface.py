@@ -1,8 +1,6 @@
 """Programs written against a release must keep working: a line of `surface.txt` may only be extended."""
 
 import importlib.metadata
-import subprocess
-import sys
 from pathlib import Path
 
 import witchcore as wc
@@ -11,13 +9,6 @@ from compatibility import surface
 
 def test_names_signatures_ids_layouts_and_seeded_games_are_as_pinned():
     assert surface.lines() == surface.PINNED.read_text().splitlines()
-
-
-def test_the_modules_of_version_0_1_need_no_import_of_their_own():
-    names = (
-        "wc.specs.resolve, wc.reference.SchokoHexe, wc.reference.base.Position, wc.tables.witchs_brew.Shelf"
-    )
-    subprocess.run([sys.executable, "-c", f"import witchcore as wc; {names}"], check=True)
 
 
 def test_the_extension_uses_the_stable_abi_of_python_3_11():

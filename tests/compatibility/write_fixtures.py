@@ -6,7 +6,6 @@ import pickle
 from pathlib import Path
 
 import witchcore as wc
-from witchcore import specs
 from witchcore.cli.playing import saves
 
 
@@ -51,13 +50,13 @@ def write(game, folder):
     folder.mkdir(exist_ok=True)
     stem.with_suffix(".pickle").write_bytes(pickle.dumps(objects, protocol=4))
     stem.with_suffix(".json").write_text(json.dumps(expected) + "\n")
-    stem.with_suffix(".toml").write_text(specs.to_toml(specs.resolve(game.name)), encoding="utf-8")
+    stem.with_suffix(".toml").write_text(wc.load(game.name).card_file(), encoding="utf-8")
     wc.write_records(stem.with_suffix(".jsonl"), [finished.record(), state.record()])
     saves.write(str(stem.with_suffix(".save")), state, [saves.HUMAN] + ["random"] * (game.players - 1))
 
 
 def main(arguments=None, parent=Path(__file__).parent):
-    from support import HOOKS  # Only here, so that `write` also runs on a released witchcore.
+    from support import HOOKS
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=wc.games())

@@ -11,7 +11,7 @@ import pytest
 
 import support
 from support import CHANCE, HOOKS, TERMINAL, counts, finish, preferring, snapshot, walk
-from witchcore.errors import IllegalActionError, OptionError
+from witchcore._base.errors import IllegalActionError, OptionError
 
 
 @pytest.fixture

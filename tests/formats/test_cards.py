@@ -16,8 +16,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import witchcore as wc
-from witchcore.errors import CardFileError
-from witchcore.specs import SPECS, resolve, to_toml
+from support.specs import SPECS, resolve, to_toml
+from witchcore._base.errors import CardFileError
 
 RAVEN = {"threshold": 1, "points": 1, "raven": True}
 NO_CAULDRONS = {"copper": [], "iron": [], "silver": []}
@@ -326,7 +326,7 @@ LOAD_IN_ONE_GIGABYTE = """
 import json, pathlib, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 sys.set_int_max_str_digits(0)
-from witchcore.errors import CardFileError
+from witchcore._base.errors import CardFileError
 from witchcore.specs import resolve
 
 endless = {}

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 import witchcore as wc
 from support import CHANCE, finish, walk
-from witchcore.errors import OptionError, RecordError
+from witchcore._base.errors import OptionError, RecordError
 from witchcore.records import Record, read_records, write_records
 
 STEPS = ["card milk", "draw", "card cocoa", "stop", "card witch", "card sugar"]

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import witchcore as wc
-from support import HOOKS, finish
+from support import HOOKS, finish, specs
 from support.positions import after, some_views, spread, until, whole_game
-from witchcore import pictures, specs
-from witchcore._kit.drawing.panel import Panel
-from witchcore._kit.drawing.picture import Picture
+from witchcore import pictures
 from witchcore.pictures import layout, scene
+from witchcore.rules.drawing.panel import Panel
+from witchcore.rules.drawing.picture import Picture
 
 
 def words(markup):

@@ -1,1 +1,1 @@
-"""A folder for each game. `witchcore.catalog` lists them, and no game imports another."""
+"""A folder for each game. `catalog.py` lists them, and no game imports another."""

@@ -3,21 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from witchcore import _arguments, _checks
-from witchcore.catalog import load
-from witchcore.errors import OptionError
-from witchcore.game import Game
+from witchcore import Game, OptionError, load, tools
 
 
 def as_game(game: Game[Any] | str, options: Mapping[str, Any]) -> Game[Any]:
     """Give the game that `game` is or names, with `options` changed."""
     if isinstance(game, str):
         return load(game, **options)
-    _arguments.require_game(game)
+    tools.require_game(game)
     return game.replace(**options) if options else game
 
 
 def require_choice(name: str, value: object, choices: Sequence[object]) -> None:
     """Refuse a value that is not among `choices`."""
     if value not in choices:
-        raise OptionError(f"{name} must be {' or '.join(map(repr, choices))}, not {_checks.shown(value)}")
+        raise OptionError(f"{name} must be {' or '.join(map(repr, choices))}, not {tools.shown(value)}")

@@ -6,13 +6,10 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
-from witchcore import _checks
-from witchcore._core import View, game_seed
+from witchcore import Batch, Game, IllegalActionError, VecEnv, View, tools
 from witchcore.adapters._arguments import require_choice
 from witchcore.bots import Bots
-from witchcore.errors import IllegalActionError
-from witchcore.game import Game
-from witchcore.vec_env import Batch, VecEnv
+from witchcore.tools import game_seed
 
 #: What an illegal action does: give up the game for a reward of -1, or raise and change nothing.
 Illegal: TypeAlias = Literal["lose", "raise"]
@@ -91,7 +88,7 @@ class Episodes:
             self._now = self.lanes.reset()
             return
         # Drawn any earlier, the seed would be shared by all copies of an environment.
-        seed = _checks.seed(seed)
+        seed = tools.seed(seed)
         self._now = self.lanes.reset(seed)
         self._shift_spare_seats(seed)
 
@@ -101,7 +98,7 @@ class Episodes:
 
     def step(self, actions: ArrayLike, wait: NDArray[np.bool_] | None = None) -> Outcome:
         """Play an action in each lane but those that `wait`."""
-        before, ids = self.now, self.lanes._ids(actions)
+        before, ids = self.now, self.lanes.ids(actions)
         illegal = self._forbidden(ids) if self._illegal_loses else np.zeros(len(ids), np.bool_)
         if wait is not None:
             illegal &= ~wait

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from witchcore import specs
-from witchcore.catalog import load
-from witchcore.game import Game
+from witchcore import Game, load
 
 
 def env_id(name: str) -> str:
     """Give a game's id in Gymnasium and PettingZoo. Its version is that of the rules."""
-    return f"witchcore/{name}-v{specs.find(name).rules_version}"
+    return f"witchcore/{name}-v{load(name).rules_version}"
 
 
 def changed_options(game: Game[Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore._core import View
+from witchcore import View
 from witchcore.adapters._arguments import require_choice
 
 RenderMode: TypeAlias = Literal["ansi", "human", "rgb_array"]

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from witchcore.game import Game
+from witchcore import Game
 
 
 def observation_space(game: Game[Any]) -> spaces.Space[NDArray[np.uint8]]:

@@ -8,14 +8,10 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore import _checks
-from witchcore._core import State
-from witchcore._extras import needs_extra
+from witchcore import Game, State, VecEnv, games, tools
 from witchcore.adapters import _registry, _rendering
 from witchcore.adapters._arguments import as_game
-from witchcore.catalog import games
-from witchcore.game import Game
-from witchcore.vec_env import VecEnv
+from witchcore.tools import needs_extra
 
 with needs_extra("pettingzoo", __name__):
     import pettingzoo
@@ -77,7 +73,7 @@ class GameAECEnv(AECEnv):
     def reset(self, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None) -> None:
         """Start the next game, or with a seed, the first game of that seed. There are no options."""
         # Drawn any earlier, the seed would be shared by all copies of an environment.
-        self._dealer.reset(seed if hasattr(self, "_state") else _checks.seed(seed))
+        self._dealer.reset(seed if hasattr(self, "_state") else tools.seed(seed))
         self._state = self._dealer.state(0)
         self.agents = list(self.possible_agents)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}

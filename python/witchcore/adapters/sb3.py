@@ -10,12 +10,11 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from witchcore._extras import needs_extra
+from witchcore import Game, OptionError
 from witchcore.adapters import _rendering
 from witchcore.adapters._arguments import as_game
 from witchcore.bots import Bots
-from witchcore.errors import OptionError
-from witchcore.game import Game
+from witchcore.tools import needs_extra
 
 with needs_extra("sb3", __name__):
     from stable_baselines3.common.vec_env import VecEnv

@@ -12,9 +12,9 @@ import numpy as np
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from witchcore import _fields
+from witchcore._base.errors import BotError
 from witchcore.bots._snapshot import Snapshot
-from witchcore.errors import BotError
+from witchcore.core import fields
 
 # What the machine code returns in the place of an id: for a failure, and for a number beyond 32 bits.
 _FAILED = -(2**31)
@@ -53,7 +53,7 @@ class MachineCode:
         self._widened = [name for name in layout.names or () if name in wanted]
         self._record = np.dtype(
             [
-                (name, _fields.NUMBER, layout[name].shape) if name in wanted else (name, "S8")
+                (name, fields.NUMBER, layout[name].shape) if name in wanted else (name, "S8")
                 for name in layout.names or ()
             ],
             align=True,
@@ -98,10 +98,10 @@ def _configured() -> Iterator[None]:
 
 def _widening(layout: Any, record: Any, names: Collection[str]) -> Any:
     """Give a function from an observation's bytes to a `record` on its caller's stack, with these fields."""
-    record_type, number_type = numba.from_dtype(record), numba.from_dtype(_fields.NUMBER)
+    record_type, number_type = numba.from_dtype(record), numba.from_dtype(fields.NUMBER)
 
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        number, size = context.get_value_type(number_type), _fields.NUMBER.itemsize
+        number, size = context.get_value_type(number_type), fields.NUMBER.itemsize
         numbers = cgutils.alloca_once(builder, number, record.itemsize // size)
         for name in names:
             source, target = layout.fields[name][1], record.fields[name][1] // size

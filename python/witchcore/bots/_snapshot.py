@@ -10,7 +10,7 @@ import numpy as np
 from numba.core.registry import cpu_target
 from numba.np.ufunc.dufunc import DUFunc
 
-from witchcore.bots._reads import names_in, strings_in, variables_of
+from witchcore.core.reads import names_in, strings_in, variables_of
 
 _LIBRARIES = {"numba", "numpy", "scipy", *sys.stdlib_module_names}
 

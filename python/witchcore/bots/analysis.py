@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from witchcore._grid import Grid
+from witchcore._base.exports import pickled_from
+from witchcore._base.grid import Grid
 
 
+@pickled_from("witchcore.bots")
 class Assessment(NamedTuple):
     """A bot's opinion of one move."""
 
@@ -15,6 +17,7 @@ class Assessment(NamedTuple):
     value: float | None
 
 
+@pickled_from("witchcore.bots")
 class Analysis(Mapping[str, Assessment]):
     """An `Assessment` for each legal move's name, from the best move down."""
 

@@ -7,11 +7,13 @@ from typing import Any, ClassVar, SupportsIndex, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore import _checks, _fields
+from witchcore._base import checks
+from witchcore._base.checks import check_version
+from witchcore._base.errors import IllegalActionError
+from witchcore._base.exports import pickled_from
 from witchcore._core import Bot as EngineBot
-from witchcore._versions import check_version
-from witchcore.bots.native import Native, Wrapper
-from witchcore.errors import IllegalActionError
+from witchcore.core import fields
+from witchcore.core.native import Native, Wrapper
 
 Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], Any]
 
@@ -19,6 +21,7 @@ _MAX_SIZE = 1 << 20
 _FORMAT = 1
 
 
+@pickled_from("witchcore.bots")
 class Batched(Wrapper):
     """`policy(observations, masks)` gets up to `size` waiting decisions, one row each, as in a `Batch`.
 
@@ -29,12 +32,15 @@ class Batched(Wrapper):
     size: int
     _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {
         **Wrapper._settings,
-        "size": lambda size: _checks.integer("size", size, 1, _MAX_SIZE),
+        "size": lambda size: checks.integer("size", size, 1, _MAX_SIZE),
     }
 
     def __init__(self, policy: Policy, *, size: SupportsIndex = 1024) -> None:
         super().__init__(policy)
         self.size = cast(int, size)
+
+    def _batch_size(self) -> int:
+        return self.size
 
     def _native(self, game: Any, salt: int) -> EngineBot:
         return EngineBot.batched(functools.partial(_answer, self.function), self.size, salt)
@@ -61,11 +67,11 @@ _OWN = {"function", "size", "_game_seed", "_entropy"}
 def _answer(policy: Policy, observations: NDArray[np.uint8], masks: NDArray[np.bool_]) -> NDArray[Any]:
     """Ask the policy, and give its ids as int64 or its weights as float64."""
     rows, actions = masks.shape
-    token = _fields.asked.set(id(observations))
+    token = fields.asked.set(id(observations))
     try:
         answer = policy(observations, masks)
     finally:
-        _fields.asked.reset(token)
+        fields.asked.reset(token)
     if hasattr(answer, "detach"):  # A PyTorch tensor may track gradients, or have a type that numpy lacks.
         answer = answer.detach().cpu()
         answer = answer.double() if answer.is_floating_point() else answer
@@ -77,6 +83,6 @@ def _answer(policy: Policy, observations: NDArray[np.uint8], masks: NDArray[np.b
     if array.shape == (rows, actions) and is_float:
         return np.require(array, np.float64, ("C", "A", "E"))
     wanted = f"integer ids of the shape ({rows},) or float weights of the shape ({rows}, {actions})"
-    got = f"{array.dtype} of the shape {array.shape}" if array.ndim else _checks.shown(answer)
+    got = f"{array.dtype} of the shape {array.shape}" if array.ndim else checks.shown(answer)
     error = IllegalActionError if array.ndim and array.shape not in ((rows,), (rows, actions)) else TypeError
     raise error(f"a batched policy must return {wanted}, not {got}")

@@ -1,21 +1,17 @@
 """The bots that run inside Rust."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self, SupportsIndex, cast
 
-from witchcore import _checks
+from witchcore._base import checks
+from witchcore._base.checks import check_version
+from witchcore._base.exports import pickled_from
 from witchcore._core import Bot as EngineBot
 from witchcore._core import View, bot_seed
-from witchcore._versions import check_version
 from witchcore.bots.analysis import Analysis
-from witchcore.bots.native import Native
-from witchcore.solution import solve
-
-#: A bot, or a built-in one's name.
-Bot = Callable[[View[Any]], SupportsIndex | str] | str
-#: One bot for all seats, or one for each.
-Bots = Bot | Sequence[Bot]
+from witchcore.bots.solution import solve
+from witchcore.core.native import Native
 
 ITERATIONS = 3000
 MAX_ITERATIONS = 10**7
@@ -23,9 +19,10 @@ _FORMAT = 2
 
 
 def _checked_seed(seed: SupportsIndex | None) -> int | None:
-    return None if seed is None else _checks.seed(seed)
+    return None if seed is None else checks.seed(seed)
 
 
+@pickled_from("witchcore.bots")
 class BuiltIn(Native):
     """A bot that runs inside Rust. Its move depends only on its seeds and the view.
 
@@ -83,11 +80,12 @@ class Analyst(BuiltIn):
     def analyze(self, view: View[Any]) -> Analysis:
         """Give this bot's opinion of each legal move of the seat of `view`, which must be the one to move."""
         if not isinstance(view, View):
-            raise TypeError(f"analyze takes a View, not {_checks.shown(view)}")
+            raise TypeError(f"analyze takes a View, not {checks.shown(view)}")
         moves = view._analyze(*self._ready_for(view))
         return Analysis((view.game.actions[action], weight, value) for action, weight, value in moves)
 
 
+@pickled_from("witchcore.bots")
 class Random(BuiltIn):
     """Plays each legal move with the same probability."""
 
@@ -97,6 +95,7 @@ class Random(BuiltIn):
         return EngineBot.random(salt)
 
 
+@pickled_from("witchcore.bots")
 class Heuristic(BuiltIn):
     """Plays by a few rules of thumb for each game, as a sensible person would."""
 
@@ -106,13 +105,14 @@ class Heuristic(BuiltIn):
         return EngineBot.heuristic(salt)
 
 
+@pickled_from("witchcore.bots")
 class Mcts(Analyst):
     """Information-set Monte Carlo tree search, with `iterations` simulations for each move."""
 
     _policy = "mcts"
     _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {
         **BuiltIn._settings,
-        "iterations": lambda iterations: _checks.integer("iterations", iterations, 1, MAX_ITERATIONS),
+        "iterations": lambda iterations: checks.integer("iterations", iterations, 1, MAX_ITERATIONS),
     }
 
     def __init__(self, iterations: SupportsIndex = ITERATIONS, seed: SupportsIndex | None = None) -> None:
@@ -129,6 +129,7 @@ class Mcts(Analyst):
         return [f"iterations={self.iterations}"]
 
 
+@pickled_from("witchcore.bots")
 class Perfect(Analyst):
     """Plays two-player Schoko-Hexe exactly. Its first move in a process solves the deck."""
 

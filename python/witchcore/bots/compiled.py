@@ -4,22 +4,26 @@ import ctypes
 from collections.abc import Callable
 from typing import Any, Self
 
-from witchcore import _checks
+from witchcore._base import checks
+from witchcore._base.checks import check_version
+from witchcore._base.errors import BotError
+from witchcore._base.exports import pickled_from
+from witchcore._base.extras import needs_extra
 from witchcore._core import Bot as EngineBot
-from witchcore._extras import needs_extra
-from witchcore._versions import check_version
-from witchcore.bots.native import Native, Wrapper
-from witchcore.errors import BotError
+from witchcore.core.native import Native, Wrapper
 
 _FORMAT = 2
 
 
+@pickled_from("witchcore.bots")
 class Compiled(Wrapper):
     """`function(observation, mask, rng)` returns an id. Numba compiles it with the values that it reads now.
 
     `observation` is one record as from `game.unpack`, `mask` has a flag for each action, and `rng` is a fresh
     uint64 for this decision. Needs the `numba` extra.
     """
+
+    _goes_stale = True
 
     def __init__(self, function: Callable[[Any, Any, Any], Any]) -> None:
         super().__init__(function)
@@ -33,7 +37,7 @@ class Compiled(Wrapper):
         Its C type is `int32_t (*)(const uint8_t *observation, const uint8_t *mask, uint64_t rng)`.
         """
         if not _is_foreign(function):
-            raise TypeError(f"from_pointer takes a ctypes function, not {_checks.shown(function)}")
+            raise TypeError(f"from_pointer takes a ctypes function, not {checks.shown(function)}")
         bot = object.__new__(cls)
         Wrapper.__init__(bot, function)
         return bot

@@ -4,18 +4,20 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, SupportsIndex
 
-from witchcore import networks
+from witchcore._base.errors import OptionError
+from witchcore._base.exports import pickled_from
 from witchcore._core import Bot as EngineBot
+from witchcore.bots import networks
 from witchcore.bots.built_in import Analyst, Mcts, Perfect
 from witchcore.bots.network import Network, Source
-from witchcore.errors import OptionError
-from witchcore.solution import solve
+from witchcore.bots.solution import solve
 
 
 def _as_network(network: Network | Source | None) -> Network | None:
     return network if network is None or isinstance(network, Network) else Network(network)
 
 
+@pickled_from("witchcore.bots")
 class Expert(Analyst):
     """Plays exactly where the game can be solved, else searches over the shipped network, else is `Mcts`.
 

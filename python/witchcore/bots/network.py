@@ -6,24 +6,27 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
-from witchcore import _arguments, _checks, networks
+from witchcore._base import checks
+from witchcore._base.errors import OptionError
+from witchcore._base.exports import pickled_from
+from witchcore._base.replacing import checked_path, replacing
 from witchcore._core import Bot as EngineBot
 from witchcore._core import Weights
-from witchcore._file_system import checked_path, replacing
+from witchcore.bots import networks
 from witchcore.bots.built_in import Analyst
-from witchcore.errors import OptionError
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from witchcore.game import Game
+    from witchcore.core.game import Game
 
     Floats = NDArray[np.floating[Any]]
 
 Source = str | os.PathLike[str]
 
 
+@pickled_from("witchcore.bots")
 class Network(Analyst):
     """Draws each move from a small neural network's policy, in about a microsecond.
 
@@ -36,7 +39,7 @@ class Network(Analyst):
     def __init__(self, source: Source | None = None, seed: SupportsIndex | None = None) -> None:
         super().__init__(seed)
         if not (source is None or isinstance(source, str | os.PathLike)):
-            raise TypeError(f"source must be the path of a file, not {_checks.shown(source)}")
+            raise TypeError(f"source must be the path of a file, not {checks.shown(source)}")
         self.source = None if source is None else os.fsdecode(source)
         self._data = None if self.source is None else networks.read(self.source)
 
@@ -48,33 +51,25 @@ class Network(Analyst):
         game: Game[Any] | None = None,
         temperature: float = 1.0,
         seed: SupportsIndex | None = None,
+        metadata: Mapping[str, str] | None = None,
     ) -> Self:
         """Make a network from a `(weights, bias)` for each layer, which gives `inputs @ weights + bias`.
 
         There is a ReLU between layers. The inputs are the square roots of the observation. The outputs are a
         logit for each action, then a value for each seat, clockwise from the mover. With `game`, the network
         plays only that game; without, any that has its sizes. Its logits are divided by `temperature`.
+        `metadata` goes into its file, over what `game` and `temperature` put there.
         """
         if game is not None:
-            _arguments.require_game(game)
-        metadata = {} if game is None else networks.description(game)
-        network = cls._of(layers, metadata | {"temperature": str(temperature)}, seed)
-        if game is not None:
-            network._weights(game)
-        return network
-
-    @classmethod
-    def _of(
-        cls,
-        layers: Iterable[tuple[ArrayLike, ArrayLike]],
-        metadata: Mapping[str, str],
-        seed: SupportsIndex | None,
-    ) -> Self:
+            checks.require_game(game)
         if isinstance(layers, str | bytes | Mapping) or not isinstance(layers, Iterable):
-            raise TypeError(f"layers must be a list of (weights, bias) pairs, not {_checks.shown(layers)}")
+            raise TypeError(f"layers must be a list of (weights, bias) pairs, not {checks.shown(layers)}")
+        notes = ({} if game is None else networks.description(game)) | {"temperature": str(temperature)}
         network = cls(seed=seed)
         flat = [_flattened(index, layer) for index, layer in enumerate(layers)]
-        network._data = Weights(flat, dict(metadata)).to_safetensors()
+        network._data = Weights(flat, notes | dict(metadata or {})).to_safetensors()
+        if game is not None:
+            network._weights(game)
         return network
 
     def layers(self, game: Game[Any] | None = None) -> list[tuple[Floats, Floats]]:
@@ -102,7 +97,7 @@ class Network(Analyst):
             return self._data
         if game is None:
             raise OptionError("a network is shipped for each game, so say which with game=")
-        _arguments.require_game(game)
+        checks.require_game(game)
         if (data := networks.shipped(game)) is None:
             raise OptionError(f"no network is shipped for {game!r}; {networks.remedy(game)}")
         return data
@@ -110,7 +105,7 @@ class Network(Analyst):
     def _weights(self, game: Game[Any]) -> Weights:
         data = self._contents(game)
         if reason := networks.misfit(data, game):
-            name = "the network" if self.source is None else _checks.shown_path(self.source)
+            name = "the network" if self.source is None else checks.shown_path(self.source)
             raise OptionError(f"{name} does not fit {game!r}: {reason}; {networks.remedy(game)}")
         return networks.parsed(data)
 

@@ -13,15 +13,16 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
-from witchcore import _checks
+from witchcore._base import checks
+from witchcore._base.checks import check_version
+from witchcore._base.errors import BotError, HostError, IllegalActionError, OptionError
+from witchcore._base.exports import pickled_from
 from witchcore._core import Messages, View
-from witchcore._programs.pool import Pool
-from witchcore._programs.program import HostError, Program, ProgramError
-from witchcore._versions import check_version
-from witchcore.errors import BotError, IllegalActionError, OptionError
+from witchcore.bots.programs.pool import Pool
+from witchcore.bots.programs.program import Program, ProgramError
 
 if TYPE_CHECKING:
-    from witchcore.game import Game
+    from witchcore.core.game import Game
 
 PROTOCOL = 1
 _FORMAT = 1
@@ -31,6 +32,7 @@ _SEEDS = 2**53
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
+@pickled_from("witchcore.bots")
 class Process:
     """A program that reads a line of JSON for each move, and answers with the action's name.
 
@@ -67,13 +69,13 @@ class Process:
 
     def reset(self, seed: SupportsIndex) -> None:
         """Take the seed of a new game."""
-        self._seed = _checks.seed(seed)
+        self._seed = checks.seed(seed)
         self._forget_game()
 
     def __call__(self, view: View[Any]) -> int:
         """Give the id of the program's move. If it fails, this raises, and the next call starts it again."""
         if not isinstance(view, View):
-            raise TypeError(f"a bot takes a View, not {_checks.shown(view)}")
+            raise TypeError(f"a bot takes a View, not {checks.shown(view)}")
         if view.current_player != view.seat:
             raise IllegalActionError(f"seat {view.seat} is not to move")
         return self._action(view, self._ask(view, self._move_message))
@@ -128,7 +130,7 @@ class Process:
         if goes_on:
             return self._program, b""
         self._place, self._messages = place, Messages()
-        return self._program, self._start_message(view, _checks.seed(self._seed))
+        return self._program, self._start_message(view, checks.seed(self._seed))
 
     def _forget_game(self) -> None:
         self._place, self._history, self._has_failed = None, [], False
@@ -219,24 +221,24 @@ _OWN = {
 
 def checked_timeout(timeout: object) -> float:
     """Give a time limit as a float."""
-    if not isinstance(timeout, numbers.Real) or _checks.is_bool(timeout):
-        raise TypeError(f"timeout must be a number of seconds, not {_checks.shown(timeout)}")
+    if not isinstance(timeout, numbers.Real) or checks.is_bool(timeout):
+        raise TypeError(f"timeout must be a number of seconds, not {checks.shown(timeout)}")
     with contextlib.suppress(OverflowError):
         if (seconds := float(timeout)) > 0:
             return seconds
-    raise OptionError(f"timeout must be more than 0 seconds, not {_checks.shown(timeout)}")
+    raise OptionError(f"timeout must be more than 0 seconds, not {checks.shown(timeout)}")
 
 
 def _checked_command(command: object) -> tuple[str, ...]:
     if not isinstance(command, list | tuple) or not all(isinstance(w, str | os.PathLike) for w in command):
         raise TypeError(
-            f"command must be a list of strings, as in ['node', 'bot.js'], not {_checks.shown(command)}"
+            f"command must be a list of strings, as in ['node', 'bot.js'], not {checks.shown(command)}"
         )
     words = tuple(map(os.fsdecode, command))
     with contextlib.suppress(UnicodeError):
         if words and words[0] and b"\0" not in os.fsencode("".join(words)):
             return words
-    raise OptionError(f"{_checks.shown(command)} is not a valid command")
+    raise OptionError(f"{checks.shown(command)} is not a valid command")
 
 
 @functools.lru_cache(16)

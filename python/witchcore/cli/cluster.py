@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
-from witchcore._checks import shown
-from witchcore._extras import needs_extra
 from witchcore.cli.errors import UsageError
+from witchcore.tools import needs_extra, shown
 
 _PATIENCE_SECONDS = 4
 _LOGGERS = ("distributed", "tornado", "asyncio", "concurrent")
@@ -20,11 +19,8 @@ def executor(address: str | None) -> Iterator[Any]:
     if address is None:
         yield None
         return
-    try:
-        with needs_extra("dask", "--scheduler"):
-            import distributed
-    except ImportError as error:
-        raise UsageError(str(error)) from None
+    with needs_extra("dask", "--scheduler"):
+        import distributed
     _silence_logs()
     scheduler = f"the Dask scheduler at {shown(address)}"
     with _connect(distributed, address, scheduler) as client:

@@ -8,14 +8,12 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from witchcore import __version__
-from witchcore._checks import nearest, shown, shown_path
-from witchcore._text import printable
+from witchcore import WitchcoreError, __version__
 from witchcore.cli import files, process
 from witchcore.cli.commands import COMMANDS
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.errors import WitchcoreError
+from witchcore.tools import nearest, printable, shown, shown_path
 
 _BAD_INPUT = 2
 # A shell reports a program that a signal ended as 128 and the signal's number. SIGPIPE is 13.
@@ -40,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if notes := getattr(stop, "__notes__", ()):
             _complain(printable(f"stopped. {' '.join(notes)}"))
         return _SIGNALLED + (stop.number if isinstance(stop, process.Stopped) else signal.SIGINT)
-    except (WitchcoreError, OSError) as error:
+    except (WitchcoreError, OSError, ModuleNotFoundError) as error:
         if isinstance(error, BrokenPipeError) or isinstance(error.__cause__, BrokenPipeError):
             return _PIPE_CLOSED
         _complain(_one_line(error))

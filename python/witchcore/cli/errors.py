@@ -1,7 +1,6 @@
 """The command's own errors."""
 
-from witchcore.errors import BotError as BotError
-from witchcore.errors import WitchcoreError
+from witchcore import WitchcoreError
 
 
 class UsageError(WitchcoreError):

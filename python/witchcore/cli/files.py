@@ -2,12 +2,15 @@
 
 import argparse
 import os
+from collections.abc import Callable
 from typing import NamedTuple
 
-from witchcore._checks import shown_path
-from witchcore._files import EMPTY, descriptor_of, is_dash
 from witchcore.cli.errors import UsageError
-from witchcore.records.outputs import Kind, check_output, is_same_file
+from witchcore.tools import check_output, descriptor_of, is_same_file, shown_path
+
+EMPTY = "is empty; a shell empties the file after > before the command can read it"
+#: A kind of output. Given a file with something in it, it says why that must stay, or gives `None`.
+Kind = Callable[[str], str | None]
 
 
 class _Output(NamedTuple):
@@ -73,8 +76,22 @@ def _check_named(flag: str, path: str) -> None:
 
 
 def _is_stream(path: str) -> bool:
-    return is_dash(path) or descriptor_of(path) == 1
+    return path == "-" or descriptor_of(path) == 1
 
 
 def _is_standard_output(path: str) -> bool:
-    return not is_dash(path) and os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(1))
+    return path != "-" and os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(1))
+
+
+def told_by_its_ending(path: str) -> None:
+    """The kind of a file whose writer insists on an ending, such as `.png`, that says what it holds."""
+
+
+def marked_with(mark: bytes, what: str) -> Kind:
+    """Make the kind of the files that have `mark` in their first kilobyte."""
+
+    def kind(path: str) -> str | None:
+        with open(path, "rb") as file:
+            return None if mark in file.read(1024) else f"exists and is not {what}; choose another name"
+
+    return kind

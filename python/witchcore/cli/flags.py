@@ -1,21 +1,25 @@
 """The arguments that several commands share. A game's own flags come from its declaration."""
 
 import argparse
+import functools
 import re
 from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
-from witchcore import plots, specs
-from witchcore._checks import shown
-from witchcore.catalog import load
+from witchcore import Game, games, load, tools
 from witchcore.cli import files
 from witchcore.cli.errors import UsageError
-from witchcore.game import Game
-from witchcore.records import outputs
+from witchcore.tools import Option, Spec, shown
 
 # Keeps a game's options apart from a command's own, whatever they are called.
 _OPTION = "option:"
+
+
+@functools.cache
+def specs() -> list[Spec]:
+    """Give the declaration of each built-in game."""
+    return [load(name).spec for name in games()]
 
 
 def whole_number(text: str) -> int:
@@ -39,21 +43,21 @@ def count(text: str) -> int:
 
 def add_game(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     """Add the game's name, `--cards`, and a flag for every option of every game."""
-    parser.add_argument("game", metavar="GAME", nargs="?" if optional else None, help=", ".join(specs.SPECS))
+    parser.add_argument("game", metavar="GAME", nargs="?" if optional else None, help=", ".join(games()))
     group = parser.add_argument_group("the game's options ('witchcore games' gives their values)")
     add_cards(group)
-    owners: dict[str, dict[str, specs.Option]] = defaultdict(dict)
-    for spec in specs.SPECS.values():
+    owners: dict[str, dict[str, Option]] = defaultdict(dict)
+    for spec in specs():
         for option in spec.options:
             owners[option.name][spec.name] = option
     for name, by_game in owners.items():
         option = next(iter(by_game.values()))
-        where = "" if len(by_game) == len(specs.SPECS) else f" ({', '.join(by_game)})"
+        where = "" if len(by_game) == len(specs()) else f" ({', '.join(by_game)})"
         kind: dict[str, Any] = {"action": "store_true"}
-        if not isinstance(option, specs.Flag):
+        if not isinstance(option.default, bool):
             kind = {
                 "metavar": _metavar(option),
-                "type": whole_number if isinstance(option, specs.Integer) else str,
+                "type": whole_number if isinstance(option.default, int) else str,
             }
         group.add_argument(_flag(name), dest=_OPTION + name, default=None, help=option.help + where, **kind)
 
@@ -84,7 +88,7 @@ def add_run(parser: argparse.ArgumentParser, games: int) -> None:
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
     files.add_output(
-        parser, "--plot", outputs.told_by_its_ending, "save a picture, such as a .png, .svg or .pdf"
+        parser, "--plot", files.told_by_its_ending, "save a picture, such as a .png, .svg or .pdf"
     )
     add_json(parser)
 
@@ -92,12 +96,12 @@ def add_run(parser: argparse.ArgumentParser, games: int) -> None:
 def add_records(parser: argparse.ArgumentParser) -> None:
     """Add `--records`. Its value is a path or an open file, as `write_records` takes them."""
     help = "save every game, for 'witchcore replay'; a name in .gz is compressed, and - is standard output"
-    files.add_output(parser, "--records", outputs.records, help, streams=True)
+    files.add_output(parser, "--records", tools.holds_records, help, streams=True)
 
 
-def spelled(option: specs.Option) -> str:
+def spelled(option: Option) -> str:
     """Give an option as it is typed, as in `--players N`."""
-    return _flag(option.name) + ("" if isinstance(option, specs.Flag) else f" {_metavar(option)}")
+    return _flag(option.name) + ("" if isinstance(option.default, bool) else f" {_metavar(option)}")
 
 
 def given_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -108,7 +112,7 @@ def given_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def game(args: argparse.Namespace) -> Game[Any]:
     """Load the game that the arguments describe."""
-    spec, options = specs.find(args.game), given_options(args)
+    spec, options = load(str(args.game)).spec, given_options(args)
     known = [option.name for option in spec.options]
     for name in options:
         if name not in known:
@@ -122,18 +126,9 @@ def check_seat(seat: int, game: Game[Any]) -> None:
         raise UsageError(f"--seat must be from 0 to {game.players - 1}, not {seat}")
 
 
-def check_plot(path: str | None) -> None:
-    """Refuse a `--plot` that cannot be drawn, before any work is done for it."""
-    if path is not None:
-        try:
-            plots.check_path(path)
-        except ImportError as error:
-            raise UsageError(str(error)) from None
-
-
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def _metavar(option: specs.Option) -> str:
-    return "|".join(option.choices) if isinstance(option, specs.Choice) else "N"
+def _metavar(option: Option) -> str:
+    return "|".join(getattr(option, "choices", "N"))

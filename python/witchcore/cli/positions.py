@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from witchcore._core import State, View
-from witchcore._kit.guide import Guide
-from witchcore._narration import seat_name
+from witchcore import State, View
+from witchcore.tools import Guide
 
 
 def table_lines(
@@ -15,5 +14,5 @@ def table_lines(
     """Give the lines of the table, with teams named and the seat `you` marked."""
     for label, text in position.table.lines():
         if match := re.fullmatch(r"seat (\d+)", label):
-            label = seat_name(guide, int(match[1]), "you" * (int(match[1]) == you))
+            label = guide.seat_name(int(match[1]), "you" * (int(match[1]) == you))
         yield label, text

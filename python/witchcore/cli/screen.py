@@ -11,7 +11,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TextIO
 
-from witchcore._text import printable
+from witchcore.tools import printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType

@@ -2,11 +2,13 @@
 
 from typing import Any, Protocol, TypedDict, runtime_checkable
 
-from witchcore._checks import shown
+from witchcore._base.checks import shown
+from witchcore._base.errors import OptionError
 from witchcore._core import View
-from witchcore._kit.guide import Guide
-from witchcore.errors import OptionError
-from witchcore.runs import players
+from witchcore.core import players
+from witchcore.core.game import Game
+from witchcore.core.seat import Seat
+from witchcore.rules.guide import Guide
 
 
 @runtime_checkable
@@ -25,12 +27,14 @@ class Row(TypedDict):
     value: float | None
 
 
-def as_analyst(bot: object) -> Analyst:
+def as_analyst(bot: object, game: Game[Any]) -> Analyst:
     """Give a copy of the bot that `bot` is or names, seeded so that a view always gets the same analysis."""
-    player = players.own_copy(players.as_player(bot))
-    if not isinstance(player, Analyst):
+    seat = Seat(players.as_player(bot))
+    if not isinstance(player := seat.player, Analyst):
         raise OptionError(f"the bot {shown(bot)} cannot analyze; mcts, network, expert and perfect can")
-    players.reset(player, 0, 0)
+    # A bot that cannot play this game says so now.
+    players.engine_bot(player, game)
+    seat.begin(0, 0)
     return player
 
 

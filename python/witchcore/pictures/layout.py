@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from witchcore._kit.drawing.panel import WIDTH
-from witchcore._kit.drawing.shapes import FELT, FONTS, WOOD, box, escaped
-from witchcore.catalog import GAMES
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.rules.drawing.panel import WIDTH
+from witchcore.rules.drawing.shapes import FELT, FONTS, WOOD, box, escaped
 
 #: The panels, by their numbers. Seat `n` is `FIRST_SEAT + n`.
 TITLE, STATUS, LEFT, RIGHT, FIRST_SEAT = range(5)
@@ -37,7 +36,7 @@ def filled(layout: Layout, panels: Sequence[Iterable[str]]) -> str:
 
 
 def _stacked(game: Game[Any], rows: Sequence[Sequence[int]], rim: int) -> Layout:
-    picture = GAMES[game.name].picture
+    picture = game._parts().picture
     heights = [HEADER_HEIGHT] * 2 + [picture.middle_height] * 2 + [picture.seat_height] * game.players
     edge = rim + _GAP if rim else 4
     width = max(map(len, rows)) * (WIDTH + _GAP) - _GAP + 2 * edge

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore._extras import needs_extra
-from witchcore._kit.drawing.shapes import WOOD
+from witchcore._base.extras import needs_extra
 from witchcore.pictures.scene import Position, svg
+from witchcore.rules.drawing.shapes import WOOD
 
 
 def pixels(position: Position) -> NDArray[np.uint8]:

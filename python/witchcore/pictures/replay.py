@@ -7,12 +7,10 @@ from importlib import resources
 from string import Template
 from typing import Any, Generic, SupportsIndex, TypeVar
 
-from witchcore import _narration
-from witchcore._checks import integer
+from witchcore._base.checks import integer
 from witchcore._core import State
-from witchcore.catalog import guide_for
 from witchcore.pictures import analyses, layout, scene
-from witchcore.runs.rendering import setting
+from witchcore.rules import narration
 
 T = TypeVar("T", bound=Hashable)
 
@@ -31,9 +29,9 @@ def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None)
     """Give the page of the game that led to `end`. With `seat`, it is made from that seat's views alone."""
     game = end.game
     only = None if seat is None else integer("seat", seat, 0, game.players - 1)
-    analyst = None if bot is None else analyses.as_analyst(bot)
+    analyst = None if bot is None else analyses.as_analyst(bot, game)
     viewers = [None, *range(game.players)] if only is None else [only]
-    guide, history = guide_for(game), end.history()
+    guide, history = game.guide(), end.history()
 
     parts, panels = _Pool[str](), _Pool[tuple[int, ...]]()
     frames: list[dict[str, Any]] = []
@@ -58,13 +56,13 @@ def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None)
         "wide": layout.around_table(game),
         "narrow": layout.in_column(game, only or 0),
         "viewers": viewers,
-        "news": [list(_narration.News(end, viewer).instalments(stops)) for viewer in viewers],
-        "result": _narration.result(guide, end) if end.is_terminal else "The record ends here.",
+        "news": [list(narration.News(end, viewer).instalments(stops)) for viewer in viewers],
+        "result": guide.result(end) if end.is_terminal else "The record ends here.",
         "returns": end.returns() if end.is_terminal else None,
     }
     return Template(_static("replay.html")).substitute(
         title=html.escape(game.title),
-        setting=html.escape(setting(game)),
+        setting=html.escape(game.setting),
         style=_static("page.css"),
         script=_static("page.js") + _static("chart.js") + _static("replay.js"),
         # Inside a script element, only "<" can end the data early.

@@ -4,14 +4,13 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from witchcore._checks import shown
+from witchcore._base.checks import shown
 from witchcore._core import State, View
-from witchcore._kit.drawing.panel import MARGIN, ROOM, WIDTH, Panel
-from witchcore._kit.drawing.picture import Picture
-from witchcore._kit.drawing.shapes import CHALK, FAINT, GOLD, INK, MAT, box, element, text, width_of
-from witchcore.catalog import GAMES
-from witchcore.game import Game
+from witchcore.core.game import Game
 from witchcore.pictures import layout
+from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel
+from witchcore.rules.drawing.picture import Picture
+from witchcore.rules.drawing.shapes import CHALK, FAINT, GOLD, INK, MAT, box, element, text, width_of
 
 Position = State[Any] | View[Any]
 
@@ -29,7 +28,7 @@ def panels(position: Position, names: Sequence[str] = ()) -> list[list[str]]:
     """Draw each panel, in the order of their numbers in a layout. `names` says who sits in each seat."""
     game = position.game
     viewer, legal = (position.seat, position.legal_names()) if isinstance(position, View) else (None, [])
-    picture = GAMES[game.name].picture(position.table, _cards(game), game.teams, viewer, position.winners())
+    picture = game._parts().picture(position.table, _cards(game), game.teams, viewer, position.winners())
     left, right = Panel(legal), Panel(legal)
     for half in (left, right):
         half.add(box(0, 0, WIDTH, picture.middle_height, CHALK, rx=10, opacity=0.07))
@@ -47,7 +46,7 @@ def panels(position: Position, names: Sequence[str] = ()) -> list[list[str]]:
 def cover(game: Game[Any]) -> str:
     """Draw a few of a game's cards in a fan, for a page that offers the game."""
     fan = []
-    for place, icon in enumerate(GAMES[game.name].picture.cover):
+    for place, icon in enumerate(game._parts().picture.cover):
         card = Panel()
         card.card(32, 6, 40, 56, icon)
         fan.append(element("g", "".join(card.parts), transform=f"rotate({21 * (place - 1)} 52 112)"))

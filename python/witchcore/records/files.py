@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from witchcore._checks import shown
-from witchcore._file_system import Write, checked_path, replacing, reporting
-from witchcore._files import Source, name_of, output_stream
-from witchcore.errors import RecordError
+from witchcore._base.checks import shown
+from witchcore._base.errors import RecordError
+from witchcore._base.files import Source, name_of, output_stream
+from witchcore._base.replacing import Write, checked_path, replacing, reporting
 from witchcore.records import json_format, outputs
 from witchcore.records.reading import parsed_records
 from witchcore.records.record import Record
@@ -20,7 +20,7 @@ def write_records(path: Source, records: Iterable[Record]) -> int:
     An existing file is replaced only once the last record is on disk, so any failure leaves it as it was.
     It must hold records, and no save that is still in play. A name that ends in `.gz` is compressed.
     """
-    outputs.check_contents(path, outputs.records)
+    outputs.check_contents(path, outputs.holds_records)
     count = 0
     with writing(path) as write:
         for record in records:

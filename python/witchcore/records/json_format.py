@@ -6,13 +6,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore import catalog
-from witchcore._checks import nearest, shown
-from witchcore._files import unique_keys
-from witchcore._kit.specs import released_cards
-from witchcore._versions import check_version
-from witchcore.errors import RecordError, WitchcoreError
-from witchcore.game import Game
+from witchcore._base.checks import check_version, nearest, shown
+from witchcore._base.errors import RecordError, WitchcoreError
+from witchcore._base.files import unique_keys
+from witchcore._games import catalog
+from witchcore.core.game import Game
+from witchcore.core.specs import released_cards
 
 FORMAT_VERSION = 1
 MAX_LENGTH = 16_000_000
@@ -123,7 +122,7 @@ def _game(fields: dict[str, Any]) -> Game[Any]:
     if "cards" in options:
         raise RecordError("cards belong beside the options, not among them")
     try:
-        spec = catalog.find(name).spec
+        spec = catalog.find(name)._spec
         version = _field(fields, "rules_version")
         check_version(f"{spec.name} rules version", version, spec.rules_version)
         return _load(spec.name, version, json.dumps([spec.complete_options(options), cards]))
@@ -134,8 +133,8 @@ def _game(fields: dict[str, Any]) -> Game[Any]:
 @functools.lru_cache(maxsize=1)
 def _load(name: str, rules_version: int, arguments: str) -> Game[Any]:
     """Records in a row are mostly of one game, and loading it costs more than checking its steps."""
-    parts, (options, given) = catalog.GAMES[name], json.loads(arguments)
-    cards = released_cards(parts.spec, rules_version, given) or given
+    options, given = json.loads(arguments)
+    cards = released_cards(catalog.find(name)._spec, rules_version, given) or given
     if cards is None:
         raise RecordError(f"the key 'cards' is missing, and rules version {rules_version} has released none")
     return catalog.load(name, **options, cards=cards)

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 
-from witchcore._checks import shown_path
-from witchcore._file_system import checked_path
-from witchcore._files import Source, descriptor_of, is_dash, is_file_object
-from witchcore.errors import RecordError
+from witchcore._base.checks import shown_path
+from witchcore._base.errors import RecordError
+from witchcore._base.files import Source, descriptor_of, is_dash, is_file_object
+from witchcore._base.replacing import checked_path
 from witchcore.records.json_format import decode
 from witchcore.records.reading import parsed_records, text_of
 from witchcore.records.record import Record
@@ -58,7 +58,7 @@ def _path(target: Source) -> str | None:
     return path if descriptor_of(path := checked_path(target)) is None else None
 
 
-def records(path: str) -> str | None:
+def holds_records(path: str) -> str | None:
     """The kind of a file of records. It may replace other records, but no save that is still in play."""
     with suppress(RecordError), closing(parsed_records(path)) as found:
         _, fields = next(found, ("", {"format_version": None}))
@@ -71,17 +71,3 @@ def records(path: str) -> str | None:
         if (start := next(chunks, "")).startswith('{"format_version"') and '"resume"' not in start:
             return None
     return "exists and is not a file of records; choose another name"
-
-
-def told_by_its_ending(path: str) -> None:
-    """The kind of a file whose writer insists on an ending, such as `.png`, that says what it holds."""
-
-
-def marked_with(mark: bytes, what: str) -> Kind:
-    """Make the kind of the files that have `mark` in their first kilobyte."""
-
-    def kind(path: str) -> str | None:
-        with open(path, "rb") as file:
-            return None if mark in file.read(1024) else f"exists and is not {what}; choose another name"
-
-    return kind

@@ -10,9 +10,9 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, cast
 
-from witchcore._file_system import checked_path
-from witchcore._files import Source, cause, input_stream, name_of, packing
-from witchcore.errors import RecordError
+from witchcore._base.errors import RecordError
+from witchcore._base.files import Source, cause, input_stream, name_of, packing
+from witchcore._base.replacing import checked_path
 from witchcore.records.json_format import DECODER, check_limits, parse
 
 _CHUNK = 1 << 14

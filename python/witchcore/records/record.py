@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, SupportsIndex
 
-from witchcore._checks import integer, shown
+from witchcore._base import hooks
+from witchcore._base.checks import integer, shown
+from witchcore._base.errors import IllegalActionError, RecordError
+from witchcore._base.exports import pickled_from
 from witchcore._core import State
-from witchcore.bots import Bot
-from witchcore.errors import IllegalActionError, RecordError
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.core.players import Bot
 from witchcore.records import json_format
 
 
+@pickled_from("witchcore")
 @dataclass(frozen=True, init=False, repr=False)
 class Record:
     """A game, finished or not, as the name of every step, chance included.
@@ -60,9 +63,7 @@ class Record:
 
         With `seat`, the page holds only what that seat saw. With `bot`, each decision shows its analysis.
         """
-        from witchcore.pictures import replay  # Pages lie above records, and most programs make none.
-
-        return replay.page(self._stopped_after(len(self.steps)), seat, bot)
+        return hooks.page(self._stopped_after(len(self.steps)), seat, bot)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Record:

@@ -8,4 +8,7 @@ from witchcore.training.rounds import Round
 from witchcore.training.run import train
 from witchcore.training.settings import Settings
 
+# Pickles then name this module, and the files in it stay free to move.
+Round.__module__ = Settings.__module__ = __name__
+
 __all__ = ["Round", "Settings", "train"]

@@ -7,8 +7,8 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import NDArray
 
+from witchcore import Batch, VecEnv
 from witchcore.training.model import Layers, forward
-from witchcore.vec_env import Batch, VecEnv
 
 
 class Experience(NamedTuple):

@@ -9,15 +9,14 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
+from witchcore import Game, VecEnv
 from witchcore.bots import Bots
-from witchcore.game import Game
 from witchcore.training import model, symmetry
 from witchcore.training.experience import Experience, collect
 from witchcore.training.model import Layers
 from witchcore.training.rounds import Round
 from witchcore.training.settings import Settings
 from witchcore.training.symmetry import Ties
-from witchcore.vec_env import VecEnv
 
 #: The share of a run in which a new network plays itself before it meets its opponents. Until it can win a
 #: game against them, they teach it nothing.

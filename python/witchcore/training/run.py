@@ -9,15 +9,9 @@ import time
 from collections.abc import Callable
 from typing import Any, SupportsIndex
 
-from witchcore import _arguments, _checks, networks
-from witchcore._extras import needs_extra
-from witchcore._progress import Bar
+from witchcore import Game, OptionError, load, tools
 from witchcore.bots import Bots, Network, named
-from witchcore.bots.network import Source
-from witchcore.catalog import load
-from witchcore.errors import OptionError
-from witchcore.game import Game
-from witchcore.training.checkpoint import Checkpoint
+from witchcore.tools import Bar, Checkpoint, needs_extra
 from witchcore.training.rounds import Round
 from witchcore.training.settings import Settings
 
@@ -29,10 +23,10 @@ def train(
     *,
     steps: SupportsIndex,
     opponents: Bots | None = None,
-    start: Network | Source | None = None,
+    start: Network | str | os.PathLike[str] | None = None,
     seed: SupportsIndex | None = None,
     progress: bool | Callable[[Round], object] = False,
-    checkpoint: Source | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
     settings: Settings | None = None,
 ) -> Network:
@@ -43,11 +37,11 @@ def train(
     minute, at the end, and when Ctrl-C or an error ends the run. A file that was there is kept beside it. A
     `start` that was made for other cards or options is replaced only with `overwrite`.
     """
-    _arguments.require_game(game)
-    steps, seed = _arguments.at_least("steps", steps, 1), _checks.seed(seed)
+    tools.require_game(game)
+    steps, seed = tools.at_least("steps", steps, 1), tools.seed(seed)
     settings = Settings() if settings is None else settings
     if not isinstance(settings, Settings):
-        raise TypeError(f"settings must be a witchcore.training.Settings, not {_checks.shown(settings)}")
+        raise TypeError(f"settings must be a witchcore.training.Settings, not {tools.shown(settings)}")
     origin = None if start is None else _starting_point(start, game)
     earlier_runs = [] if origin is None else _runs(origin, game)
     file = None if checkpoint is None else Checkpoint(checkpoint)
@@ -64,8 +58,8 @@ def train(
             "opponents": opponents is not None,
         }
         runs = [*earlier_runs, this_run | dataclasses.asdict(settings)]
-        metadata = {"training": json.dumps(runs), "temperature": str(settings.temperature)}
-        return Network._of(latest.layers, networks.description(game) | metadata, None)
+        notes = {"training": json.dumps(runs)}
+        return Network.from_layers(latest.layers, game=game, temperature=settings.temperature, metadata=notes)
 
     rounds = ppo.learn(
         game,
@@ -104,16 +98,22 @@ def _starting_point(start: object, game: Game[Any]) -> Network:
     if start == "network":
         # The shipped one does not play other cards, but it is a good start for them.
         built_in = load(game.name, **game.options)
-        start = Network._of(Network().layers(built_in), Network().metadata(built_in), None)
+        start = Network.from_layers(Network().layers(built_in), metadata=Network().metadata(built_in))
     elif isinstance(start, str) and start.startswith("network:"):
         start = named(start)
     elif isinstance(start, str | os.PathLike):
         start = Network(start)
     if not isinstance(start, Network):
-        raise TypeError(f"start must be a Network or the path of one, not {_checks.shown(start)}")
+        raise TypeError(f"start must be a Network or the path of one, not {tools.shown(start)}")
     # Only the sizes must agree, since a network for other cards or options is a good place to start.
-    if reason := networks.wrong_size(networks.parsed(start._contents(game)), game):
-        raise OptionError(f"training on {game!r} cannot start from that network: {reason}")
+    layers = start.layers(game)
+    has, needs = (
+        (len(layers[0][0]), len(layers[-1][1])),
+        (game.observation_size, len(game.actions) + game.players),
+    )
+    if has != needs:
+        sizes = f"it has {has[0]} inputs and {has[1]} outputs, and the game needs {needs[0]} and {needs[1]}"
+        raise OptionError(f"training on {game!r} cannot start from that network: {sizes}")
     return start
 
 

@@ -4,9 +4,8 @@ import dataclasses
 import math
 import numbers
 
-from witchcore._arguments import at_least
-from witchcore._checks import shown
-from witchcore.errors import OptionError
+from witchcore import OptionError
+from witchcore.tools import at_least, shown
 
 
 @dataclasses.dataclass(frozen=True)

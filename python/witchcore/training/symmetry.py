@@ -13,9 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore._kit.symmetry import Symmetry
-from witchcore.catalog import GAMES, load
-from witchcore.game import Game
+from witchcore import Game
+from witchcore.tools import Symmetry
 
 Label = tuple[object, ...]
 #: For each layer, a number for each weight and each bias. Those with one number are tied.
@@ -23,11 +22,8 @@ Ties = list[tuple[NDArray[np.int32], NDArray[np.int32]]]
 
 
 def symmetry_of(game: Game[Any], *, has_opponents: bool = False) -> Symmetry:
-    """Give the symmetry of `game`. Opponents or changed cards may favor one name, so they leave none."""
-    symmetry = GAMES[game.name].symmetry(game)
-    if has_opponents or game.cards != load(game.name, **game.options).cards:
-        return Symmetry(symmetry.widths)
-    return symmetry
+    """Give the symmetry of `game`. Opponents may favor one name, so they leave none."""
+    return Symmetry(game.symmetry().widths) if has_opponents else game.symmetry()
 
 
 def labels(game: Game[Any], symmetry: Symmetry) -> list[list[Label]]:

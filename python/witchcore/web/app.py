@@ -13,9 +13,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 
-from witchcore._checks import shown
-from witchcore.errors import BotError, OptionError
-from witchcore.game import Game
+from witchcore import BotError, Game, OptionError
+from witchcore.tools import shown
 from witchcore.web.guard import GUARDS
 from witchcore.web.lobby import Lobby
 from witchcore.web.refusals import Refusal

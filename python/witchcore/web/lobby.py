@@ -7,12 +7,9 @@ from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
-from witchcore import bots, specs
-from witchcore._checks import integer, shown
-from witchcore.catalog import guide_for, load
-from witchcore.errors import OptionError
-from witchcore.game import Game
+from witchcore import Game, OptionError, bots, games, load
 from witchcore.pictures import scene
+from witchcore.tools import integer, shown
 from witchcore.web.refusals import Refusal
 from witchcore.web.sitting import Opponent, Sitting
 
@@ -25,7 +22,7 @@ class Lobby:
     """`featured` is the game that the page offers first, and `guests` are the bots that it offers first."""
 
     def __init__(self, featured: Game[Any] | None = None, guests: Sequence[Opponent] = ()) -> None:
-        self._games = {name: load(name) for name in specs.SPECS}
+        self._games = {name: load(name) for name in games()}
         if featured:
             self._games[featured.name] = featured
         self._first = featured.name if featured else next(iter(self._games))
@@ -63,7 +60,7 @@ class Lobby:
         names = [opponent.name for opponent in self._opponents(game)]
         wanted = [names.index(guest.name) for guest in self._guests] or [0]
         return {
-            "teams": [guide_for(game).team(seat) for seat in range(game.players)],
+            "teams": [game.guide().team(seat) for seat in range(game.players)],
             "opponents": names,
             "defaults": [wanted[place % len(wanted)] for place in range(game.players - 1)],
         }
@@ -123,7 +120,7 @@ def _can_play(name: str, game: Game[Any]) -> bool:
 
 
 def _described(game: Game[Any]) -> dict[str, Any]:
-    spec = specs.find(game.name)
+    spec = game.spec
     options = [{**dataclasses.asdict(option), "value": game.options[option.name]} for option in spec.options]
     about = {"name": game.name, "title": game.title, "summary": spec.summary}
     return {**about, "cover": scene.cover(game), "options": options}

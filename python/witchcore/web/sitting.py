@@ -6,16 +6,12 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
-from witchcore import _narration
-from witchcore._checks import shown
-from witchcore._core import State, View
-from witchcore.catalog import guide_for
-from witchcore.errors import BotError
+from witchcore import BotError, Record, State, View
+from witchcore.core.players import Player
+from witchcore.match.opponents import Opponents
 from witchcore.pictures import analyses, layout, scene
-from witchcore.records import Record
-from witchcore.runs.opponents import Opponents
-from witchcore.runs.players import Player
-from witchcore.runs.rendering import setting
+from witchcore.rules import narration
+from witchcore.tools import shown
 from witchcore.web.refusals import Refusal
 
 _ADVISER = "mcts"
@@ -36,7 +32,7 @@ class Sitting:
         #: Rises with every change. A request names the version that it answers, so a stale one is known.
         self._version = 0
         self._lock = threading.Lock()
-        self._guide = guide_for(state.game)
+        self._guide = state.game.guide()
         self._names = [opponents[each].name if each != seat else "you" for each in range(state.game.players)]
         self._bots = Opponents(state, {each: opponent.player for each, opponent in opponents.items()})
         #: Whether the game has ended. It can be read while a bot thinks.
@@ -50,7 +46,7 @@ class Sitting:
     @property
     def caption(self) -> str:
         """The game and its options."""
-        return f"{self._guide.game.title}: {setting(self._guide.game)}"
+        return f"{self._guide.game.title}: {self._guide.game.setting}"
 
     def show(self) -> dict[str, Any]:
         """Give all that the page shows."""
@@ -60,7 +56,7 @@ class Sitting:
             return {
                 "version": self._version,
                 "title": view.game.title,
-                "setting": setting(view.game),
+                "setting": view.game.setting,
                 "wide": layout.filled(layout.around_table(view.game), panels),
                 "narrow": layout.filled(layout.in_column(view.game, self.seat), panels),
                 "log": list(self._log),
@@ -105,7 +101,7 @@ class Sitting:
             if self.is_over:
                 raise Refusal("The game is over.")
             view = self._state.view(self.seat)
-        return analyses.rows(analyses.as_analyst(_ADVISER), self._guide, view)
+        return analyses.rows(analyses.as_analyst(_ADVISER, view.game), self._guide, view)
 
     def record(self) -> Record:
         """Give the record of the finished game."""
@@ -146,7 +142,7 @@ class Sitting:
         self.is_over = False
 
     def _retell(self) -> None:
-        self._news = _narration.News(self._state, self.seat)
+        self._news = narration.News(self._state, self.seat)
         self._log = list(self._news.instalments(self._stops))
 
     def _button(self, view: View[Any], name: str) -> dict[str, str]:
@@ -155,6 +151,6 @@ class Sitting:
 
     def _question(self, view: View[Any]) -> str:
         if view.decision is None:
-            return _narration.result(self._guide, view, self.seat)
+            return self._guide.result(view, self.seat)
         left = view.decision.remaining
         return self._guide.question(view) + f" ({left} to go)" * (left > 1)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import witchcore as wc
-from witchcore._games.schoko_hexe import tight_loop
+from witchcore.cli import tight_loop
 
 GAMES = 20_000
 

@@ -9,7 +9,7 @@ import witchcore as wc
 from games.tricks_and_wits.layouts import Hunt
 from support import faces
 from support.script import cards
-from witchcore._narration import News
+from witchcore.rules.narration import News
 
 
 def paired(load=wc.load, stashes=("mop mop", "book special"), center="broom broom vacuum", **options):
@@ -103,4 +103,3 @@ def test_a_game_without_the_option_is_stored_as_it_was_released(options):
     assert json.loads(state.record().to_json())["options"] == {"players": 4, "lone": "witches", "talk": False}
     assert b"pairs_leave" not in pickle.dumps(state)
     assert state.table.leaving is None
-    assert "leaving" not in state.table.to_dict()

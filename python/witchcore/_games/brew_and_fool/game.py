@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+from witchcore._base import hooks
+from witchcore._base.exports import pickled_from
 from witchcore._games.brew_and_fool.spec import SPEC
 from witchcore._games.brew_and_fool.table import BrewAndFoolTable
-from witchcore._kit.specs import Cards
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.core.specs import Cards
 
 
+@pickled_from("witchcore")
 class BrewAndFool(Game[BrewAndFoolTable]):
     """Give the Royal an ingredient, or fool them and risk a fine. 3 to 6 players. The cards are stand-ins."""
 
@@ -28,3 +31,9 @@ class BrewAndFool(Game[BrewAndFoolTable]):
     ) -> None:
         options = {"hand": hand, "draws": draws, "deposits": deposits, "max_rounds": max_rounds}
         super().__init__(cards, {"players": players, "emblem": emblem, **options})
+
+    @staticmethod
+    def _parts() -> "hooks.Parts":
+        from witchcore._games.brew_and_fool.parts import PARTS
+
+        return PARTS

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from witchcore._core import View
 from witchcore._games.brew_and_fool.table import BrewAndFoolTable
-from witchcore._kit.guide import Guide, Remark, Step, kind_of
+from witchcore.rules.guide import Guide, Remark, Step, kind_of
 
 _SPELLS = {
     "steal": "take a random card from another hand",

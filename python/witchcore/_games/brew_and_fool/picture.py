@@ -1,11 +1,11 @@
 """Brew & Fool as a picture."""
 
 from witchcore._games.brew_and_fool.table import BrewAndFoolTable
-from witchcore._kit.drawing import icons
-from witchcore._kit.drawing.icons import circle, line, shape
-from witchcore._kit.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
-from witchcore._kit.drawing.picture import Picture
-from witchcore._kit.drawing.shapes import FAINT, GOLD, INK, box, element, text
+from witchcore.rules.drawing import icons
+from witchcore.rules.drawing.icons import circle, line, shape
+from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
+from witchcore.rules.drawing.picture import Picture
+from witchcore.rules.drawing.shapes import FAINT, GOLD, INK, box, element, text
 
 _ICONS = {
     "amber": shape("M12 2l9 5v10l-9 5-9-5v-10z", "#f0a530") + line("M7 14v-5l5-2.5", "#fff"),

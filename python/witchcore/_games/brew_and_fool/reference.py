@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from witchcore._base.exports import pickled_from
 from witchcore._games.brew_and_fool.spec import SPEC
-from witchcore._kit.reference import Ending, Game, Position, Steps, choose, draw, lot, named, present
+from witchcore.rules.reference import Ending, Game, Position, Steps, choose, draw, lot, named, present
 
 INGREDIENTS = ("amber", "brimstone", "coral", "dew", "ember", "fern", "garnet", "hemlock")
 SPELLS = ("steal", "spoil", "scry", "conjure")
@@ -18,6 +19,7 @@ ROYAL_INGREDIENTS = 10
 ROYAL_KINDS = 6
 
 
+@pickled_from("witchcore._stored")
 class BrewAndFool(Position):
     """A game of Brew & Fool."""
 

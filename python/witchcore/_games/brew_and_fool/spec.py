@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from witchcore._kit.specs.deck import deck, deck_faults
-from witchcore._kit.specs.options import Choice, Integer
-from witchcore._kit.specs.spec import Spec
+from witchcore.core.specs.deck import deck, deck_faults
+from witchcore.core.specs.options import Choice, Integer
+from witchcore.core.specs.spec import Spec
 
 INGREDIENTS = ("amber", "brimstone", "coral", "dew", "ember", "fern", "garnet", "hemlock")
 SPELLS = ("steal", "spoil", "scry", "conjure")

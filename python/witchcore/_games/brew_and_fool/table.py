@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from witchcore._kit.table import Counts, Table
-from witchcore._text import counted, listed
+from witchcore._base.exports import pickled_from
+from witchcore._base.text import counted, listed
+from witchcore.core.table import Counts, Table
 
 
+@pickled_from("witchcore._stored")
 @dataclass(frozen=True)
 class BrewAndFoolTable(Table):
     """The table of Brew & Fool. Hands and sealed cards are `None` where they are hidden."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
+from witchcore._base.text import counted
 from witchcore._core import View
 from witchcore._games.schoko_hexe.table import SchokoHexeTable
-from witchcore._kit.guide import Guide, Remark, Step
-from witchcore._text import counted
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.rules.guide import Guide, Remark, Step
 
 _PAST = {"stop": "stopped", "accept": "accepted", "refuse": "refused"}
 

@@ -1,11 +1,11 @@
 """Schoko-Hexe as a picture."""
 
 from witchcore._games.schoko_hexe.table import Offer, SchokoHexeTable
-from witchcore._kit.drawing import icons
-from witchcore._kit.drawing.icons import circle, line, shape
-from witchcore._kit.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
-from witchcore._kit.drawing.picture import Picture
-from witchcore._kit.drawing.shapes import FAINT, GOLD, text
+from witchcore.rules.drawing import icons
+from witchcore.rules.drawing.icons import circle, line, shape
+from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
+from witchcore.rules.drawing.picture import Picture
+from witchcore.rules.drawing.shapes import FAINT, GOLD, text
 
 _GRAPES = ((5.6, 8), (12, 8), (18.4, 8), (8.8, 13.5), (15.2, 13.5), (12, 19))
 _ICONS = {

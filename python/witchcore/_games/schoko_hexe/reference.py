@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from itertools import permutations
 from typing import Any, NamedTuple
 
+from witchcore._base.exports import pickled_from
 from witchcore._games.schoko_hexe.spec import SPEC
-from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, named, present
+from witchcore.rules.reference import Ending, Game, Position, Steps, ask, choose, draw, named, present
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 KINDS = (*INGREDIENTS, "witch")
@@ -20,6 +21,7 @@ class Offer(NamedTuple):
     get: str
 
 
+@pickled_from("witchcore._stored")
 class SchokoHexe(Position):
     """A game of Schoko-Hexe."""
 

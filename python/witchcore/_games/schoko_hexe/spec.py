@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from witchcore._kit.specs.deck import deck, deck_faults
-from witchcore._kit.specs.options import Flag, Integer, Needs
-from witchcore._kit.specs.spec import Spec
+from witchcore.core.specs.deck import deck, deck_faults
+from witchcore.core.specs.options import Flag, Integer, Needs
+from witchcore.core.specs.spec import Spec
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 

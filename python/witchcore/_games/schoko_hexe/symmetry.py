@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from witchcore._kit.symmetry import Symmetry, any_order
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.rules.symmetry import Symmetry, any_order
 
 
 def symmetry(game: Game[Any]) -> Symmetry:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from witchcore._kit.table import Counts, Table
-from witchcore._text import counted, listed
+from witchcore._base.exports import pickled_from
+from witchcore._base.text import counted, listed
+from witchcore.core.table import Counts, Table
 
 
+@pickled_from("witchcore._stored")
 class Offer(NamedTuple):
     """A trade that waits for the answer of `seat`, who would get `give` and hand over `get`."""
 
@@ -16,6 +18,7 @@ class Offer(NamedTuple):
     get: str
 
 
+@pickled_from("witchcore._stored")
 @dataclass(frozen=True)
 class SchokoHexeTable(Table):
     """The table of Schoko-Hexe, where nothing is hidden but the order of the deck."""

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 from witchcore._core import View
 from witchcore._games.tricks_and_wits.table import TricksAndWitsTable
-from witchcore._kit.guide import Guide, Remark, Step, kind_of
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.rules.guide import Guide, Remark, Step, kind_of
 
 TEAMS = ("Kids", "Witches")
 _VERBS = {

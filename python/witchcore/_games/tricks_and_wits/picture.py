@@ -2,11 +2,11 @@
 
 from witchcore._games.tricks_and_wits.guide import TEAMS
 from witchcore._games.tricks_and_wits.table import Card, TricksAndWitsTable
-from witchcore._kit.drawing import icons
-from witchcore._kit.drawing.icons import circle, line, shape
-from witchcore._kit.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
-from witchcore._kit.drawing.picture import Picture
-from witchcore._kit.drawing.shapes import CHALK, FAINT, GOLD, INK, PAPER, box, disc, paragraph, text
+from witchcore.rules.drawing import icons
+from witchcore.rules.drawing.icons import circle, line, shape
+from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
+from witchcore.rules.drawing.picture import Picture
+from witchcore.rules.drawing.shapes import CHALK, FAINT, GOLD, INK, PAPER, box, disc, paragraph, text
 
 _ICONS = {
     "book": shape("M4 4q0-2 2-2h14v20h-14q-2 0-2-2z", "#b0402f")

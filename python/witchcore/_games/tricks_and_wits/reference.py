@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from witchcore._base.exports import pickled_from
 from witchcore._games.tricks_and_wits.spec import SPEC
-from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, lot, named
+from witchcore.rules.reference import Ending, Game, Position, Steps, ask, choose, draw, lot, named
 
 CARDS = {"book": 1, "special": 2, "trick": 4, "broom": 2, "mop": 2, "vacuum": 2}
 PAIRS = ("broom", "mop", "vacuum")
@@ -48,6 +49,7 @@ class Slot(NamedTuple):
         return self.cards.pop(self.place)
 
 
+@pickled_from("witchcore._stored")
 class TricksAndWits(Position):
     """A game of Tricks & Wits."""
 

@@ -5,9 +5,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from witchcore._kit.specs.options import Choice, Flag, Integer, Needs
-from witchcore._kit.specs.shapes import List, Number, Table, Word
-from witchcore._kit.specs.spec import Spec
+from witchcore.core.specs.options import Choice, Flag, Integer, Needs
+from witchcore.core.specs.shapes import List, Number, Table, Word
+from witchcore.core.specs.spec import Spec
 
 TEAMS = ("kids", "witches")
 VERBS = ("mark", "peek", "push", "reveal", "shuffle", "swap", "take")

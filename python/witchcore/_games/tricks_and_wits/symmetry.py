@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore._kit.symmetry import Symmetry, Words, any_order, objects, rotating
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.rules.symmetry import Symmetry, Words, any_order, objects, rotating
 
 
 def symmetry(game: Game[Any]) -> Symmetry:

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from witchcore._kit.table import Table
-from witchcore._text import listed
+from witchcore._base.exports import pickled_from
+from witchcore._base.text import listed
+from witchcore.core.table import Table
 
 _KINDS = ("book", "special", "trick", "broom", "mop", "vacuum")
 
 
+@pickled_from("witchcore._stored")
 class Card(NamedTuple):
     """A face-down card: the kinds that it may be, and whether it has a token."""
 
@@ -25,6 +27,7 @@ class Card(NamedTuple):
         return f"[{face}]{'*' * self.marked}"
 
 
+@pickled_from("witchcore._stored")
 class Claim(NamedTuple):
     """What a seat has said of the card now in `slot`, as in `"center b2"` or `"seat 1 card 2"`."""
 
@@ -32,6 +35,7 @@ class Claim(NamedTuple):
     slot: str
 
 
+@pickled_from("witchcore._stored")
 @dataclass(frozen=True)
 class TricksAndWitsTable(Table):
     """The table of Tricks & Wits. Hands and sealed cards are `None` where they are hidden."""
@@ -47,11 +51,11 @@ class TricksAndWitsTable(Table):
     verb: str | None
     chosen: str | None
     turn: int | None
+    leaving: str | None
 
-    @property
-    def leaving(self) -> str | None:
-        """The kind of the pair that stays until its rolls are over, which needs `pairs_leave="last"`."""
-        return None
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # Earlier releases stored `leaving` only with `pairs_leave="last"`.
+        vars(self).update(state, leaving=state.get("leaving"))
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Describe the rows, each seat's stash and cards, and the action in progress. A star is a token."""
@@ -70,13 +74,6 @@ class TricksAndWitsTable(Table):
             yield "leaving", f"both {self.leaving} cards, when the rolls are over"
         if self.verb:
             yield "action", self.verb + (f", with {self.chosen}" if self.chosen else "")
-
-
-@dataclass(frozen=True)
-class PairsLastTable(TricksAndWitsTable):
-    """The table with `pairs_leave="last"`, where `leaving` is a field like the others."""
-
-    leaving: str | None
 
 
 def _faces(cards: Iterable[Card], prefix: str) -> str:

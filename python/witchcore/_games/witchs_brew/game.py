@@ -1,11 +1,14 @@
 """The class that makes a game of Witch's Brew."""
 
+from witchcore._base import hooks
+from witchcore._base.exports import pickled_from
 from witchcore._games.witchs_brew.spec import SPEC
 from witchcore._games.witchs_brew.table import WitchsBrewTable
-from witchcore._kit.specs import Cards
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.core.specs import Cards
 
 
+@pickled_from("witchcore")
 class WitchsBrew(Game[WitchsBrewTable]):
     """Pick five roles in secret, then claim each one or take its favor. 3 to 5 players."""
 
@@ -22,3 +25,9 @@ class WitchsBrew(Game[WitchsBrewTable]):
         cards: Cards | None = None,
     ) -> None:
         super().__init__(cards, {"players": players, "barred_roles": barred_roles, "max_sets": max_sets})
+
+    @staticmethod
+    def _parts() -> "hooks.Parts":
+        from witchcore._games.witchs_brew.parts import PARTS
+
+        return PARTS

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
+from witchcore._base.text import counted, listed
 from witchcore._core import View
 from witchcore._games.witchs_brew.table import WitchsBrewTable
-from witchcore._kit.guide import Guide, Remark, Step, kind_of
-from witchcore._text import counted, listed
+from witchcore.rules.guide import Guide, Remark, Step, kind_of
 
 _METALS = {"wizard": "copper", "witch": "iron", "druid": "silver"}
 #: Each role's full action and its favor.

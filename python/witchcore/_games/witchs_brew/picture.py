@@ -2,11 +2,11 @@
 
 from witchcore._games.witchs_brew.guide import ROLES, SPELLS
 from witchcore._games.witchs_brew.table import Cauldron, Shelf, WitchsBrewTable
-from witchcore._kit.drawing import icons
-from witchcore._kit.drawing.icons import circle, line, shape
-from witchcore._kit.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
-from witchcore._kit.drawing.picture import Picture
-from witchcore._kit.drawing.shapes import FAINT, GOLD, INK, PAPER, box, paragraph, text
+from witchcore.rules.drawing import icons
+from witchcore.rules.drawing.icons import circle, line, shape
+from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
+from witchcore.rules.drawing.picture import Picture
+from witchcore.rules.drawing.shapes import FAINT, GOLD, INK, PAPER, box, paragraph, text
 
 _GOODS = {
     "red": icons.drop("#d8433b"),

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from witchcore._base.exports import pickled_from
 from witchcore._games.witchs_brew.spec import SPEC
-from witchcore._kit.reference import Ending, Game, Position, Steps, ask, choose, draw, named
+from witchcore.rules.reference import Ending, Game, Position, Steps, ask, choose, draw, named
 
 COLORS = ("red", "white", "green")
 METALS = ("copper", "iron", "silver")
@@ -39,6 +40,7 @@ class Shelf(NamedTuple):
     raven: bool
 
 
+@pickled_from("witchcore._stored")
 class WitchsBrew(Position):
     """A game of Witch's Brew. Vials are kept as the points that they are worth."""
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from witchcore._kit.specs.options import Flag, Integer, Needs
-from witchcore._kit.specs.shapes import Boolean, List, Number, Table
-from witchcore._kit.specs.spec import Spec
+from witchcore.core.specs.options import Flag, Integer, Needs
+from witchcore.core.specs.shapes import Boolean, List, Number, Table
+from witchcore.core.specs.spec import Spec
 
 COLORS = ("red", "white", "green")
 METALS = ("copper", "iron", "silver")

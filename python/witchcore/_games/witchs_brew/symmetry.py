@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore._kit.symmetry import Symmetry, Words, objects, rotating
-from witchcore.game import Game
+from witchcore.core.game import Game
+from witchcore.rules.symmetry import Symmetry, Words, objects, rotating
 
 
 def symmetry(game: Game[Any]) -> Symmetry:

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from witchcore._kit.table import Counts, Table
-from witchcore._text import counted, listed
+from witchcore._base.exports import pickled_from
+from witchcore._base.text import counted, listed
+from witchcore.core.table import Counts, Table
 
 
+@pickled_from("witchcore._stored")
 class Cauldron(NamedTuple):
     """A potion that is won by paying its cost."""
 
@@ -16,6 +18,7 @@ class Cauldron(NamedTuple):
     raven: bool
 
 
+@pickled_from("witchcore._stored")
 class Shelf(NamedTuple):
     """A potion that is won when its role's pile reaches the threshold."""
 
@@ -24,6 +27,7 @@ class Shelf(NamedTuple):
     raven: bool
 
 
+@pickled_from("witchcore._stored")
 @dataclass(frozen=True)
 class WitchsBrewTable(Table):
     """The table of Witch's Brew. A hand is `None` where it is hidden, and stacks are top first."""

@@ -5,13 +5,12 @@ Importing this module registers each game, as in `gymnasium.make("witchcore/scho
 
 from typing import Any, SupportsIndex
 
-from witchcore._extras import needs_extra
+from witchcore import Game, games
 from witchcore.adapters import _registry, _rendering
 from witchcore.adapters._arguments import as_game
 from witchcore.adapters._rendering import RenderMode
 from witchcore.bots import Bots
-from witchcore.catalog import games
-from witchcore.game import Game
+from witchcore.tools import needs_extra
 
 with needs_extra("gymnasium", __name__):
     from gymnasium.envs.registration import EnvSpec, register

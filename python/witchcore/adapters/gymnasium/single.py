@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from witchcore._core import State
+from witchcore import State
 from witchcore.adapters import _rendering, _spaces
 from witchcore.adapters._episodes import Episodes, NoGameError, Outcome
 from witchcore.adapters.gymnasium import _seeding

@@ -7,13 +7,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from witchcore import _arguments
-from witchcore._core import View
+from witchcore import OptionError, View, tools
 from witchcore.adapters import _rendering, _spaces
 from witchcore.adapters._arguments import require_choice
 from witchcore.adapters._episodes import Episodes, NoGameError, Outcome
 from witchcore.adapters.gymnasium import _seeding
-from witchcore.errors import OptionError
 
 _Flags = NDArray[np.bool_]
 _MODES = tuple(mode.value for mode in AutoresetMode)
@@ -39,7 +37,7 @@ class GameVectorEnv(_seeding.Seeding, VectorEnv[NDArray[np.uint8], ArrayLike, ND
         self.render_mode = _rendering.checked(render_mode)
         # To `gymnasium.make`, -1 means no limit.
         if max_episode_steps not in (None, -1):
-            self.max_episode_steps = _arguments.at_least("max_episode_steps", max_episode_steps, 1)
+            self.max_episode_steps = tools.at_least("max_episode_steps", max_episode_steps, 1)
         self.game, self.num_envs = episodes.game, episodes.lanes.n
         self.single_observation_space = _spaces.observation_space(self.game)
         self.single_action_space = _spaces.action_space(self.game)

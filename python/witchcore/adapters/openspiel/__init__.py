@@ -2,8 +2,8 @@
 
 import functools
 
-from witchcore._extras import needs_extra
-from witchcore.catalog import games
+from witchcore import games
+from witchcore.tools import needs_extra
 
 with needs_extra("openspiel", __name__):
     import pyspiel

@@ -7,13 +7,11 @@ from typing import Any, NoReturn
 
 import pyspiel
 
-from witchcore import specs
+from witchcore import CardFileError, Game, OptionError, load
 from witchcore.adapters import _registry
 from witchcore.adapters._arguments import as_game
 from witchcore.adapters.openspiel.observers import InformationStateObserver, ViewObserver
 from witchcore.adapters.openspiel.state import SpielState, action_name, refuse_information_state_tensor
-from witchcore.errors import CardFileError, OptionError
-from witchcore.game import Game
 
 # Marks a `cards` parameter that holds the cards themselves, and not a path.
 _INLINE = "inline:"
@@ -21,8 +19,8 @@ _INLINE = "inline:"
 
 def game_type(name: str) -> pyspiel.GameType:
     """Describe the game of that name, whatever its options."""
-    spec = specs.find(name)
-    (players,) = (each for each in spec.options if isinstance(each, specs.Integer) and each.name == "players")
+    spec = load(name).spec
+    players: Any = next(each for each in spec.options if each.name == "players")
     return pyspiel.GameType(
         short_name=f"witchcore_{spec.name}",
         long_name=spec.title,

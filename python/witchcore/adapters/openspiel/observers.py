@@ -4,8 +4,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from witchcore import Game
 from witchcore.adapters.openspiel.state import SpielState, refuse_information_state_tensor
-from witchcore.game import Game
 
 
 class ViewObserver:

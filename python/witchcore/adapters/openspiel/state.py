@@ -5,8 +5,7 @@ from typing import Any, NoReturn
 
 import pyspiel
 
-from witchcore._core import State
-from witchcore.game import Game
+from witchcore import Game, State
 
 # A float below 1 holds this many random bits.
 _SEED_BITS = 53

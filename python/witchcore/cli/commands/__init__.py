@@ -1,8 +1,10 @@
-"""The subcommands, a module each."""
+"""The subcommands, a module each.
 
-import argparse
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+Each has a `SUMMARY` and `EXAMPLES` for `--help`, `configure(parser)` for its flags and `run(args, screen)`.
+"""
+
+from collections.abc import Mapping
+from types import ModuleType
 
 from witchcore.cli.commands import (
     bench,
@@ -16,28 +18,8 @@ from witchcore.cli.commands import (
     tournament,
     train,
 )
-from witchcore.cli.screen import Screen
 
-
-class Command(Protocol):
-    """What a subcommand's module has."""
-
-    @property
-    def SUMMARY(self) -> str:
-        """What it does, for `--help`."""
-
-    @property
-    def EXAMPLES(self) -> Sequence[str]:
-        """Ways to call it, without the word `witchcore`."""
-
-    def configure(self, parser: argparse.ArgumentParser) -> None:
-        """Add its arguments."""
-
-    def run(self, args: argparse.Namespace, screen: Screen) -> None:
-        """Do its work."""
-
-
-COMMANDS: Mapping[str, Command] = {
+COMMANDS: Mapping[str, ModuleType] = {
     "games": games,
     "play": play,
     "serve": serve,

@@ -8,12 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from witchcore import _arguments, _checks, reference, specs
-from witchcore._games.schoko_hexe import tight_loop
-from witchcore._progress import Bar
-from witchcore.catalog import load
-from witchcore.cli import flags
+from witchcore import games, load, reference, tools
+from witchcore.cli import flags, tight_loop
 from witchcore.cli.screen import Screen
+from witchcore.tools import Bar
 
 SUMMARY = "time random playouts in the core against plain Python"
 EXAMPLES = ("bench", "bench witchs_brew --milliseconds 2000")
@@ -35,8 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Measure each game with its default options, and compare the core with a tight Python loop."""
-    names = [specs.find(name).name for name in args.games or specs.SPECS]
-    seed, seconds, threads = _checks.seed(args.seed), args.milliseconds / 1000, _arguments.threads(None)
+    names = [load(name).name for name in args.games or games()]
+    seed, seconds, threads = tools.seed(args.seed), args.milliseconds / 1000, tools.threads(None)
     speeds = {}
     with Bar("Timing", True) as bar:
         for done, name in enumerate(names, 1):

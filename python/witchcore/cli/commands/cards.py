@@ -4,8 +4,7 @@ import argparse
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from witchcore import specs
-from witchcore._text import counted, listed
+from witchcore import games, load
 from witchcore.cli import flags
 from witchcore.cli.screen import Screen
 
@@ -15,7 +14,7 @@ EXAMPLES = ("cards witchs_brew", "cards schoko_hexe --toml > deck.toml")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the arguments."""
-    parser.add_argument("game", metavar="GAME", help=", ".join(specs.SPECS))
+    parser.add_argument("game", metavar="GAME", help=", ".join(games()))
     flags.add_cards(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--toml", action="store_true", help="print a card file to edit")
@@ -24,23 +23,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Show the cards in force."""
-    setup = specs.resolve(args.game, args.cards)
+    game = load(args.game, cards=args.cards)
+    cards = game.cards
+    sources = cards.pop("sources")
     if args.toml:
-        screen.write(specs.to_toml(setup))
+        screen.write(game.card_file())
     elif args.json:
-        screen.json(
-            {"game": setup.name, "cards": setup.cards, "sources": setup.sources, "notes": setup.notes}
-        )
+        screen.json({"game": game.name, "cards": cards, "sources": sources, "notes": game.card_notes})
     else:
-        screen.say(setup.title, "bold")
-        for name, table in setup.cards.items():
-            label = setup.sources[name]
+        screen.say(game.title, "bold")
+        for name, table in cards.items():
+            label = sources[name]
             screen.plain()
             if label == "stand-in":
                 screen.say(f"{name}: STAND-IN", "bold yellow")
             else:
                 screen.say(f"{name}: {label}", "bold")
-            screen.plain(setup.notes[name])
+            screen.plain(game.card_notes[name])
             screen.pairs(_rows(table), "cyan")
 
 
@@ -58,5 +57,5 @@ def _card(card: Mapping[str, Any]) -> str:
 
 def _value(value: object) -> str:
     if isinstance(value, dict):
-        return counted(value)
-    return listed(value) if isinstance(value, list) else str(value)
+        value = [f"{count} {kind}" for kind, count in value.items() if count]
+    return ", ".join(map(str, value)) or "-" if isinstance(value, list) else str(value)

@@ -8,16 +8,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from witchcore import networks
-from witchcore._core import State
+from witchcore import Game, State, tools
+from witchcore.bots import networks
 from witchcore.cli import bot_loading, files, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.playing import saves
 from witchcore.cli.playing.match import Match
 from witchcore.cli.playing.saves import HUMAN, USERS_BOT
 from witchcore.cli.screen import Screen
-from witchcore.game import Game
-from witchcore.records import outputs
 
 SUMMARY = "play against bots, or with several people at one keyboard"
 EXAMPLES = (
@@ -65,9 +63,9 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         _check_agrees(args, state.game)
     path = args.resume if args.save is None else args.save
     if path is not None:
-        goes_on = args.resume is not None and outputs.is_same_file(path, args.resume)
+        goes_on = args.resume is not None and tools.is_same_file(path, args.resume)
         kind = (lambda _: None) if goes_on else saves.kind
-        outputs.check_output(path, kind, inputs=filter(None, [args.cards]))
+        tools.check_output(path, kind, inputs=filter(None, [args.cards]))
 
     match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen, args.timeout)
     # Only the first search for this folder takes a lock. A signal can leave it taken, and saving would hang.

@@ -4,22 +4,12 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from witchcore._checks import integer
-from witchcore._core import State, View
-from witchcore._files import EMPTY, name_of
-from witchcore._kit.guide import Guide
-from witchcore._narration import events, result
+from witchcore import Record, State, View, read_records
 from witchcore.bots import Analysis
-from witchcore.catalog import guide_for
 from witchcore.cli import bot_loading, files, flags, positions
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.game import Game
-from witchcore.pictures.analyses import Analyst, as_analyst
-from witchcore.records import Record, outputs, read_records
-from witchcore.records.files import writing
-from witchcore.runs import players
-from witchcore.runs.rendering import setting
+from witchcore.tools import Guide, as_analyst, events, integer, shown_path, writing
 
 SUMMARY = "show a saved game step by step"
 EXAMPLES = (
@@ -40,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--analyze", metavar="BOT", help="show what mcts, network, expert or perfect thinks of each decision"
     )
-    page = outputs.marked_with(b'name="generator" content="witchcore"', "a replay page")
+    page = files.marked_with(b'name="generator" content="witchcore"', "a replay page")
     files.add_output(parser, "--html", page, "write a page that steps through the game", streams=True)
     flags.add_json(parser)
 
@@ -55,7 +45,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     if args.html is not None:
         _write_page(Record(game, record.steps[:played]), args)
         return
-    analyst = None if args.analyze is None else _analyst(args.analyze, game)
+    analyst = None if args.analyze is None else as_analyst(bot_loading.load_bot(args.analyze), game)
     end = record.replay(steps=played, chance="manual")
     steps = events(end, seat)
     if args.json:
@@ -66,9 +56,9 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         screen.json(fields)
         return
 
-    guide = guide_for(game)
+    guide = game.guide()
     screen.colors = guide.colors
-    screen.say(f"{game.title}: {setting(game)}{'' if seat is None else f', as seat {seat} saw it'}", "bold")
+    screen.say(f"{game.title}: {game.setting}{'' if seat is None else f', as seat {seat} saw it'}", "bold")
     for number, ((actor, text), state) in enumerate(zip(steps, _states(record), strict=False), 1):
         if args.tables and actor >= 0:
             _draw(screen, guide, _seen(state, seat))
@@ -78,7 +68,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             verdict = _verdict(analysis, record.steps[number - 1], guide, actor)
             screen.plain(verdict, indent=len(str(played)) + len("  seat 0  "))
     _draw(screen, guide, _seen(end, seat))
-    screen.say(result(guide, end) if end.is_terminal else "The game is not over.", "bold")
+    screen.say(guide.result(end) if end.is_terminal else "The game is not over.", "bold")
 
 
 def _states(record: Record) -> Iterator[State[Any]]:
@@ -89,15 +79,7 @@ def _states(record: Record) -> Iterator[State[Any]]:
         state.apply(name)
 
 
-def _analyst(name: str, game: Game[Any]) -> Analyst:
-    bot = bot_loading.load_bot(name)
-    analyst = as_analyst(bot)
-    # A bot that cannot play this game says so before anything is printed.
-    players.engine_bot(bot, game)
-    return analyst
-
-
-def _analysis(analyst: Analyst | None, state: State[Any], seat: int | None) -> Analysis | None:
+def _analysis(analyst: Any, state: State[Any], seat: int | None) -> Analysis | None:
     """Analyze a real choice, unless it is another's than `seat`'s, since that would show a hand."""
     mover = state.current_player
     if analyst is None or mover < 0 or seat not in (None, mover) or len(state.legal_names()) < 2:
@@ -129,8 +111,8 @@ def _record(path: str, wanted: int) -> Record:
     for found, record in enumerate(read_records(path), 1):
         if found - 1 == wanted:
             return record
-    holds = f"games 0 to {found - 1}, and no game {wanted}" if found else f"no games: it {EMPTY}"
-    raise UsageError(f"{name_of(path)} holds {holds}")
+    holds = f"games 0 to {found - 1}, and no game {wanted}" if found else f"no games: it {files.EMPTY}"
+    raise UsageError(f"{'standard input' if path == '-' else shown_path(path)} holds {holds}")
 
 
 def _seen(state: State[Any], seat: int | None) -> State[Any] | View[Any]:

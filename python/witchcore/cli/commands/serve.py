@@ -3,12 +3,10 @@
 import argparse
 import errno
 
-from witchcore._checks import integer
-from witchcore._extras import needs_extra
-from witchcore._text import printable
 from witchcore.cli import bot_loading, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
+from witchcore.tools import integer, needs_extra, printable
 
 SUMMARY = "play against bots in a browser"
 EXAMPLES = ("serve", "serve witchs_brew --players 3 --bots mcts --port 8000")
@@ -28,11 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Serve until interrupted."""
-    try:
-        with needs_extra("web", "serve"):
-            from witchcore.web import lobby, server, sitting
-    except ImportError as error:
-        raise UsageError(str(error)) from None
+    with needs_extra("web", "serve"):
+        from witchcore.web import lobby, server, sitting
 
     port = integer("--port", args.port, 0, 65535)
     if args.game is None and (flags.given_options(args) or args.cards is not None):

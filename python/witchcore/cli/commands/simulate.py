@@ -7,17 +7,15 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore import _checks, plots
-from witchcore._narration import seat_name
+from witchcore import Report, simulate, tools
+from witchcore.arena import plots
+from witchcore.arena.tournament import may_repeat_deals
 from witchcore.bots import BuiltIn
-from witchcore.catalog import guide_for
+from witchcore.bots.names import as_played, name_of
 from witchcore.cli import bot_loading, cluster, files, flags
 from witchcore.cli.screen import Screen
-from witchcore.runs.players import as_played, engine_bot, name_of
-from witchcore.runs.rendering import setting
-from witchcore.runs.report import Report
-from witchcore.runs.simulation import simulate
-from witchcore.runs.tournament import may_repeat_deals
+from witchcore.core.players import engine_bot
+from witchcore.tools import check_plot
 
 SUMMARY = "play many games and report on their balance"
 EXAMPLES = (
@@ -45,10 +43,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Simulate, and print the report."""
-    game, seed = flags.game(args), _checks.seed(args.seed)
+    game, seed = flags.game(args), tools.seed(args.seed)
     games = [game] if args.compare is None else [game, game.replace(cards=args.compare)]
     asked = bot_loading.for_seats(args.bots, game.players)
-    flags.check_plot(args.plot)
+    if args.plot is not None:
+        check_plot(args.plot)
     given = [bot_loading.load_bot(name, args.timeout) for name in asked]
     players = as_played(given, *games)
     names = tuple(
@@ -96,11 +95,11 @@ def _as_dict(reports: Sequence[Report], speed: float) -> dict[str, Any]:
 
 
 def _show(screen: Screen, report: Report) -> None:
-    game, guide, bots = report.game, guide_for(report.game), report.bots
+    game, guide, bots = report.game, report.game.guide(), report.bots
     mixed = len(set(bots)) > 1
-    screen.say(f"{game.title}: {setting(game)}", "bold")
+    screen.say(f"{game.title}: {game.setting}", "bold")
     screen.plain(report._size())
-    seats = [seat_name(guide, seat, bot * mixed) for seat, bot in enumerate(bots)]
+    seats = [guide.seat_name(seat, bot * mixed) for seat, bot in enumerate(bots)]
     teams = [f"team {guide.team(game.teams.index(team))}" for team in sorted(set(game.teams))]
     screen.table(*report._grid(seats, teams))
     screen.plain(report._endings())

@@ -4,14 +4,10 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore._core import View
-from witchcore._text import listed
+from witchcore import Game, View, solve
 from witchcore.cli import flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.game import Game
-from witchcore.runs.rendering import setting
-from witchcore.solution import solve
 
 SUMMARY = "solve two-player Schoko-Hexe exactly"
 EXAMPLES = ("solve", 'solve --cards deck.toml --history "card milk, draw, card cocoa"')
@@ -48,7 +44,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         )
         screen.json({"game": game.name, "options": game.options, "value": solution.value, **position})
         return
-    screen.say(f"{game.title}: {setting(game)}", "bold")
+    screen.say(f"{game.title}: {game.setting}", "bold")
     screen.plain(f"With perfect play from the start, seat 0's expected return is {solution.value:+.7f}.")
     if view:
         screen.plain()
@@ -63,5 +59,7 @@ def _view_after(game: Game[Any], steps: Sequence[str]) -> View[Any]:
     if state.is_terminal:
         raise UsageError("the game is over after that history, so there is no move to find")
     if state.chance_outcomes():
-        raise UsageError(f"that history ends before a chance step; add one of {listed(state.legal_names())}")
+        raise UsageError(
+            f"that history ends before a chance step; add one of {', '.join(state.legal_names())}"
+        )
     return state.view()

@@ -3,14 +3,12 @@
 import argparse
 import itertools
 
-from witchcore._checks import shown
+from witchcore import Standings, tournament
 from witchcore.cli import bot_loading, cluster, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.runs.players import Player
-from witchcore.runs.rendering import setting
-from witchcore.runs.standings import Standings
-from witchcore.runs.tournament import tournament
+from witchcore.core.players import Player
+from witchcore.tools import check_plot, shown
 
 SUMMARY = "play bots against each other, from every side alike"
 EXAMPLES = (
@@ -51,7 +49,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Hold the tournament, and print the standings."""
     game, entrants = flags.game(args), _entrants(args)
-    flags.check_plot(args.plot)
+    if args.plot is not None:
+        check_plot(args.plot)
     with cluster.executor(args.scheduler) as executor:
         how = {"seed": args.seed, "threads": args.threads, "executor": executor, "progress": True}
         how |= {name: getattr(args, name) for name in ("lineup", "duplicate", "on_error", "until", "records")}
@@ -83,7 +82,7 @@ def _entrants(args: argparse.Namespace) -> dict[str, Player]:
 
 
 def _show(screen: Screen, standings: Standings) -> None:
-    screen.say(f"{standings.game.title}: {setting(standings.game)}", "bold")
+    screen.say(f"{standings.game.title}: {standings.game.setting}", "bold")
     screen.plain(standings._size())
     screen.table(*standings._grid())
     for better, worse in itertools.pairwise(standings):

@@ -6,15 +6,12 @@ import argparse
 import shlex
 import time
 
-from witchcore._checks import shown_path
-from witchcore._files import is_dash
+from witchcore import tools
 from witchcore.cli import bot_loading, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.records import outputs
-from witchcore.runs.rendering import setting
+from witchcore.tools import Checkpoint, shown_path
 from witchcore.training import Round, Settings, train
-from witchcore.training.checkpoint import name_for_copy
 
 SUMMARY = "train a network to play a game"
 EXAMPLES = (
@@ -98,13 +95,13 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     names = bot_loading.for_seats(args.opponents, game.players - 1) if args.opponents else []
     opponents = [bot_loading.load_bot(name) for name in names] or None
     began = last_line = time.monotonic()
-    steps_done, copy = 0, name_for_copy(args.out)
+    steps_done, copy = 0, Checkpoint(args.out).name_for_copy()
 
     def report(latest: Round) -> None:
         nonlocal last_line, steps_done
         is_first, steps_done = not steps_done, latest.steps
         if is_first:
-            screen.say(f"{game.title}: {setting(game)}", "bold")
+            screen.say(f"{game.title}: {game.setting}", "bold")
             if copy:
                 screen.write(f"The old {shown_path(args.out)} is kept as {shown_path(copy)}\n")
         if is_first or latest.steps >= args.steps or time.monotonic() - last_line > _LINE_SECONDS:
@@ -133,8 +130,6 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
                 temperature=args.temperature,
             ),
         )
-    except ModuleNotFoundError as error:
-        raise UsageError(str(error)) from None
     except KeyboardInterrupt:
         if steps_done:
             rest = f"--start {_as_start(args.out)} --steps {max(1, args.steps - steps_done)}"
@@ -152,10 +147,10 @@ def _check_nothing_is_lost(args: argparse.Namespace) -> None:
     start_file = None if args.start in (None, "network") else args.start.removeprefix("network:")
 
     def kind(path: str) -> str | None:
-        if args.overwrite or (start_file and outputs.is_same_file(start_file, path)):
+        if args.overwrite or (start_file and tools.is_same_file(start_file, path)):
             return None
         return "exists; go on from it with --start, or replace it with --overwrite"
 
-    if is_dash(args.out):
+    if args.out == "-":
         raise UsageError("--out needs the name of a file, and cannot be -")
-    outputs.check_output(args.out, kind, inputs=filter(None, [args.cards]))
+    tools.check_output(args.out, kind, inputs=filter(None, [args.cards]))

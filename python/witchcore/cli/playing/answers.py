@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from witchcore._checks import shown
-from witchcore._kit.specs.spelling import folded
+from witchcore.core.specs.spelling import folded
+from witchcore.tools import shown
 
 COMMANDS = {
     "help": "explain this decision and the game",

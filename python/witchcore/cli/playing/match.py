@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore._core import State
-from witchcore._narration import result, seat_name
-from witchcore.catalog import guide_for
+from witchcore import State
 from witchcore.cli import positions
 from witchcore.cli.bot_loading import load_bot
 from witchcore.cli.playing import saves, undoing
 from witchcore.cli.playing.person import Person, UndoRequested, read_line
 from witchcore.cli.screen import Screen
-from witchcore.runs import players
-from witchcore.runs.opponents import Opponents
-from witchcore.runs.players import Player
-from witchcore.runs.rendering import setting
+from witchcore.core import players
+from witchcore.core.players import Player
+from witchcore.core.seat import Seat
+from witchcore.match.opponents import Opponents
 
 
 class Match:
@@ -33,14 +31,14 @@ class Match:
         #: Whether a person has made a move.
         self.has_begun = False
         self._state, self._screen = state, screen
-        self._guide = guide_for(state.game)
+        self._guide = state.game.guide()
         self._people: dict[int, Person] = {}
         bots: dict[int, Player] = {}
         for seat, name in enumerate(seats):
             if name == saves.HUMAN:
-                own = players.own_copy(self._loaded(adviser))
-                players.reset(own, state.seed, seat)
-                self._people[seat] = Person(state, seat, own, screen)
+                own = Seat(self._loaded(adviser))
+                own.begin(state.seed, seat)
+                self._people[seat] = Person(state, seat, own.player, screen)
             else:
                 bots[seat] = self._loaded(name)
         self._bots = Opponents(state, bots)
@@ -78,12 +76,12 @@ class Match:
 
     def _introduce(self) -> None:
         game, screen = self._state.game, self._screen
-        screen.say(f"{game.title}: {setting(game)}", "bold")
+        screen.say(f"{game.title}: {game.setting}", "bold")
         screen.colors = self._guide.colors
         screen.say(self._guide.goal)
         person = "you" if len(self._people) == 1 else "a person"
         screen.pairs(
-            (seat_name(self._guide, seat), person if seat in self._people else f"{name} bot")
+            (self._guide.seat_name(seat), person if seat in self._people else f"{name} bot")
             for seat, name in enumerate(self.seats)
         )
         screen.plain(
@@ -133,7 +131,7 @@ class Match:
                 self._screen.clear()
             self._at_keyboard = None
             if self._guide.has_secrets and len(self._people) > 1:
-                self._screen.say(f"Pass the keyboard to {seat_name(self._guide, person.seat)}.", "bold")
+                self._screen.say(f"Pass the keyboard to {self._guide.seat_name(person.seat)}.", "bold")
                 self._wait("Press Enter when nobody else is looking. ")
         except UndoRequested:
             # Taking it for Enter would show the next person's cards to the one who typed it.
@@ -161,6 +159,6 @@ class Match:
         self._screen.pairs(positions.table_lines(self._guide, self._state, you))
         person.catch_up("What led to this:")
         self._screen.plain()
-        self._screen.say(result(self._guide, self._state, you), "bold green")
+        self._screen.say(self._guide.result(self._state, you), "bold green")
         # Only now, since the seed gives away every hidden card.
         self._screen.plain(f"For the same deal again, add --seed {self._state.seed}")

@@ -3,14 +3,13 @@
 import sys
 from typing import Any
 
-from witchcore._core import State, View
-from witchcore._narration import News
+from witchcore import State, View
 from witchcore.bots.built_in import Analyst
-from witchcore.catalog import guide_for
 from witchcore.cli import positions
 from witchcore.cli.playing import answers
 from witchcore.cli.screen import Screen
-from witchcore.runs.players import Player
+from witchcore.core.players import Player
+from witchcore.rules.narration import News
 
 # On a resumed game, the news would otherwise be the whole of it.
 _MAX_FIRST_NEWS = 12
@@ -41,7 +40,7 @@ class Person:
         self.seat = seat
         self.news = News(state, seat)
         self._state, self._adviser, self._screen = state, adviser, screen
-        self._guide = guide_for(state.game)
+        self._guide = state.game.guide()
 
     def update(self, *, has_just_sat_down: bool) -> None:
         """Show the news, with the table unless the seat's own moves are all that has happened."""

@@ -5,15 +5,14 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from witchcore import bots
-from witchcore._checks import MAX_SEED, shown_path
-from witchcore._core import State
-from witchcore._file_system import checked_path, replacing
-from witchcore._files import EMPTY, is_dash
+from witchcore import OptionError, RecordError, State, bots, read_records
+from witchcore._base.checks import MAX_SEED
+from witchcore._base.files import EMPTY, is_dash
+from witchcore._base.replacing import checked_path, replacing
 from witchcore.cli.bot_loading import is_built_in
-from witchcore.errors import OptionError, RecordError
-from witchcore.records import json_format, read_records
+from witchcore.records import json_format
 from witchcore.records.reading import parsed_records
+from witchcore.tools import shown_path
 
 HUMAN = "human"
 #: Stands for any bot from a file or a module, so that opening a stranger's save can run no code.

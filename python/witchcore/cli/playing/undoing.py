@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from witchcore._core import State
-from witchcore.errors import IllegalActionError
+from witchcore import IllegalActionError, State
 
 
 def take_back(state: State[Any], seat: int) -> set[int]:

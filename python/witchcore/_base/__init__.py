@@ -1,0 +1,1 @@
+"""What everything else stands on: errors, checks of arguments, text and files. Nothing here knows a game."""

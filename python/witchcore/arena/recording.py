@@ -1,0 +1,34 @@
+"""`records=`: the games of a run, spelled where they are played and written in order."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from witchcore._base.files import Source
+from witchcore._core import State
+from witchcore.core.playouts import Playouts
+from witchcore.records import outputs
+from witchcore.records.files import writing
+
+Writer = Callable[[Sequence[bytes]], None]
+
+
+def line(state: State[Any]) -> bytes:
+    """Give a game's line. A `Record` from a worker would be played once more as it is unpickled."""
+    return f"{state.record().to_json()}\n".encode()
+
+
+def lines(rows: Playouts[Any]) -> list[bytes]:
+    """Give the line of each game."""
+    return [line(rows.replay(row)) for row in range(len(rows))]
+
+
+@contextlib.contextmanager
+def writer(target: Source | None) -> Iterator[Writer]:
+    """Give a function that writes lines to `target`, if there is one. A run that fails replaces no file."""
+    if target is None:
+        yield lambda _: None
+        return
+    outputs.check_output(target, outputs.holds_records)
+    with writing(target) as write:
+        yield lambda lines: write(b"".join(lines))

@@ -1,0 +1,15 @@
+from witchcore.bots.analysis import Analysis as Analysis
+from witchcore.bots.analysis import Assessment as Assessment
+from witchcore.bots.batched import Batched as Batched
+from witchcore.bots.built_in import BuiltIn as BuiltIn
+from witchcore.bots.built_in import Heuristic as Heuristic
+from witchcore.bots.built_in import Mcts as Mcts
+from witchcore.bots.built_in import Perfect as Perfect
+from witchcore.bots.built_in import Random as Random
+from witchcore.bots.compiled import Compiled as Compiled
+from witchcore.bots.expert import Expert as Expert
+from witchcore.bots.names import named as named
+from witchcore.bots.network import Network as Network
+from witchcore.bots.process import Process as Process
+from witchcore.core.players import Bot as Bot
+from witchcore.core.players import Bots as Bots

@@ -1,1 +1,0 @@
-"""Many games at once: playouts, simulations and tournaments."""
