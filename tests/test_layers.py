@@ -33,7 +33,8 @@ def test_playing_one_game_loads_at_most_4000_lines():
 
 
 def test_the_package_has_at_most_20_parts():
-    assert len({path.name.partition(".")[0] for path in PACKAGE.iterdir()} - {"__pycache__", ""}) <= 20
+    parts = {path.relative_to(PACKAGE).parts[0].partition(".")[0] for path in PACKAGE.rglob("*.py")}
+    assert len({*parts, "_core"}) <= 20
 
 
 def private_uses(tree):

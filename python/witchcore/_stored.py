@@ -15,7 +15,7 @@ from witchcore._base.exports import export_lazily
 export_lazily(globals())
 
 _GAMES = ("schoko_hexe", "witchs_brew", "tricks_and_wits", "brew_and_fool")
-_RUNS = ("intervals", "playouts", "report", "standings", "trajectories")
+_RUNS = ("intervals", "playouts", "report", "simulation", "standings", "tournament", "trajectories")
 
 #: For each public module, the modules of earlier releases whose contents are now there, or else here.
 _OLD_MODULES = {
@@ -28,7 +28,7 @@ _OLD_MODULES = {
 }
 #: The classes that are gone, each with the module and name of the one that reads its pickles.
 _REPLACED = {
-    "_Observation": ("numpy", "record"),
+    "_Observation": (__name__, "_Record"),
     "PairsLastTable": ("witchcore", "TricksAndWitsTable"),
 }
 

@@ -8,11 +8,16 @@ import sys
 import pytest
 
 import witchcore as wc
+from witchcore.adapters import gymnasium
 
 #: What the pickles of released versions can name, beyond the names in the stored files.
 RELEASED = {
     "_arguments": "OutOfRangeError",
     "_frozen": "Decision",
+    "adapters._episodes": "Episodes Outcome",
+    "adapters.gymnasium.single": "GameEnv",
+    "adapters.gymnasium.vector": "GameVectorEnv",
+    "adapters.openspiel.game": "SpielGame",
     "bots.analysis": "Analysis Assessment",
     "bots.batched": "Batched",
     "bots.built_in": "Heuristic Perfect",
@@ -24,6 +29,7 @@ RELEASED = {
     "game": "Field _Observation restore_derived_game",
     "reference.base": "Playouts",
     "runs.intervals": "Estimate",
+    "runs.simulation": "simulate",
     "runs.trajectories": "Trajectories",
     "solution": "Solution",
     "tables": "Offer PairsLastTable",
@@ -32,7 +38,7 @@ RELEASED = {
     "training.settings": "Settings",
     "vec_env": "Batch VecEnv",
 }
-STABLE = {f"witchcore{part}" for part in ("", "._core", "._stored", ".bots", ".reference", ".training")}
+STABLE = {"", "._core", "._stored", ".adapters.gymnasium", ".bots", ".reference", ".training"}
 
 
 def pickle_of(module, name):
@@ -71,7 +77,8 @@ def test_new_pickles_name_only_stable_modules(name):
         *(report, report.difference(report), wc.tournament(game, {"a": "random", "b": "heuristic"}, games=4)),
         *(wc.bots.Mcts(2).analyze(view), wc.bots.Expert(), wc.bots.Batched(max), wc.bots.Process(["true"])),
         *(wc.reference.load(name).new_state(1), wc.training.Settings(), wc.OptionError("why")),
+        *(wc.load, wc.simulate, gymnasium.env(game), gymnasium.vector_env(game, 2)),
     ]
     reader = NotingModules(pickle.dumps(things))
     reader.load()
-    assert {module for module in reader.modules if module.startswith("witchcore")} == STABLE
+    assert {name.removeprefix("witchcore") for name in reader.modules if "witchcore" in name} == STABLE

@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,6 +28,9 @@ def export_lazily(namespace: dict[str, Any]) -> None:
             namespace[name] = importlib.import_module(f"{module}.{name}")
         else:
             namespace[name] = getattr(importlib.import_module(homes[name]), name)
+        if inspect.isfunction(namespace[name]) and "._" not in module:
+            # Users get a function only from here. A class may reach them earlier, and needs the decorator.
+            pickled_from(module)(namespace[name])
         return namespace[name]
 
     namespace.update(__all__=sorted(homes), __getattr__=load, __dir__=lambda: sorted({*namespace, *homes}))

@@ -16,11 +16,14 @@ with needs_extra("gymnasium", __name__):
     from gymnasium.envs.registration import EnvSpec, register
     from gymnasium.vector import AutoresetMode
 
-    from witchcore.adapters._episodes import Episodes, Illegal
+    from witchcore.adapters._episodes import Episodes, Illegal, Outcome
     from witchcore.adapters.gymnasium.single import GameEnv
     from witchcore.adapters.gymnasium.vector import GameVectorEnv
 
 __all__ = ["GameEnv", "GameVectorEnv", "env", "vector_env"]
+
+# Pickles then name this module, and the files behind it stay free to move.
+GameEnv.__module__ = GameVectorEnv.__module__ = Episodes.__module__ = Outcome.__module__ = __name__
 
 # Stored specs name these functions, so they keep their names and arguments.
 _ENTRY_POINTS: dict[str, Any] = {

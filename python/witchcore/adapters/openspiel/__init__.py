@@ -13,6 +13,9 @@ with needs_extra("openspiel", __name__):
 
 __all__ = ["SpielGame", "SpielState", "register"]
 
+# Pickles then name this module, and the files behind it stay free to move.
+SpielGame.__module__ = SpielState.__module__ = __name__
+
 
 def register() -> None:
     """Let `pyspiel.load_game` find each game as `witchcore_` and its name. Importing this module calls it.
