@@ -1,5 +1,6 @@
 """What a game must draw. The frame around it, and where each panel goes, are the same for all games."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -9,6 +10,8 @@ from witchcore.rules.drawing.panel import MARGIN, ROOM, Panel
 from witchcore.rules.drawing.shapes import text
 
 T = TypeVar("T", bound=Table)
+
+_LETTERS_IN_A_LINE = 50
 
 
 class Picture(Generic[T]):
@@ -73,6 +76,7 @@ class Picture(Generic[T]):
 
 def _write(panel: Panel, top: float, bottom: float, lines: Sequence[str]) -> None:
     """Write from `top` down, more closely if the lines would pass `bottom`."""
+    lines = [part for line in lines for part in textwrap.wrap(line, _LETTERS_IN_A_LINE)]
     step = min(18, (bottom - top - 8) / max(1, len(lines) - 1))
     size = min(12, 0.9 * step)
     panel.add(*(text(MARGIN, top + step * row, words, size, room=ROOM) for row, words in enumerate(lines)))
