@@ -162,7 +162,11 @@ def test_a_reports_intervals_cover_however_rare_a_win_is(games):
     ways = np.array([float(math.comb(games, count)) for count in wins])
     odds = ways * chances**wins * (1 - chances) ** (games - wins)
     rates = [intervals.rate(count, games) for count in range(games + 1)]
-    returns = [intervals.mean_return({60: count, -60: games - count}) for count in range(games + 1)]
+    sums = [
+        [count * 60**power + (games - count) * (-60) ** power for power in (1, 2, 3)]
+        for count in wins.tolist()
+    ]
+    returns = [intervals.mean_return(games, each, (-1, 1)) for each in sums]
     for estimates, truth in ((rates, chances), (returns, 2 * chances - 1)):
         _, low, high = np.transpose(estimates)
         coverage = (odds * ((low <= truth) & (truth <= high))).sum(axis=1)

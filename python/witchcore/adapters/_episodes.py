@@ -1,5 +1,6 @@
 """One learner's games against opponents: what the Gymnasium and Stable-Baselines3 adapters share."""
 
+import warnings
 from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -11,8 +12,10 @@ from witchcore.adapters._arguments import require_choice
 from witchcore.bots import Bots
 from witchcore.tools import game_seed
 
-#: What an illegal action does: give up the game for a reward of -1, or raise and change nothing.
+#: What an illegal action does: give up the game for the lowest return, or raise and change nothing.
 Illegal: TypeAlias = Literal["lose", "raise"]
+# A short search, since opponents move at every step of a learner.
+_IN_PLACE_OF_A_HEURISTIC = "mcts:100"
 
 # A game can end before a seat moves, and with some cards every game does. This many laps give a seat up.
 _LAPS = 8
@@ -55,7 +58,10 @@ class Episodes:
         if opponents is None:
             raise TypeError("opponents must be a bot or a list of bots; to play every seat, use VecEnv")
         require_choice("illegal", illegal, ("lose", "raise"))
-        self.game = game
+        if isinstance(opponents, str) and opponents == "heuristic" and not game.has_heuristic:
+            opponents = _IN_PLACE_OF_A_HEURISTIC
+            warnings.warn(f"{game.title} has no heuristic, so the opponents are {opponents}", stacklevel=3)
+        self.game, self.opponents = game, opponents
         self.lanes = VecEnv(self.game, n, opponents=opponents, seat=seat, threads=threads)
         self._illegal_loses = illegal == "lose"
         self._now: Batch | None = None

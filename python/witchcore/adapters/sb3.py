@@ -131,7 +131,7 @@ def vec_env(
 ) -> GameVecEnv:
     """Make `n` environments in which the learner plays `seat`, or by default the next seat in each game.
 
-    An illegal action ends the game with a reward of -1, or with `illegal="raise"` refuses the whole step.
+    An illegal action ends the game with the lowest return, or with `illegal="raise"` refuses the whole step.
     `options` are the game's, as in `load`.
     """
     episodes = Episodes(as_game(game, options), n, opponents, seat=seat, illegal=illegal, threads=threads)

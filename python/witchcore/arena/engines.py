@@ -51,7 +51,9 @@ def require_version(theirs: str | None, ours: str) -> None:
 def _digest(game: Game[Any]) -> bytes:
     """Sum up a few seeded games of the built-in bots, with all that the bots saw."""
     digest = hashlib.sha256(str(private_seed(1, 0)).encode())
-    samples: list[tuple[BuiltIn, int]] = [(Random(), 32), (Heuristic(), 32), (Mcts(8), 2)]
+    samples: list[tuple[BuiltIn, int]] = [(Random(), 32), (Mcts(8), 2)]
+    if game.has_heuristic:
+        samples.append((Heuristic(), 32))
     if shipped := networks.shipped(game):
         digest.update(shipped)
         samples.append((Network(), 2))

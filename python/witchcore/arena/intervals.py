@@ -3,7 +3,7 @@
 import functools
 import math
 import statistics
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from witchcore._base.exports import pickled_from
@@ -90,15 +90,15 @@ def mean(sample: Sample, limits: Interval, reach: Interval | None = None, risk: 
     return Estimate(average, max(limits[0], average - below), min(limits[1], average + above))
 
 
-def mean_return(games: Mapping[int, int]) -> Estimate:
-    """Give a seat's mean return from the number of games for each return, in parts of `RETURN_UNIT`."""
-    count, total = sum(games.values()), sum(value * n for value, n in games.items())
-    squares, cubes = (
-        sum((count * value - total) ** power * n for value, n in games.items())
-        / (count**2 * RETURN_UNIT) ** power
-        for power in (2, 3)
-    )
-    return mean(Sample(total / (count * RETURN_UNIT), count, squares, cubes, count), (-1.0, 1.0))
+def mean_return(count: int, sums: Sequence[int], limits: Interval) -> Estimate:
+    """Give the mean of `count` returns from the sums of their first three powers, in `RETURN_UNIT` parts."""
+    total, second, third = sums
+    # Moved to the mean in whole numbers, which lose nothing however large the payoffs are.
+    squares = (count**2 * second - count * total**2) / (count**2 * RETURN_UNIT) ** 2
+    cubes = count**3 * third - 3 * count**2 * total * second + 2 * count * total**3
+    skew = cubes / (count**2 * RETURN_UNIT) ** 3
+    lowest, highest = map(float, limits)
+    return mean(Sample(total / (count * RETURN_UNIT), count, squares, skew, count), (lowest, highest))
 
 
 @functools.lru_cache
@@ -138,14 +138,3 @@ def _under_cosine(power: int, angle: float) -> float:
 
 #: Every return is a whole number of these parts of 1, with up to six seats.
 RETURN_UNIT = 60
-
-
-def whole_returns(winners: int, players: int) -> list[int]:
-    """Give each seat's return in parts of `RETURN_UNIT`, for a set of winners with a bit for each seat."""
-    count = winners.bit_count()
-    if count in (0, players):
-        return [0] * players
-    return [
-        RETURN_UNIT // count if winners >> seat & 1 else -RETURN_UNIT // (players - count)
-        for seat in range(players)
-    ]

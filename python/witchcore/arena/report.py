@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
@@ -66,19 +65,17 @@ class Report:
         by_length: Mapping[int, int],
         by_ending: Mapping[int, int],
         truncated: int,
+        moments: Sequence[Sequence[int]],
         bots: Sequence[str],
     ) -> Self:
-        """Make a report from the games for each set of winners (a bit for each seat), length and ending."""
+        """Make a report from the games for each set of winners (a bit for each seat), length and ending.
+
+        `moments` has the sums of the first three powers of each seat's returns.
+        """
         games, seats = sum(by_winners.values()), range(game.players)
 
         def win_rate(seat: int) -> Estimate:
             return intervals.rate(sum(n for winners, n in by_winners.items() if winners >> seat & 1), games)
-
-        def mean_return(seat: int) -> Estimate:
-            by_return: Counter[int] = Counter()
-            for winners, n in by_winners.items():
-                by_return[intervals.whole_returns(winners, game.players)[seat]] += n
-            return intervals.mean_return(by_return)
 
         no_winner = intervals.rate(by_winners.get(0, 0), games)
         return cls(
@@ -86,7 +83,7 @@ class Report:
             seed,
             games,
             *_split([win_rate(seat) for seat in seats]),
-            *_split([mean_return(seat) for seat in seats]),
+            *_split([intervals.mean_return(games, sums, game.return_range) for sums in moments]),
             *_split([win_rate(game.teams.index(team)) for team in sorted(set(game.teams))]),
             no_winner.mean,
             (no_winner.low, no_winner.high),

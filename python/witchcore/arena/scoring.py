@@ -10,9 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from witchcore.arena import intervals
-from witchcore.arena.intervals import RETURN_UNIT, Estimate, Sample
+from witchcore.arena.intervals import RETURN_UNIT, Estimate, Interval, Sample
 from witchcore.arena.schedule import Fixtures
+from witchcore.core.game import Game
 from witchcore.core.playouts import Playouts
+
+
+def whole_returns(returns: NDArray[np.float32]) -> NDArray[np.int64]:
+    """Give returns in parts of `RETURN_UNIT`, of which large payoffs have more than a float32 can count."""
+    return np.rint(returns.astype(np.float64) * RETURN_UNIT).astype(np.int64)
 
 
 class Scores(NamedTuple):
@@ -27,7 +33,7 @@ class Scores(NamedTuple):
         """Score the games that were played for `fixtures`."""
         blocks = int(fixtures.blocks[-1]) + 1
         cells = fixtures.lineups.astype(np.intp) * blocks + fixtures.blocks[:, None]
-        returns, wins = rows.returns, rows.winners
+        returns, wins = whole_returns(rows.returns), rows.winners
         if (sides := cells.shape[1]) < len(teams):
             returns = np.stack([returns[:, np.equal(teams, side)].sum(axis=1) for side in range(sides)], 1)
             wins = wins[:, [teams.index(side) for side in range(sides)]]
@@ -36,7 +42,7 @@ class Scores(NamedTuple):
             sums = np.bincount(cells.ravel(), values, entrants * blocks)
             return sums.astype(np.int64).reshape(entrants, blocks)
 
-        return cls(added(np.rint(returns * RETURN_UNIT).ravel()), added(wins.ravel()), added(None))
+        return cls(added(returns.ravel()), added(wins.ravel()), added(None))
 
 
 class Moments(NamedTuple):
@@ -55,7 +61,10 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, scores: Scores) -> Moments:
-        """Sum up `scores`, which must be few enough that their cubes add up within 63 bits."""
+        """Sum up `scores`."""
+        largest = int(max(np.abs(scores.returns).max(), scores.sides.max()))
+        if largest**3 * scores.sides.shape[1] >= 2**63:
+            scores = Scores(*(each.astype(object) for each in scores))
         n = scores.sides
         returns, wins = (np.stack([x, n, x * x, x * n, n * n], axis=1) for x in (scores.returns, scores.wins))
         sums = (
@@ -76,17 +85,24 @@ class Estimates:
     `risk` is the probability that any of the intervals of one kind misses: of all differences, for example.
     """
 
-    def __init__(self, moments: Moments, games: int, deals: int, sides: int, risk: float) -> None:
+    def __init__(self, moments: Moments, games: int, deals: int, game: Game[Any], risk: float) -> None:
         self._returns, self._wins, self.sides, self._blocks = moments.totals.T.tolist()
         self._moments = moments
         self._deals = [
             max(blocks, deals * min(1, played / games))
             for blocks, played in zip(self._blocks, self.sides, strict=True)
         ]
-        # The returns of a game's winners add up to 1, and its losers' to -1. That limits what a deal can give
-        # to an entrant with several sides, and how far it can set two entrants apart.
-        self._reach = [1 / max(1, played // games) for played in self.sides]
-        self._widest_gap = sides / (sides - 1)
+        # The limits of a side's return, what a deal can give each entrant, and how far it can set two apart.
+        self._limits: Interval
+        if game.payoff_range is None:
+            # The returns of a game's winners add up to 1, and its losers' to -1.
+            sides, shares = len(set(game.teams)), [1 / max(1, played // games) for played in self.sides]
+            self._limits, self._widest_gap = (-1.0, 1.0), sides / (sides - 1)
+            self._reach = [(-share, share) for share in shares]
+        else:
+            (lowest, highest), seats = game.return_range, max(map(game.teams.count, game.teams))
+            self._limits, self._widest_gap = (float(seats * lowest), float(seats * highest)), math.inf
+            self._reach = [self._limits] * len(self.sides)
         # Bonferroni's correction. Two entrants mirror each other, and so make only one claim.
         pairs = math.comb(len(self.sides), 2)
         self._risk_of_a_pair, self._risk_of_one = risk / pairs, risk / min(pairs, len(self.sides))
@@ -100,7 +116,7 @@ class Estimates:
     def mean_return(self, a: int) -> Estimate:
         """Give the mean return of the sides that `a` played."""
         sample = self._ratio(a, self._returns[a], self._moments.returns[a, :, a], RETURN_UNIT)
-        return intervals.mean(sample, (-1.0, 1.0), (-self._reach[a], self._reach[a]), self._risk_of_one)
+        return intervals.mean(sample, self._limits, self._reach[a], self._risk_of_one)
 
     def win_rate(self, a: int) -> Estimate:
         """Give the share of its sides with which `a` won."""
@@ -124,8 +140,9 @@ class Estimates:
             cubes / scale**3,
             min(self._deals[a], self._deals[b]),
         )
-        reach = min(self._widest_gap, self._reach[a] + self._reach[b])
-        return intervals.mean(sample, (-2.0, 2.0), (-reach, reach), self._risk_of_a_pair)
+        reach = min(self._widest_gap, self._reach[a][1] - self._reach[b][0])
+        width = self._limits[1] - self._limits[0]
+        return intervals.mean(sample, (-width, width), (-reach, reach), self._risk_of_a_pair)
 
     def _ratio(self, a: int, total: int, products: NDArray[Any], unit: int) -> Sample:
         n = self.sides[a]

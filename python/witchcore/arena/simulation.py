@@ -11,6 +11,7 @@ from witchcore._base import checks
 from witchcore._base.files import Source
 from witchcore.arena import recording
 from witchcore.arena.report import Report
+from witchcore.arena.scoring import whole_returns
 from witchcore.arena.sharing import Job, share_out
 from witchcore.bots.names import as_played, name_of
 from witchcore.core.game import Game
@@ -42,20 +43,21 @@ def simulate(
     by_winners: Counter[int] = Counter()
     by_length: Counter[int] = Counter()
     by_ending: Counter[int] = Counter()
-    truncated = 0
+    truncated, moments = 0, np.zeros((game.players, 3), object)
 
     def add(counts: _Counts) -> None:
-        nonlocal truncated
+        nonlocal truncated, moments
         by_winners.update(counts.by_winners)
         by_length.update(counts.by_length)
         by_ending.update(counts.by_ending)
         truncated += counts.truncated
+        moments += np.array(counts.moments, object)
         write(counts.records)
 
     with recording.writer(records) as write:
         share_out(job, add, threads, executor, progress)
     lengths, names = dict(sorted(by_length.items())), list(map(name_of, job.players))
-    return Report._from_counts(game, seed, by_winners, lengths, by_ending, truncated, names)
+    return Report._from_counts(game, seed, by_winners, lengths, by_ending, truncated, moments.tolist(), names)
 
 
 class _Counts(NamedTuple):
@@ -65,6 +67,8 @@ class _Counts(NamedTuple):
     by_length: dict[int, int]
     by_ending: dict[int, int]
     truncated: int
+    #: As in `Tally`.
+    moments: list[list[int]]
     records: list[bytes]
 
 
@@ -72,19 +76,22 @@ def _count(seed: int, recorded: bool, seating: Seating[Any], numbers: range, thr
     plan = Plan(seed, numbers.start, len(numbers), threads)
     if not recorded:
         # Counting inside Rust needs no rows.
-        by_winners, by_length, by_ending, truncated, _ = seating.tally(plan)
-        return _Counts(_occurring(by_winners), _occurring(by_length), _occurring(by_ending), truncated, [])
+        tally = seating.tally(plan)
+        by_winners, by_length, by_ending = map(_occurring, tally[:3])
+        return _Counts(by_winners, by_length, by_ending, tally.truncated, tally.moments, [])
     rows = play_rows(seating, plan, keep=True)
     winners = np.packbits(rows.winners, axis=1, bitorder="little")[:, 0]
     endings, by_ending_of_rows, lines = seating.opening.game.endings, Counter[int](), []
     for state in map(rows.replay, range(len(rows))):
         by_ending_of_rows[endings.index(state.ending or "")] += 1
         lines.append(recording.line(state))
+    parts = whole_returns(rows.returns).astype(object)
     return _Counts(
         Counter(winners.tolist()),
         Counter(rows.decisions.tolist()),
         by_ending_of_rows,
         int(rows.truncated.sum()),
+        [[sum(seat**power) for power in (1, 2, 3)] for seat in parts.T],
         lines,
     )
 

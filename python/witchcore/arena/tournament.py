@@ -24,7 +24,7 @@ from witchcore.core.playouts import play_rows
 from witchcore.core.seating import Plan, Seating
 
 _MAX_PAIRS = 10_000
-# Bounds the arrays of one pass, and keeps its sums within 63 bits.
+# Bounds the arrays of one pass.
 _GAMES_AT_ONCE = 1 << 16
 
 
@@ -71,7 +71,7 @@ def tournament(
     passes = _Passes(game.teams, names, schedule, seed, list(looks), records is not None)
     job = Job(game, players, passes.play, blocks, forgiving, may_stop=may_stop)
     with recording.writer(records) as write:
-        tally = _Tally(schedule, looks, write)
+        tally = _Tally(game, schedule, looks, write)
         share_out(job, tally.add, threads, executor, progress)
 
     played, deals = schedule.games_in(tally.blocks), schedule.deals_in(tally.blocks)
@@ -141,11 +141,13 @@ class _Tally:
     #: What the latest look found.
     estimates: Estimates
 
-    def __init__(self, schedule: Schedule, looks: Mapping[int, float], write: recording.Writer) -> None:
+    def __init__(
+        self, game: Game[Any], schedule: Schedule, looks: Mapping[int, float], write: recording.Writer
+    ) -> None:
         self.blocks = 0
         self.faults: dict[int, tuple[int, str]] = {}
         self._moments: Moments | None = None
-        self._schedule, self._looks, self._write = schedule, looks, write
+        self._game, self._schedule, self._looks, self._write = game, schedule, looks, write
 
     def add(self, passes: Sequence[_Pass]) -> bool:
         """Count the next passes, and tell whether the tournament is decided."""
@@ -158,7 +160,7 @@ class _Tally:
                 self.faults[entrant] = so_far + count, first_cause
             if risk := self._looks.get(self.blocks):
                 games, deals = self._schedule.games_in(self.blocks), self._schedule.deals_in(self.blocks)
-                self.estimates = Estimates(self._moments, games, deals, self._schedule.lineups.shape[1], risk)
+                self.estimates = Estimates(self._moments, games, deals, self._game, risk)
                 if self.estimates.is_decided():
                     return True
         return False

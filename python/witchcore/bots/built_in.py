@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self, SupportsIndex, cast
 
 from witchcore._base import checks
 from witchcore._base.checks import check_version
+from witchcore._base.errors import OptionError
 from witchcore._base.exports import pickled_from
 from witchcore._core import Bot as EngineBot
 from witchcore._core import View, bot_seed
@@ -102,6 +103,8 @@ class Heuristic(BuiltIn):
     _policy = "heuristic"
 
     def _native(self, game: Any, salt: int) -> EngineBot:
+        if not game.has_heuristic:
+            raise OptionError(f"{game.title} has no heuristic; use 'mcts' or 'random'")
         return EngineBot.heuristic(salt)
 
 

@@ -59,6 +59,12 @@ class Game(Generic[TableT]):
     decision_kinds: tuple[str, ...]
     #: The ways in which a game can end, one of which is `state.ending`.
     endings: tuple[str, ...]
+    #: The lowest and the highest payoff, or `None` if every game just has winners.
+    payoff_range: tuple[int, int] | None
+    #: No return lies outside it. It spans the payoffs and -1 to 1, since a game may also end without any.
+    return_range: tuple[int, int]
+    #: Whether the `heuristic` bot can play. If not, `mcts` plays its rollouts at random.
+    has_heuristic: bool
     #: No game is longer than these.
     max_decisions: int
     max_chance_steps: int
@@ -117,6 +123,9 @@ class Game(Generic[TableT]):
             outcomes=tuple(engine.outcomes),
             decision_kinds=tuple(engine.step_kinds),
             endings=tuple(engine.endings),
+            payoff_range=engine.payoff_range,
+            return_range=engine.return_range,
+            has_heuristic=engine.has_heuristic,
             max_decisions=engine.max_decisions,
             max_chance_steps=engine.max_chance_steps,
             observation_size=engine.observation_size,

@@ -117,7 +117,7 @@ class VecEnv(Generic[TableT]):
         """Play one action in each lane. One that is illegal refuses the whole step and changes nothing.
 
         `out` is a batch to fill in the place of a new one. `wait` and `resign` have a flag for each lane, and
-        its action is then ignored: the lane stays as it is, or gives up its game for a reward of -1.
+        its action is then ignored: the lane stays as it is, or gives up its game for the lowest return.
         """
         if out is not None and not isinstance(out, Batch):
             raise TypeError(f"out must be a Batch, not {checks.shown(out)}")

@@ -59,6 +59,7 @@ def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None)
         "news": [list(narration.News(end, viewer).instalments(stops)) for viewer in viewers],
         "result": guide.result(end) if end.is_terminal else "The record ends here.",
         "returns": end.returns() if end.is_terminal else None,
+        "range": game.return_range,
     }
     return Template(_static("replay.html")).substitute(
         title=html.escape(game.title),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from witchcore._core import State, View
+from witchcore.core.describe import payoffs
 from witchcore.core.game import Game
 
 #: A seat, or `None` for nobody in particular, and a phrase in the past tense that says what it did.
@@ -56,7 +57,7 @@ class Guide:
         """Say how a finished game ended."""
         winners = " and ".join(self.seat_name(seat, "you" * (seat == you)) for seat in position.winners())
         ending = "The game stopped at its length cap" if position.is_truncated else "The game is over"
-        return f"{ending}: {winners or 'nobody'} won."
+        return f"{ending}: {winners or 'nobody'} won.{payoffs(position)}"
 
     def question(self, view: View[Any]) -> str:
         """Ask for the pending decision."""

@@ -56,6 +56,9 @@ def collect(
     observations, masks, seats, actions, log_probabilities, values, rewards, ended = map(
         np.stack, zip(*steps, strict=True)
     )
+    # A network's values run from -1 to 1, and the engine takes them back to the game's own units.
+    lowest, highest = env.game.return_range
+    rewards = (rewards - (highest + lowest) / 2) / ((highest - lowest) / 2)
     if rewards.ndim == 2:
         rewards = rewards[..., None] * _shares(env.game.teams)[seats]
     chosen = masks.sum(axis=2, dtype=np.uint8) > 1

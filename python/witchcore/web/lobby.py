@@ -104,7 +104,8 @@ class Lobby:
         raise Refusal(message, HTTPStatus.TOO_MANY_REQUESTS)
 
     def _opponents(self, game: Game[Any]) -> list[Opponent]:
-        built_in = [Opponent(name, bots.named(name)) for name in _BUILT_IN if _can_play(name, game)]
+        names = _BUILT_IN if game.has_heuristic else [name.replace("heuristic", "mcts") for name in _BUILT_IN]
+        built_in = [Opponent(name, bots.named(name)) for name in names if _can_play(name, game)]
         return list({opponent.name: opponent for opponent in (*self._guests, *built_in)}.values())
 
 

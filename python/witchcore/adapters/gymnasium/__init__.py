@@ -43,12 +43,12 @@ def env(
 ) -> GameEnv:
     """Make an environment in which the learner plays `seat`, or by default the next seat in each game.
 
-    An illegal action ends the game with a reward of -1, or with `illegal="raise"` is refused.
+    An illegal action ends the game with the lowest return, or with `illegal="raise"` is refused.
     `options` are the game's, as in `load`.
     """
     episodes = Episodes(as_game(game, options), 1, opponents, seat=seat, illegal=illegal)
     made = GameEnv(episodes, render_mode)
-    made.spec = _spec(episodes, opponents=opponents, illegal=illegal, render_mode=render_mode)
+    made.spec = _spec(episodes, illegal=illegal, render_mode=render_mode)
     return made
 
 
@@ -73,7 +73,6 @@ def vector_env(
     made = GameVectorEnv(episodes, autoreset_mode, render_mode, max_episode_steps)
     made.spec = _spec(
         episodes,
-        opponents=opponents,
         illegal=illegal,
         render_mode=render_mode,
         num_envs=made.num_envs,
@@ -91,7 +90,8 @@ def _make_vec(num_envs: int, **arguments: Any) -> GameVectorEnv:
 def _spec(episodes: Episodes, **arguments: Any) -> EnvSpec:
     """Describe an environment, so that Gymnasium's tools can name it, store it and make another like it."""
     game = episodes.game
-    arguments |= {"game": game.name, "seat": episodes.lanes.seat, **_registry.changed_options(game)}
+    arguments |= {"game": game.name, "opponents": episodes.opponents, "seat": episodes.lanes.seat}
+    arguments |= _registry.changed_options(game)
     return EnvSpec(_registry.env_id(game.name), kwargs=arguments, **_ENTRY_POINTS)
 
 

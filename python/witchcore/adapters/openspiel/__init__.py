@@ -2,7 +2,7 @@
 
 import functools
 
-from witchcore import games
+from witchcore import games, load
 from witchcore.tools import needs_extra
 
 with needs_extra("openspiel", __name__):
@@ -27,7 +27,7 @@ def register() -> None:
         # OpenSpiel lets go of its loaders after Python has shut down, and freeing one then would abort the
         # process. A loader that refers to itself is not freed by that.
         vars(loader)["itself"] = loader
-        pyspiel.register_game(game_type(name), loader)
+        pyspiel.register_game(game_type(load(name)), loader)
 
 
 # A pickled state imports this module and then loads its game by name, perhaps in a new process.

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import pyspiel
 
-from witchcore import CardFileError, Game, OptionError, load
+from witchcore import CardFileError, Game, OptionError
 from witchcore.adapters import _registry
 from witchcore.adapters._arguments import as_game
 from witchcore.adapters.openspiel.observers import InformationStateObserver, ViewObserver
@@ -17,9 +17,9 @@ from witchcore.adapters.openspiel.state import SpielState, action_name, refuse_i
 _INLINE = "inline:"
 
 
-def game_type(name: str) -> pyspiel.GameType:
-    """Describe the game of that name, whatever its options."""
-    spec = load(name).spec
+def game_type(game: Game[Any]) -> pyspiel.GameType:
+    """Describe a game, whatever its options. Nothing says that payoffs add up to 0."""
+    spec, utility = game.spec, pyspiel.GameType.Utility
     players: Any = next(each for each in spec.options if each.name == "players")
     return pyspiel.GameType(
         short_name=f"witchcore_{spec.name}",
@@ -28,7 +28,7 @@ def game_type(name: str) -> pyspiel.GameType:
         chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
         # Even where nothing is hidden, since OpenSpiel's ISMCTS accepts no other kind.
         information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
-        utility=pyspiel.GameType.Utility.ZERO_SUM,
+        utility=utility.GENERAL_SUM if game.payoff_range else utility.ZERO_SUM,
         reward_model=pyspiel.GameType.RewardModel.TERMINAL,
         min_num_players=players.low,
         max_num_players=players.high,
@@ -57,12 +57,12 @@ class SpielGame(pyspiel.Game):
             num_distinct_actions=len(game.actions),
             max_chance_outcomes=len(game.outcomes),
             num_players=game.players,
-            min_utility=-1.0,
-            max_utility=1.0,
-            utility_sum=0.0,
+            min_utility=game.return_range[0],
+            max_utility=game.return_range[1],
+            utility_sum=None if game.payoff_range else 0.0,
             max_game_length=game.max_decisions,
         )
-        super().__init__(game_type(game.name), info, parameters)
+        super().__init__(game_type(game), info, parameters)
 
     def new_initial_state(self) -> SpielState:
         """Start a game, before any chance."""

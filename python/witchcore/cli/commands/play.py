@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="BOT",
         nargs="+",
         help=f"one for all other seats or one for each: {bot_loading.HELP} "
-        "(default: network where one is shipped, and otherwise heuristic)",
+        "(default: network where one is shipped, else heuristic, else mcts)",
     )
     parser.add_argument("--hints", metavar="BOT", default="mcts", help="who answers 'hint' (default: mcts)")
     bot_loading.add_timeout(parser)
@@ -106,7 +106,7 @@ def _seats(args: argparse.Namespace, game: Game[Any], saved: list[str] | None) -
         raise UsageError(
             "this game had a bot of your own, and a save never runs code: name it again with --bots"
         )
-    default = "heuristic" if networks.shipped(game) is None else "network"
+    default = "network" if networks.shipped(game) else "heuristic" if game.has_heuristic else "mcts"
     return [HUMAN if seat in people else bots.get(seat, default) for seat in everyone]
 
 

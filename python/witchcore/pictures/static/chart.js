@@ -3,6 +3,7 @@
 const CHART = { width: 326, height: 130, left: 24, right: 320, top: 8, bottom: 122 };
 const SEAT_COLORS = ["#f6c750", "#6cc8f0", "#f58fa8", "#8fdc7a", "#cdb8f5", "#ff9c5a"];
 const SEAT_DASHES = ["", "6 2", "2 2", "8 2 2 2", "4 4", "1 3"];
+const DIGIT_WIDTH = 7;
 const WORST_SHOWN = 5;
 
 function drawn(tag, attributes, ...children) {
@@ -33,12 +34,13 @@ const worstOf = (decisions) =>
   decisions.filter(({ loss }) => loss >= 0.005).sort((a, b) => b.loss - a.loss).slice(0, WORST_SHOWN);
 
 // Gives the chart, and a function that moves its cursor. A click calls `go` with the position there.
-function chart(decisions, seats, last, returns, go) {
-  const x = (at) => CHART.left + ((CHART.right - CHART.left) * at) / Math.max(last, 1);
-  const y = (value) => CHART.top + ((CHART.bottom - CHART.top) * (1 - value)) / 2;
-  const axes = [1, 0, -1].flatMap((value) => [
-    drawn("path", { d: `M${CHART.left} ${y(value)}H${CHART.right}`, stroke: "#50456b" }),
-    drawn("text", { x: 19, y: y(value) + 4, fill: "#b7adc9", "font-size": 11, "text-anchor": "end" }, value),
+function chart(decisions, seats, last, { returns, range: [lowest, highest] }, go) {
+  const left = CHART.left + DIGIT_WIDTH * Math.max(0, `${lowest}`.length - 2, `${highest}`.length - 2);
+  const x = (at) => left + ((CHART.right - left) * at) / Math.max(last, 1);
+  const y = (value) => CHART.top + ((CHART.bottom - CHART.top) * (highest - value)) / (highest - lowest);
+  const axes = [highest, (highest + lowest) / 2, lowest].map(Math.trunc).flatMap((value) => [
+    drawn("path", { d: `M${left} ${y(value)}H${CHART.right}`, stroke: "#50456b" }),
+    drawn("text", { x: left - 5, y: y(value) + 4, fill: "#b7adc9", "font-size": 11, "text-anchor": "end" }, value),
   ]);
   const lines = seats.map((seat) => {
     const points = decisions.filter(({ mover }) => mover === seat).map(({ at, value }) => [x(at), y(value)]);
@@ -63,7 +65,7 @@ function chart(decisions, seats, last, returns, go) {
   const svg = drawn("svg", size, ...axes, ...lines, cursor, ...marks.reverse());
   svg.onclick = ({ clientX, clientY }) => {
     const point = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
-    go(Math.round((last * (point.x - CHART.left)) / (CHART.right - CHART.left)));
+    go(Math.round((last * (point.x - left)) / (CHART.right - left)));
   };
   return [svg, (at) => cursor.setAttribute("transform", `translate(${x(at)})`)];
 }

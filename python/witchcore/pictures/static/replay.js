@@ -53,7 +53,7 @@ function showAnalysis() {
   const viewer = data.viewers[eyes];
   const seats = viewer === null ? data.viewers.slice(1) : [viewer];
   const decisions = judged(data.frames, seats);
-  const [svg, cursor] = chart(decisions, seats, last, data.returns, go);
+  const [svg, cursor] = chart(decisions, seats, last, data, go);
   moveCursor = cursor;
   worst = worstOf(decisions);
   byId("chart").replaceChildren(svg, make("p", { className: "row faint" }, ...seats.map(chartKey)));
