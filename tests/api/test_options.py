@@ -157,7 +157,7 @@ def test_seeds():
     assert [checks.seed(value) for value in (0, np.uint64(2**64 - 1))] == [0, 2**64 - 1]
     fresh = {checks.seed(None) for _ in range(10)}
     assert len(fresh) == 10
-    assert 2**56 < max(fresh) < 2**64
+    assert 2**45 < max(fresh) < 2**53
     for value in (-1, 2**64, HUGE):
         with pytest.raises(OptionError, match="seed must be from 0 to 18446744073709551615"):
             checks.seed(value)

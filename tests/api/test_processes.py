@@ -139,5 +139,7 @@ def test_a_solution_too_large_for_memory_is_a_memory_error():
 
 def test_a_run_goes_on_without_the_threads_that_there_is_no_memory_for():
     run_python(
-        LIMITING_MEMORY, "leave_only(2**20); assert wc.simulate(wc.SchokoHexe(), 10**6).games == 10**6"
+        LIMITING_MEMORY,
+        "wc.simulate(wc.SchokoHexe(), 1, threads=1)",  # This loads the code that a run needs.
+        "leave_only(2**20); assert wc.simulate(wc.SchokoHexe(), 10**6).games == 10**6",
     )

@@ -326,8 +326,7 @@ LOAD_IN_ONE_GIGABYTE = """
 import json, pathlib, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 sys.set_int_max_str_digits(0)
-from witchcore._base.errors import CardFileError
-from witchcore.specs import resolve
+from witchcore import CardFileError, load
 
 endless = {}
 endless["deck"] = endless
@@ -341,7 +340,7 @@ inputs["huge"] = {"deck": {"witch": 1 << 10_000_000}}
 messages = {}
 for name, cards in inputs.items():
     try:
-        resolve("schoko_hexe", cards)
+        load("schoko_hexe", cards=cards)
     except CardFileError as error:
         messages[name] = str(error)
 print(json.dumps(messages))

@@ -14,7 +14,7 @@ from witchcore.tools import Guide, as_analyst, events, integer, shown_path, writ
 SUMMARY = "show a saved game step by step"
 EXAMPLES = (
     "replay game.json",
-    "replay game.json --analyze expert",
+    "replay game.json --analyze mcts",
     "replay games.jsonl --game 2 --seat 1 --steps 20 --tables",
 )
 
