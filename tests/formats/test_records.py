@@ -118,6 +118,31 @@ def test_the_constructor_checks_its_arguments(short):
 # JSON
 
 
+@pytest.mark.parametrize(
+    "name", ["mcts:200", "Zoë Ng", '"players":[{' * 3000, "a\\", "\udce9\n", ""], ids=range(6)
+)
+def test_any_name_comes_back(short, path, name):
+    named = Record(short.game, STEPS, [name, "ben"], [1])
+    write_records(path, [named, short])
+    for again in (next(read_records(path)), pickle.loads(pickle.dumps(named))):
+        assert (again, again.players, again.forfeits) == (short, (name, "ben"), (1,))
+    assert (short.players, short.forfeits) == (None, ())
+    assert json.loads(named.to_json()) == FIELDS | {
+        "format_version": 3,
+        "players": [name, "ben"],
+        "forfeits": [1],
+    }
+
+
+def test_a_record_says_how_the_game_ended_for_a_player(short):
+    end = wc.play(short.game, "heuristic", seed=1)
+    (winner,) = end.winners()
+    names = ["won" if seat == winner else "lost" for seat in range(2)]
+    assert list(map(Record(end.game, end.history(), names).outcome, [*names, "absent"])) == [*names, None]
+    assert Record(end.game, end.history(), names, [winner]).outcome("won") == "forfeited"
+    assert Record(end.game, STEPS, names).outcome("won") is None
+
+
 def test_format_version_1(short):
     assert short.to_json() == LINE
     assert Record.from_json(LINE) == Record.from_json(LINE.encode("utf-16")) == short
@@ -161,7 +186,11 @@ BAD_RECORDS = [
     (LINE.replace('"players":2', '"players":2,"players":3'), "the key 'players' appears twice"),
     (LINE.replace('"steps"', '"step"'), "no key 'step'; did you mean 'steps'?"),
     (LINE.replace('"rules_version":1,', ""), "the key 'rules_version' is missing"),
-    (changed(format_version=2, novelty=1), "format version 2 is newer than this witchcore's 1"),
+    (changed(format_version=4, novelty=1), "format version 4 is newer than this witchcore's 3"),
+    (changed(players=["ada"]), "a name for each of the 2 seats, not 1"),
+    (changed(players=["ada", 7]), "each of the players must be a string, not 7"),
+    (changed(players="ab"), "players must be a list"),
+    (changed(forfeits=[2]), "forfeits must be seats from 0 to 1"),
     (changed(format_version=True), "format_version must be a whole number, not True"),
     (changed(rules_version=2, options={"novelty": 1}), "schoko_hexe rules version 2 is newer"),
     (changed(rules_version=0), "schoko_hexe rules version 0 is older"),

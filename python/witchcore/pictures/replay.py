@@ -2,12 +2,13 @@
 
 import html
 import json
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from importlib import resources
 from string import Template
 from typing import Any, Generic, SupportsIndex, TypeVar
 
 from witchcore._base.checks import integer
+from witchcore._base.text import printable
 from witchcore._core import State
 from witchcore.pictures import analyses, layout, scene
 from witchcore.rules import narration
@@ -25,13 +26,19 @@ class _Pool(Generic[T]):
         return self.numbers.setdefault(thing, len(self.numbers))
 
 
-def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None) -> str:
+def page(
+    end: State[Any],
+    seat: SupportsIndex | None = None,
+    bot: object = None,
+    players: Sequence[str] = (),
+    forfeits: Sequence[int] = (),
+) -> str:
     """Give the page of the game that led to `end`. With `seat`, it is made from that seat's views alone."""
     game = end.game
     only = None if seat is None else integer("seat", seat, 0, game.players - 1)
     analyst = None if bot is None else analyses.as_analyst(bot, game)
     viewers = [None, *range(game.players)] if only is None else [only]
-    guide, history = game.guide(), end.history()
+    guide, history, names = game.guide(), end.history(), list(map(printable, players))
 
     parts, panels = _Pool[str](), _Pool[tuple[int, ...]]()
     frames: list[dict[str, Any]] = []
@@ -39,7 +46,7 @@ def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None)
         mover = state.current_player
         positions = [state if viewer is None else state.view(viewer) for viewer in viewers]
         pictures = [
-            [panels.number(tuple(map(parts.number, panel))) for panel in scene.panels(position)]
+            [panels.number(tuple(map(parts.number, panel))) for panel in scene.panels(position, names)]
             for position in positions
         ]
         frames.append({"step": played, "mover": mover, "pictures": pictures})
@@ -49,6 +56,7 @@ def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None)
                 frames[-1]["rows"] = analyses.rows(analyst, guide, state.view())
 
     stops = [frame["step"] for frame in frames]
+    result = guide.result(end) if end.is_terminal else "The record ends here."
     data = {
         "parts": list(parts.numbers),
         "panels": list(panels.numbers),
@@ -57,13 +65,15 @@ def page(end: State[Any], seat: SupportsIndex | None = None, bot: object = None)
         "narrow": layout.in_column(game, only or 0),
         "viewers": viewers,
         "news": [list(narration.News(end, viewer).instalments(stops)) for viewer in viewers],
-        "result": guide.result(end) if end.is_terminal else "The record ends here.",
+        "result": " ".join([result, *(f"Seat {each} forfeited." for each in forfeits)]),
         "returns": end.returns() if end.is_terminal else None,
         "range": game.return_range,
     }
     return Template(_static("replay.html")).substitute(
         title=html.escape(game.title),
-        setting=html.escape(game.setting),
+        setting=html.escape(
+            "; ".join([game.setting, *(f"seat {n}: {name}" for n, name in enumerate(names))])
+        ),
         style=_static("page.css"),
         script=_static("page.js") + _static("chart.js") + _static("replay.js"),
         # Inside a script element, only "<" can end the data early.

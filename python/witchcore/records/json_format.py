@@ -13,10 +13,12 @@ from witchcore._games import catalog
 from witchcore.core.game import Game
 from witchcore.core.specs import released_cards
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 3
+# A record with none of these is written as version 1, which every release opens.
+_ADDED_IN_3 = {"players", "forfeits"}
 MAX_LENGTH = 16_000_000
 
-# No name holds a bracket or a colon, so counting them bounds nesting and memory before anything is parsed.
+# Names hold no bracket and hardly a colon, so counting those bounds nesting and memory before any parsing.
 # The largest playable cards need less than half of each.
 MAX_CONTAINERS = 400
 MAX_KEYS = 2000
@@ -29,6 +31,8 @@ _FIELDS = {
     "rules_version": int,
     "options": dict,
     "cards": dict,
+    "players": list,
+    "forfeits": list,
     "steps": list,
     # Where `witchcore play` keeps the seed and the seating. A `Record` has no use for it.
     "resume": dict,
@@ -36,24 +40,40 @@ _FIELDS = {
 _JSON_TYPES = {int: "a whole number", str: "a string", dict: "an object", list: "a list"}
 
 
-def encode(game: Game[Any], steps: Sequence[str]) -> str:
-    """Give one line of ASCII, the same for equal records."""
+def encode(
+    game: Game[Any], steps: Sequence[str], players: Sequence[str] | None = None, forfeits: Sequence[int] = ()
+) -> str:
+    """Give one line of ASCII."""
     setup = game._setup
     # Cards that were corrected since their release are written out, as changed ones are.
     is_released = setup.cards == released_cards(game._spec, setup.rules_version)
     fields = {
-        "format_version": FORMAT_VERSION,
+        "format_version": 1,
         "game": setup.name,
         "rules_version": setup.rules_version,
         "options": setup.stored_options,
         **({} if is_released else {"cards": setup.cards}),
+        **({} if players is None else {"players": players}),
+        **({"forfeits": forfeits} if forfeits else {}),
         "steps": steps,
     }
-    return json.dumps(fields, separators=(",", ":"))
+    if fields.keys() & _ADDED_IN_3:
+        fields["format_version"] = FORMAT_VERSION
+    line = json.dumps(fields, separators=(",", ":"))
+    if players is None:
+        return line
+    names = json.dumps(players, separators=(",", ":"))[1:-1]
+    return line.replace(f'"players":[{names}]', f'"players":[{_escaped(names)}]', 1)
 
 
-def decode(fields: dict[str, Any]) -> tuple[Game[Any], list[str]]:
-    """Give the game and the steps of a parsed record. The steps are names, but have not been played."""
+def _escaped(names: str) -> str:
+    """Escape what `check_limits` would count, but for the few colons of names such as `mcts:200`."""
+    counted = r"[][{}:]" if names.count(":") > 20 else r"[][{}]"
+    return re.sub(counted, lambda found: f"\\u{ord(found[0]):04x}", names)
+
+
+def decode(fields: dict[str, Any]) -> tuple[Game[Any], list[str], list[str] | None, list[int]]:
+    """Give a `Record`'s arguments from a parsed record. The steps are names, but have not been played."""
     # Versions come first, since a newer one may have changed everything else.
     check_version("format version", _field(fields, "format_version"), FORMAT_VERSION)
     for key in fields:
@@ -64,7 +84,17 @@ def decode(fields: dict[str, Any]) -> tuple[Game[Any], list[str]]:
     for number, step in enumerate(steps, 1):
         if not isinstance(step, str):
             raise RecordError(f"step {number}: must be a name, not {shown(step)}")
-    return game, steps
+    return game, steps, _list_of(str, fields, "players"), _list_of(int, fields, "forfeits") or []
+
+
+def _list_of(kind: type, fields: dict[str, Any], key: str) -> list[Any] | None:
+    if key not in fields:
+        return None
+    items: list[Any] = _field(fields, key)
+    for item in items:
+        if type(item) is not kind:
+            raise RecordError(f"each of the {key} must be {_JSON_TYPES[kind]}, not {shown(item)}")
+    return items
 
 
 def parse(text: str | bytes) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def _decoded(file: IO[bytes]) -> Iterator[str]:
         raw = _Peeked(gzip.GzipFile(fileobj=io.BufferedReader(raw)))
     if fault := packing(raw.start):
         raise OSError(f"it {fault}")
-    # A valid record is all ASCII, so a replaced byte fails in its own record and no earlier.
+    # Records are written in ASCII, so a replaced byte spoils its own record and no earlier one.
     letters = codecs.getincrementaldecoder(json.detect_encoding(raw.start))("replace")
     decoder = io.IncrementalNewlineDecoder(letters, translate=True)
     while data := raw.read(_CHUNK):

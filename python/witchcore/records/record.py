@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, SupportsIndex
 
 from witchcore._base import hooks
@@ -15,6 +15,8 @@ from witchcore.core.game import Game
 from witchcore.core.players import Bot
 from witchcore.records import json_format
 
+Outcome = Literal["won", "drawn", "lost", "forfeited"]
+
 
 @pickled_from("witchcore")
 @dataclass(frozen=True, init=False, repr=False)
@@ -22,18 +24,31 @@ class Record:
     """A game, finished or not, as the name of every step, chance included.
 
     Making one plays the steps, so every record is legal; an illegal step raises `RecordError`.
+    Records of the same game and steps are equal, whoever played them.
     """
 
     game: Game[Any]
     steps: tuple[str, ...]
+    #: The name in each seat, if the record says who played.
+    players: tuple[str, ...] | None = field(compare=False)
+    #: The seats whose bots failed in a tournament, and so lost whatever the steps say.
+    forfeits: tuple[int, ...] = field(compare=False)
 
-    def __init__(self, game: Game[Any], steps: Iterable[str]) -> None:
+    def __init__(
+        self,
+        game: Game[Any],
+        steps: Iterable[str],
+        players: Iterable[str] | None = None,
+        forfeits: Iterable[int] = (),
+    ) -> None:
         if not isinstance(game, Game):
             raise TypeError(f"game must be a Game, not {shown(game)}")
         if isinstance(steps, str):
             raise TypeError(f"steps must be a sequence of names, not the one string {shown(steps)}")
         object.__setattr__(self, "game", game)
         object.__setattr__(self, "steps", tuple(steps))
+        object.__setattr__(self, "players", None if players is None else _names(players, game.players))
+        object.__setattr__(self, "forfeits", _seats(forfeits, game.players))
         self._check_steps()
 
     def replay(
@@ -54,16 +69,23 @@ class Record:
             played = self._end_of_chance(played)
         return self.game.new_state(seed, chance=chance, history=self.steps[:played])
 
+    def outcome(self, player: str) -> Outcome | None:
+        """Say how the game ended for `player`, or give `None` if it is not over or they did not play."""
+        if not self.players or player not in self.players:
+            return None
+        end = self._stopped_after(len(self.steps))
+        return outcome_of(player, self.players, self.forfeits, end.winners()) if end.is_terminal else None
+
     def to_json(self) -> str:
         """Give the record as one line of JSON, without a line end."""
-        return json_format.encode(self.game, self.steps)
+        return json_format.encode(self.game, self.steps, self.players, self.forfeits)
 
     def to_html(self, *, seat: SupportsIndex | None = None, bot: Bot | None = None) -> str:
         """Give one self-contained page that steps through the game.
 
         With `seat`, the page holds only what that seat saw. With `bot`, each decision shows its analysis.
         """
-        return hooks.page(self._stopped_after(len(self.steps)), seat, bot)
+        return hooks.page(self._stopped_after(len(self.steps)), seat, bot, self.players or (), self.forfeits)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Record:
@@ -104,3 +126,28 @@ class Record:
                 except IllegalActionError as error:
                     raise RecordError(f"step {number}: {error}") from None
             raise
+
+
+def outcome_of(
+    player: str, players: Sequence[str], forfeits: Sequence[int], winners: Sequence[int]
+) -> Outcome:
+    """Say how a finished game ended for `player`, who may have had several seats."""
+    if any(players[seat] == player for seat in forfeits):
+        return "forfeited"
+    return "won" if any(players[seat] == player for seat in winners) else "lost" if winners else "drawn"
+
+
+def _names(players: Iterable[str], seats: int) -> tuple[str, ...]:
+    names = tuple(players)
+    if isinstance(players, str) or not all(isinstance(name, str) for name in names):
+        raise TypeError(f"players must be a sequence of names, not {shown(players)}")
+    if len(names) != seats:
+        raise RecordError(f"players must have a name for each of the {seats} seats, not {len(names)}")
+    return names
+
+
+def _seats(forfeits: Iterable[int], seats: int) -> tuple[int, ...]:
+    given = set(forfeits)
+    if not given <= set(range(seats)):
+        raise RecordError(f"forfeits must be seats from 0 to {seats - 1}, not {shown(forfeits)}")
+    return tuple(seat for seat in range(seats) if seat in given)

@@ -1,6 +1,7 @@
 """`witchcore replay`."""
 
 import argparse
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,13 +10,14 @@ from witchcore.bots import Analysis
 from witchcore.cli import bot_loading, files, flags, positions
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.tools import Guide, as_analyst, events, integer, shown_path, writing
+from witchcore.tools import Guide, as_analyst, events, integer, nearest, shown, shown_path, writing
 
 SUMMARY = "show a saved game step by step"
 EXAMPLES = (
     "replay game.json",
     "replay game.json --analyze mcts",
     "replay games.jsonl --game 2 --seat 1 --steps 20 --tables",
+    "replay games.jsonl --player ada --lost",
 )
 
 
@@ -24,6 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     number = flags.whole_number
     files.add_input(parser, "file", "a file from 'play --save', or from --records of simulate or tournament")
     parser.add_argument("--game", metavar="N", type=number, default=0, help="which one in the file, from 0")
+    parser.add_argument("--player", metavar="NAME", help="count only the games that this entrant played")
+    parser.add_argument("--lost", action="store_true", help="count only those that it lost or forfeited")
     parser.add_argument("--seat", metavar="N", type=number, help="show only what this seat saw")
     parser.add_argument("--steps", metavar="N", type=number, help="stop after this many steps")
     parser.add_argument("--tables", action="store_true", help="draw the table before every decision")
@@ -37,19 +41,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Show the steps, and the position that they lead to."""
-    record = _record(args.file, args.game)
+    record, found = _find(args)
     game, seat = record.game, args.seat
     if seat is not None:
         flags.check_seat(seat, game)
     played = len(record.steps) if args.steps is None else integer("--steps", args.steps, 0, len(record.steps))
+    forfeits = record.forfeits if played == len(record.steps) else ()
     if args.html is not None:
-        _write_page(Record(game, record.steps[:played]), args)
+        _write_page(Record(game, record.steps[:played], record.players, forfeits), args)
         return
     analyst = None if args.analyze is None else as_analyst(bot_loading.load_bot(args.analyze), game)
     end = record.replay(steps=played, chance="manual")
     steps = events(end, seat)
     if args.json:
         fields = _as_dict(_seen(end, seat), seat, steps)
+        fields |= {"players": record.players, "forfeits": forfeits} | (
+            {"found": found} if args.player else {}
+        )
         for step, state in zip(fields["steps"], _states(record), strict=False) if analyst else ():
             analysis = _analysis(analyst, state, seat)
             step["analysis"] = analysis.to_dict() if analysis else None
@@ -59,6 +67,12 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     guide = game.guide()
     screen.colors = guide.colors
     screen.say(f"{game.title}: {game.setting}{'' if seat is None else f', as seat {seat} saw it'}", "bold")
+    if args.player is not None:
+        did = f"{args.player} {'lost' if args.lost else 'played'} {len(found):,} of the file's games"
+        others = f" --game 0 to {len(found) - 1} chooses among them." * (len(found) > 1)
+        screen.plain(f"{did}, and this is its game {found[args.game]}.{others}")
+    for number, name in enumerate(record.players or ()):
+        screen.plain(f"{guide.seat_name(number)}: {name}")
     for number, ((actor, text), state) in enumerate(zip(steps, _states(record), strict=False), 1):
         if args.tables and actor >= 0:
             _draw(screen, guide, _seen(state, seat))
@@ -69,6 +83,8 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             screen.plain(verdict, indent=len(str(played)) + len("  seat 0  "))
     _draw(screen, guide, _seen(end, seat))
     screen.say(guide.result(end) if end.is_terminal else "The game is not over.", "bold")
+    for number in forfeits:
+        screen.say(f"Seat {number} forfeited.", "bold")
 
 
 def _states(record: Record) -> Iterator[State[Any]]:
@@ -106,13 +122,35 @@ def _write_page(record: Record, args: argparse.Namespace) -> None:
         write(page.encode())
 
 
-def _record(path: str, wanted: int) -> Record:
-    found = 0
-    for found, record in enumerate(read_records(path), 1):
-        if found - 1 == wanted:
-            return record
-    holds = f"games 0 to {found - 1}, and no game {wanted}" if found else f"no games: it {files.EMPTY}"
-    raise UsageError(f"{'standard input' if path == '-' else shown_path(path)} holds {holds}")
+def _find(args: argparse.Namespace) -> tuple[Record, list[int]]:
+    """Give the game that is asked for, and with `--player` the numbers of all that could have been."""
+    if args.lost and args.player is None:
+        raise UsageError("--lost needs --player, to say who lost")
+    chosen, found, count, names = None, list[int](), 0, dict[str, str]()
+    # An accent may be typed as a letter of its own, or as part of one.
+    wanted = unicodedata.normalize("NFC", args.player or "")
+    for count, record in enumerate(read_records(args.file), 1):
+        if args.player is None:
+            if count - 1 == args.game:
+                return record, []
+            continue
+        seated = {unicodedata.normalize("NFC", name): name for name in record.players or ()}
+        names |= seated
+        if wanted in seated and (not args.lost or record.outcome(seated[wanted]) in ("lost", "forfeited")):
+            chosen = record if len(found) == args.game else chosen
+            found.append(count - 1)
+    if chosen:
+        return chosen, found
+    if not count:
+        holds = f"no games: it {files.EMPTY}"
+    elif args.player is None:
+        holds = f"games 0 to {count - 1}, and no game {args.game}"
+    elif wanted in names:
+        holds = f"{len(found):,} games that {shown(wanted)} {'lost' if args.lost else 'played'}"
+        holds += f", and --game counts them from 0 to {len(found) - 1}" * bool(found)
+    else:
+        holds = f"no game of {shown(wanted)}{nearest(wanted, names)}" if names else "no names of players"
+    raise UsageError(f"{'standard input' if args.file == '-' else shown_path(args.file)} holds {holds}")
 
 
 def _seen(state: State[Any], seat: int | None) -> State[Any] | View[Any]:
