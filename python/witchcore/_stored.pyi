@@ -14,6 +14,10 @@ from witchcore._games.witchs_brew.table import Cauldron as Cauldron
 from witchcore._games.witchs_brew.table import Shelf as Shelf
 from witchcore._games.witchs_brew.table import WitchsBrewTable as WitchsBrewTable
 from witchcore.arena.intervals import Estimate as Estimate
+from witchcore.bots.isolation import Isolated as Isolated
+from witchcore.bots.loading import Broken as Broken
+from witchcore.bots.users_bots import UsersBot as UsersBot
+from witchcore.bots.users_code import shared_code as shared_code
 from witchcore.core.fields import Records as Records
 from witchcore.core.fields import _Record as _Record
 from witchcore.core.game import Field as Field

@@ -13,6 +13,7 @@ from witchcore._base.text import printable as printable
 from witchcore._core import game_seed as game_seed
 from witchcore.arena.plots import check_plot as check_plot
 from witchcore.bots.checkpoint import Checkpoint as Checkpoint
+from witchcore.bots.loading import is_built_in as is_built_in
 from witchcore.core.specs import Spec as Spec
 from witchcore.core.specs.options import Option as Option
 from witchcore.pictures.analyses import as_analyst as as_analyst

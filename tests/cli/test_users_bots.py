@@ -84,7 +84,7 @@ def test_a_failing_bot_is_named_with_its_seat_seed_and_game(run, name, cause):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("my_bots.py", "as in 'my_bots.py:name'"),
+        ("my_bots.py", "several bots, first, chatty"),
         ("my_bots.py:frist", "did you mean 'first'"),
         ("my_bots.py:number", "must be a function"),
         ("none.py:first", "none.py: No such file"),

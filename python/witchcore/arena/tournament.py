@@ -9,6 +9,7 @@ from witchcore._base import checks
 from witchcore._base.errors import OptionError
 from witchcore._base.files import Source
 from witchcore.arena import recording, sequential
+from witchcore.arena.admission import admitted
 from witchcore.arena.intervals import RISK
 from witchcore.arena.schedule import Lineup, Schedule, plan
 from witchcore.arena.scoring import Estimates, Moments, Scores
@@ -54,6 +55,7 @@ def tournament(
     """
     checks.require_game(game)
     given, names, sides = _players(entrants), list(entrants), len(set(game.teams))
+    given = [admitted(game, player) for player in given]
     players = _with_their_own_luck(as_played(given, game))
     wanted, seed = checks.integer("games", games, 1, 2**64), checks.seed(seed)
     if duplicate is None:

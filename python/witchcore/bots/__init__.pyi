@@ -8,6 +8,8 @@ from witchcore.bots.built_in import Perfect as Perfect
 from witchcore.bots.built_in import Random as Random
 from witchcore.bots.compiled import Compiled as Compiled
 from witchcore.bots.expert import Expert as Expert
+from witchcore.bots.loading import load as load
+from witchcore.bots.loading import load_folder as load_folder
 from witchcore.bots.names import named as named
 from witchcore.bots.network import Network as Network
 from witchcore.bots.process import Process as Process

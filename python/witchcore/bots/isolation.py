@@ -16,6 +16,7 @@ from typing import Any
 
 from witchcore import bots
 from witchcore._base.errors import BotError, HostError
+from witchcore._base.exports import pickled_from
 from witchcore._base.text import printable
 from witchcore._core import View
 from witchcore.bots.process import Process
@@ -27,6 +28,7 @@ from witchcore.core.game import Game
 _FAILED = "!"
 
 
+@pickled_from("witchcore._stored")
 class Isolated(Process):
     """Plays the moves that `bot` would play here."""
 
@@ -41,13 +43,15 @@ class Isolated(Process):
         """Give the built-in bot that the file names, if it does, and if that one moves in time in `game`.
 
         Such a bot has to play here: its seeds give the others' away, so no user's process may be sent them.
+        A file that cannot be loaded raises `BotError`.
         """
         view = game.new_state(0).view()
         with self, tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "bot")
             self.reset(0)
+            if answer := self._ask(view, lambda view: _line("built-in", (view, path))):
+                raise BotError(answer.removeprefix(_FAILED))
             try:
-                self._ask(view, lambda view: _line("built-in", (view, path)))
                 with path.open("rb") as file:
                     bot = _BuiltInsOnly(file).load()
                 self(view)
@@ -86,7 +90,7 @@ class _BuiltInsOnly(pickle.Unpickler):
     """Opens a built-in bot with its plain settings, and so runs none of its sender's code."""
 
     def find_class(self, module: str, name: str) -> Any:
-        kind = vars(bots).get(name)
+        kind = getattr(bots, name, None)
         if not (isinstance(kind, type) and issubclass(kind, bots.BuiltIn) and kind.__module__ == module):
             raise pickle.UnpicklingError(name)
         return kind
@@ -111,7 +115,7 @@ def serve() -> None:
                 if kind == "start":
                     if bot is None:
                         bot = value[0]
-                        bot.code.take_over()
+                        bot.move_in()
                     failure, seed = None, value[1]
                     bot.reset(seed)
                 elif kind == "end":
@@ -119,20 +123,21 @@ def serve() -> None:
                 elif kind == "built-in":
                     _hand_over(bot, *value)
                     answers.write(b"\n")
+                    continue
                 elif not failure:
                     answers.write(f"{value.game.actions[value._ask(bot, seed)]}\n".encode())
                     continue
             except BotError as error:
                 failure = printable(str(error))
             # A failure between moves is told at the next.
-            if kind == "move":
+            if kind in ("move", "built-in"):
                 answers.write(f"{_FAILED}{failure}".encode()[:MAX_LINE] + b"\n")
                 failure = None
 
 
 def _hand_over(bot: UsersBot, view: View[Any], path: Path) -> None:
     """Write `bot` to `path` if it is a built-in one, after a first move, which may take longer."""
-    with contextlib.suppress(BotError):
-        if is_ours(bot.player) and isinstance(bot.player, bots.BuiltIn):
+    if is_ours(bot.player) and isinstance(bot.player, bots.BuiltIn):
+        with contextlib.suppress(BotError):
             bot(view)
             path.write_bytes(pickle.dumps(bot.player))

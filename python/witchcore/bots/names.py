@@ -13,7 +13,7 @@ from witchcore.core.players import Player, as_native
 
 NAMES = "random, heuristic, mcts, mcts:ITERATIONS, network, network:FILE, expert, expert:FILE"
 # Each is the name of a class in `bots`, which loads networks only for those who ask for them.
-_POLICIES = ("random", "heuristic", "mcts", "network", "expert", "perfect")
+POLICIES = ("random", "heuristic", "mcts", "network", "expert", "perfect")
 
 
 def named(name: str) -> BuiltIn:
@@ -32,8 +32,8 @@ def named(name: str) -> BuiltIn:
         return Mcts(int(argument))
     if policy in ("network", "expert") and argument:
         return bots.Network(argument) if policy == "network" else bots.Expert(network=argument)
-    if colon or policy not in _POLICIES:
-        hint = checks.nearest(policy, _POLICIES)
+    if colon or policy not in POLICIES:
+        hint = checks.nearest(policy, POLICIES)
         raise OptionError(f"there is no bot {checks.shown(name)}, only {NAMES} and perfect{hint}")
     bot: BuiltIn = getattr(bots, policy.title())()
     return bot

@@ -12,8 +12,10 @@ from typing import Any
 
 from witchcore._base.checks import nearest, shown, shown_path
 from witchcore._base.errors import BotError, HostError
+from witchcore._base.exports import pickled_from
 from witchcore._core import View
 from witchcore.bots.batched import Batched
+from witchcore.bots.entries import bot_name
 from witchcore.bots.users_code import UsersCode
 from witchcore.core.players import Player, as_player
 from witchcore.core.seat import own_copy
@@ -24,8 +26,9 @@ def is_ours(player: Player) -> bool:
     return type(player).__module__ == "witchcore.bots"
 
 
+@pickled_from("witchcore._stored")
 class UsersBot:
-    """The bot that `code` has under `name`. Whatever it does, it does among that code's own modules."""
+    """The bot that `code` has under `name`, or its only one. It runs among that code's own modules."""
 
     def __init__(self, origin: str, name: str, code: UsersCode) -> None:
         self._origin, self._name, self.code = origin, name, code
@@ -35,11 +38,12 @@ class UsersBot:
         """The bot itself. It loads at first use, since Dask reports a failure to unpickle poorly."""
         with self._blamed("cannot be loaded"):
             module = self.code.module()
-        if not self.code.run(hasattr, module, self._name):
+            name = self._name or self.code.run(bot_name, module, self.code.source())
+        if not self.code.run(hasattr, module, name):
             hint = nearest(self._name, vars(module))
             raise BotError(f"{shown_path(self._origin)} has no bot {shown(self._name)}{hint}")
         with self._blamed("cannot be loaded"):
-            return self.code.run(_seated, module, self._name)
+            return self.code.run(_seated, module, name)
 
     @functools.cached_property
     def _unwrapped(self) -> Player:
@@ -53,6 +57,14 @@ class UsersBot:
             # Numba looks a function's module up by name as it compiles.
             bot._native = functools.partial(self.code.run, bot._native)
         return bot  # type: ignore[no-any-return]
+
+    def move_in(self) -> None:
+        """Take over a process. A file that was handed in, with no name given, expects its data beside it."""
+        self.code.take_over()
+        if not self._name and self.code.file:
+            # A worker on another machine may lack the folder.
+            with contextlib.suppress(OSError):
+                os.chdir(os.path.dirname(self.code.file))
 
     def reset(self, seed: int) -> None:
         """Pass on the start of a game, if the bot wants to know."""
@@ -79,7 +91,7 @@ class UsersBot:
             self.code.run(close)
 
     def __str__(self) -> str:
-        return f"the bot {self._origin}:{self._name}"
+        return f"the bot {self._origin}" + f":{self._name}" * bool(self._name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return UsersBot, (self._origin, self._name, self.code)
@@ -102,7 +114,8 @@ class UsersBot:
         if frames:
             file = self._origin if frames[-1].filename == self.code.file else frames[-1].filename
             where = f" ({file}, line {frames[-1].lineno})"
-        return BotError(f"{self} {what}: {type(error).__name__}: {error}{where}")
+        kind = "" if isinstance(error, BotError) else f"{type(error).__name__}: "
+        return BotError(f"{self} {what}: {kind}{error}{where}")
 
 
 def _seated(module: object, name: str) -> Player:

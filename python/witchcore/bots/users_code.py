@@ -8,6 +8,7 @@ import contextlib
 import functools
 import importlib
 import importlib.util
+import json
 import os
 import re
 import sys
@@ -17,6 +18,10 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, ClassVar, TypeVar
+
+from witchcore._base.errors import BotError
+from witchcore._base.exports import pickled_from
+from witchcore._base.files import packing
 
 _Result = TypeVar("_Result")
 #: The text of each file, by its path from the folder.
@@ -61,7 +66,11 @@ class UsersCode:
         else:
             folder, main = Path.cwd(), origin
             sources = _neighbours(folder, os.fsencode(origin))
-        return _shared(str(folder), main, tuple(sorted(sources.items())), _THIS_PROCESS)
+        return shared_code(str(folder), main, tuple(sorted(sources.items())), _THIS_PROCESS)
+
+    def source(self) -> bytes:
+        """Give the text of the file."""
+        return self._sources[self.file or ""]
 
     def module(self) -> ModuleType:
         """Give the module, which is run at the first call."""
@@ -91,7 +100,7 @@ class UsersCode:
         UsersCode._running = self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shared, self._arguments
+        return shared_code, self._arguments
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "UsersCode":
         return self
@@ -171,11 +180,26 @@ class _Text(SourceFileLoader):
         self._text = text
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self._text, self.path, "exec", dont_inherit=True)
+        try:
+            return compile(self._text, self.path, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError) as error:
+            if fault := _badly_saved(self._text, error):
+                raise BotError(f"{os.path.basename(self.path)} {fault}") from None
+            raise
 
 
+def _badly_saved(text: bytes, error: Exception) -> str | None:
+    """Name the cause if it lies in how a file was saved, of which Python reports only a symptom."""
+    if packed := packing(text):
+        return packed
+    if (encoding := json.detect_encoding(text)).startswith(("utf-16", "utf-32")):
+        return f"is saved as {encoding[:6].upper()}; save it as UTF-8"
+    return "is not saved as UTF-8; save it as that" if "'utf-8' codec" in str(error) else None
+
+
+@pickled_from("witchcore._stored")
 @functools.lru_cache(128)
-def _shared(folder: str, main: str, sources: _Sources, sender: bytes) -> UsersCode:
+def shared_code(folder: str, main: str, sources: _Sources, sender: bytes) -> UsersCode:
     """Give one object for all the seats and tasks that name this code, so that it is run once."""
     return UsersCode(folder, main, sources, sender)
 

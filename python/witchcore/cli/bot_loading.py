@@ -1,19 +1,31 @@
 """The arguments that name bots."""
 
 import argparse
+import contextlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from witchcore.bots.loading import EXEC as EXEC
-from witchcore.bots.loading import HELP as HELP
-from witchcore.bots.loading import TIMEOUT, WITH_FILES
-from witchcore.bots.loading import is_built_in as is_built_in
-from witchcore.bots.loading import load_bot as load_bot
-from witchcore.bots.process import checked_timeout
-from witchcore.bots.users_code import is_python_file
+from witchcore import View, bots
 from witchcore.cli.errors import UsageError
+from witchcore.tools import is_built_in as is_built_in
 from witchcore.tools import shown
+
+HELP = (
+    "random, heuristic, mcts, mcts:ITERATIONS, network, network:FILE, expert, expert:FILE, perfect, "
+    "file.py, file.py:name, module:name or exec:COMMAND"
+)
+EXEC = "exec:"
+TIMEOUT = 1.0
+
+
+def load_bot(text: str, timeout: float | None = None, *, isolate: bool = False) -> Callable[[View[Any]], Any]:
+    """Load a bot. `timeout` isolates a user's Python bot too, since only a process can be stopped in time."""
+    bot = bots.load(text, isolate=isolate, timeout=timeout or TIMEOUT)
+    if timeout is None or isinstance(bot, bots.Process | bots.BuiltIn):
+        return bot
+    return bots.load(text, isolate=True, timeout=timeout)
 
 
 def add_timeout(parser: argparse._ActionsContainer) -> None:
@@ -66,19 +78,19 @@ def _split_at_commas(text: str) -> list[str]:
 
 
 def _file_in(text: str) -> str:
-    """Give the path in `file.py:name`, `network:FILE` or `expert:FILE`, or an empty string."""
-    if is_python_file(origin := text.rpartition(":")[0]):
+    """Give the path in `file.py:name`, `network:FILE` or `expert:FILE`, or else `text` if it is a path."""
+    if (origin := text.rpartition(":")[0]).lower().endswith(".py"):
         return origin
     policy, _, argument = text.partition(":")
-    return argument if policy.lower() in WITH_FILES else ""
+    return argument if policy.lower() in ("network", "expert") else "" if is_built_in(text) else text
 
 
 def _has_a_file(text: str) -> bool:
-    return os.path.isfile(os.path.expanduser(_file_in(text)))
+    return os.path.exists(os.path.expanduser(_file_in(text)))
 
 
 def _seconds(text: str) -> float:
-    try:
-        return checked_timeout(float(text))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"must be a number of seconds above 0, not {shown(text)}") from None
+    with contextlib.suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be a number of seconds above 0, not {shown(text)}")

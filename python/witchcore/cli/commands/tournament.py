@@ -77,7 +77,7 @@ def _entrants(args: argparse.Namespace) -> dict[str, Player]:
         copies = (f"{text}#{number}" for number in itertools.count(2))
         while name in entrants:
             name = next(copies)
-        entrants[name] = bot_loading.load_bot(bot, args.timeout, isolate=args.isolate, game=flags.game(args))
+        entrants[name] = bot_loading.load_bot(bot, args.timeout, isolate=args.isolate)
     return entrants
 
 
