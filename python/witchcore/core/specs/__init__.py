@@ -1,6 +1,6 @@
 """How a game declares its options and cards, and how they are checked before the core sees them.
 
-This package is plain Python and never calls the extension, so the reference and the command share it.
+This package is plain Python and never makes an engine, so the reference shares it.
 """
 
 from witchcore.core.specs.card_writer import to_toml
