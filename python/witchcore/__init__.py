@@ -5,7 +5,6 @@
 
 from witchcore import _core, _stored  # noqa: F401
 from witchcore._base.exports import export_lazily
-from witchcore.core import _bridge  # noqa: F401
 
 __version__ = _core.VERSION
 

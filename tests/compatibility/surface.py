@@ -61,7 +61,7 @@ def names():
         if isinstance(value, type):
             yield f"class {name}"
             yield from members(name, value)
-        elif inspect.isfunction(value):
+        elif inspect.isroutine(value):
             yield f"{name}{signature(value)}"
         else:
             yield f"{name} = {value}" if isinstance(value, int) else name

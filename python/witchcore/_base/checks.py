@@ -2,17 +2,19 @@
 
 import difflib
 import numbers
-import operator
 import os
 import reprlib
 import sys
 from collections.abc import Iterable
-from typing import Any, SupportsIndex, cast
+from typing import Any
 
 from witchcore._base import machine
 from witchcore._base.errors import OptionError, RecordError
 from witchcore._base.exports import pickled_from
 from witchcore._core import Engine
+from witchcore._core import as_int as as_int
+from witchcore._core import integer as integer
+from witchcore._core import seed as seed
 
 MAX_SEED = 2**64 - 1
 
@@ -21,33 +23,6 @@ def is_bool(value: object) -> bool:
     """Tell whether `value` is a bool, Python's or numpy's."""
     # Importing numpy is slow, and none of its bools can exist until someone else has.
     return isinstance(value, (bool, getattr(sys.modules.get("numpy"), "bool_", bool)))
-
-
-def as_int(value: object) -> int | None:
-    """Give `value` as a plain int, or `None` if it is no integer. A bool is none."""
-    if is_bool(value):
-        return None
-    try:
-        return operator.index(cast(SupportsIndex, value))
-    except TypeError:
-        return None
-
-
-def integer(name: str, value: object, low: int, high: int) -> int:
-    """Give the argument `name` as a plain int from `low` to `high`, both included."""
-    number = as_int(value)
-    if number is None:
-        raise TypeError(f"{name} must be an integer, not {shown(value)}")
-    if not low <= number <= high:
-        raise OptionError(f"{name} must be from {low} to {high}, not {shown(number)}")
-    return number
-
-
-def seed(value: object) -> int:
-    """Give a seed as a plain int. `None` takes 53 bits from the system, which any reader of JSON keeps."""
-    if value is None:
-        return int.from_bytes(os.urandom(8)) >> 11
-    return integer("seed", value, 0, MAX_SEED)
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -93,9 +68,6 @@ class _SafeRepr(reprlib.Repr):
         return f"<{type(x).__name__}>"
 
 
-_GAME_NUMBERS = 2**64
-
-
 @pickled_from("witchcore._stored")
 class OutOfRangeError(OptionError, IndexError):
     """No game or lane has that index."""
@@ -115,21 +87,7 @@ def threads(value: object) -> int:
 
 def at_least(name: str, value: object, low: int) -> int:
     """Give an integer argument that has no upper limit of its own."""
-    number = as_int(value)
-    if number is None:
-        raise TypeError(f"{name} must be an integer, not {shown(value)}")
-    if number < low:
-        raise OptionError(f"{name} must be at least {low}, not {shown(number)}")
-    return number
-
-
-def game_numbers(start: object, n: object) -> range:
-    """Give the numbers of `n` games from `start` on."""
-    first = integer("start", start, 0, _GAME_NUMBERS)
-    stop = first + at_least("n", n, 0)
-    if stop > _GAME_NUMBERS:
-        raise OptionError(f"start + n must be at most 2**64, not {shown(stop)}")
-    return range(first, stop)
+    return integer(name, value, low, None)
 
 
 def index(name: str, value: object, count: int) -> int:

@@ -1,4 +1,5 @@
 from witchcore._base.checks import nearest as nearest
+from witchcore._base.checks import require_memory as require_memory
 from witchcore._base.checks import shown as shown
 from witchcore._base.errors import IllegalActionError as IllegalActionError
 from witchcore._base.errors import OptionError as OptionError
@@ -6,11 +7,11 @@ from witchcore._base.errors import RecordError as RecordError
 from witchcore._base.errors import RulesError as RulesError
 from witchcore._base.frozen import Decision as Decision
 from witchcore._base.frozen import FrozenMap as FrozenMap
+from witchcore._base.machine import cores as cores
 from witchcore.arena.plots import plot_report as plot_report
 from witchcore.arena.plots import plot_standings as plot_standings
 from witchcore.bots.names import named as named
 from witchcore.core.describe import drawn as drawn
-from witchcore.core.editing import fields_as_json as fields_as_json
 from witchcore.core.playouts import Playouts as Playouts
 from witchcore.core.playouts import play_out as play_out
 from witchcore.pictures.replay import page as page

@@ -16,6 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from witchcore._core import split_mix
+
 #: The index of the entrant on each side.
 Lineup = tuple[int, ...]
 
@@ -177,9 +179,6 @@ def _candidates(entrants: int, sides: int) -> list[Lineup]:
 
 def _shuffles(key: int, first: int, count: int, entrants: int) -> NDArray[np.uint16]:
     """Give an order of the entrants for each of `count` rounds from `first` on."""
-    # SplitMix64, which can start anywhere. numpy's own shuffles may change from one version to the next.
-    words = np.arange(count * entrants, dtype=np.uint64) + np.uint64((key + first * entrants) % 2**64)
-    words *= np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        words = (words ^ words >> np.uint64(shift)) * np.uint64(factor)
+    # numpy's own shuffles cannot start anywhere, and may change from one version to the next.
+    words = split_mix((key + first * entrants) % 2**64, count * entrants)
     return words.reshape(count, entrants).argsort(axis=1).astype(np.uint16)

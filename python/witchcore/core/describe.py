@@ -1,4 +1,4 @@
-"""States and views as text and as plain values."""
+"""States and views as text."""
 
 from typing import Any
 
@@ -27,26 +27,3 @@ def _status(position: State[Any] | View[Any]) -> str:
     mover = "Chance" if position.current_player < 0 else f"Seat {position.current_player}"
     names = position.legal_names()
     return f"{mover} to move: {listed(names)}" if names else f"{mover} to move."
-
-
-def as_dict(view: View[Any], events: bool) -> dict[str, Any]:
-    """Give all of a view as plain values."""
-    decision = view.decision
-    fields = {
-        "game": view.game.name,
-        "options": dict(view.game.options),
-        "seat": view.seat,
-        "current_player": view.current_player,
-        "is_terminal": view.is_terminal,
-        "is_truncated": view.is_truncated,
-        "ending": view.ending,
-        "returns": list(view.returns()),
-        "winners": list(view.winners()),
-        "decision": decision and {"kind": decision.kind, "remaining": decision.remaining},
-        "legal_actions": view.legal_actions(),
-        "legal_names": view.legal_names(),
-        "table": view.table.to_dict(),
-    }
-    if events:
-        fields["events"] = list(map(list, view.events()))
-    return fields

@@ -19,7 +19,7 @@ from witchcore._base.checks import check_version
 from witchcore._base.errors import OptionError, RecordError
 from witchcore._base.exports import pickled_from
 from witchcore._base.frozen import FrozenMap
-from witchcore._core import Engine, State
+from witchcore._core import Engine, State, game_numbers
 from witchcore.core import fields, specs
 from witchcore.core.players import Bots, as_players
 from witchcore.core.playouts import Playouts, play_rows
@@ -253,7 +253,7 @@ def play(
 ) -> State[TableT]:
     """Play game `start` of the run that has `seed`, and give its finished `State`."""
     checks.require_game(game)
-    number, seed = checks.game_numbers(start, 1).start, checks.seed(seed)
+    number, seed = game_numbers(start, 1)[0], checks.seed(seed)
     with Seating(game.new_state(0, chance="manual"), as_players(bots, game.players)) as seating:
         return play_rows(seating, Plan(seed, number, 1), keep=True).replay(0)
 

@@ -13,9 +13,9 @@ from witchcore._base import checks
 from witchcore._base.checks import check_version
 from witchcore._base.errors import RecordError
 from witchcore._base.exports import pickled_from
-from witchcore._core import Runner, State, View, restore_state
+from witchcore._core import Runner, State, View, empty_rows, restore_state
 from witchcore.core.players import Bots, as_players
-from witchcore.core.seating import Kept, Plan, Rows, Seating
+from witchcore.core.seating import Kept, Plan, Seating
 from witchcore.core.table import TableT
 from witchcore.core.trajectories import Trajectories
 
@@ -37,7 +37,7 @@ class Playouts(Generic[TableT]):
     truncated: NDArray[np.bool_]
     seed: int
     start: int
-    # The extension fills these in for small runs, and relies on the defaults.
+    # The extension fills these in where it plays alone, and relies on the defaults.
     _opening: State[TableT] | View[TableT]
     #: Bots that run inside the engine play a game again when it is asked for. Other bots' moves are kept.
     _players: Bots | None = None
@@ -122,36 +122,21 @@ def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
 
 
 def play_out(
-    opening: State[TableT] | View[TableT],
-    n: SupportsIndex,
-    first: int | None,
-    seed: SupportsIndex | None,
-    start: SupportsIndex,
-    bots: Bots | None,
-    threads: SupportsIndex | None,
+    opening: State[TableT] | View[TableT], bots: Bots, first: int | None, games: tuple[int, int, int, int]
 ) -> Playouts[TableT]:
-    """Check the arguments of the `playouts` of a game, a state or a view, and play."""
-    numbers = checks.game_numbers(start, n)
-    plan = Plan(checks.seed(seed), numbers.start, numbers.stop - numbers.start, checks.threads(threads))
+    """Seat `bots`, and play. The extension has checked the rest, and `games` begins a `Plan`."""
     with Seating(opening, as_players(bots, opening.game.players), first=first) as seating:
-        return play_rows(seating, plan, keep=seating.has_guests)
+        return play_rows(seating, Plan(*games), keep=seating.has_guests)
 
 
 def play_rows(seating: Seating[TableT], plan: Plan, *, keep: bool) -> Playouts[TableT]:
     """Play the games of `plan`. With `keep`, their moves are kept and the players are not."""
-    games, seats = plan.games, seating.opening.game.players
-    row_bytes = 5 * (seats + 1)
-    if keep and games > _MANY:
+    move_bytes = 0
+    if keep and plan.games > _MANY:
         # Each game adds a byte for each decision, and the place of its first.
-        row_bytes += 8 + int(seating.opening.playouts(32, seed=0).decisions.mean())
-    checks.require_memory(f"{games:,} playouts", games * row_bytes)
-    rows: Rows = (
-        np.empty((games, seats), np.float32),
-        np.zeros((games, seats), np.bool_),
-        np.empty(games, np.int32),
-        np.zeros(games, np.bool_),
-    )
-    kept = seating.fill(plan, rows, keep) if games else None
+        move_bytes = 8 + int(seating.opening.playouts(32, seed=0).decisions.mean())
+    rows = empty_rows(plan.games, seating.opening.game.players, move_bytes)
+    kept = seating.fill(plan, rows, keep) if plan.games else None
     players = None if keep else list(map(copy.copy, seating.players))
     return Playouts(
         *rows,

@@ -12,6 +12,7 @@ use witchcore::{AnyEngine, Error};
 
 use crate::arguments::{self, Chance, shown};
 use crate::errors::{interruptible, not_legal, to_python};
+use crate::imports::Import;
 use crate::state::State;
 use crate::tables::TableCache;
 
@@ -59,8 +60,8 @@ impl GameHandle {
     }
 
     /// What `__reduce__` gives for an object that the function `restore` makes again.
-    pub fn reduce<'py>(&self, py: Python<'py>, restore: &Py<PyAny>, bytes: &[u8]) -> Reduced<'py> {
-        (restore.bind(py).clone(), (self.object.clone_ref(py), PyBytes::new(py, bytes)))
+    pub fn reduce<'py>(&self, py: Python<'py>, restore: &Import, bytes: &[u8]) -> PyResult<Reduced<'py>> {
+        Ok((restore.get(py)?.clone(), (self.object.clone_ref(py), PyBytes::new(py, bytes))))
     }
 }
 
@@ -189,8 +190,8 @@ impl Engine {
         chance: Chance,
         history: &Bound<'_, PyAny>,
     ) -> PyResult<State> {
-        let (py, game) = (game.py(), GameHandle::new(game)?);
-        let seed = arguments::seed(py, seed)?;
+        let game = GameHandle::new(game)?;
+        let seed = arguments::seed(seed)?;
         let is_text = history.is_instance_of::<PyString>() || history.is_instance_of::<PyBytes>();
         let steps = history.try_iter().ok().filter(|_| !is_text);
         let steps = steps.ok_or_else(|| {

@@ -3,24 +3,24 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use pyo3::call::PyCallArgs;
 use pyo3::exceptions::{PyAssertionError, PyKeyboardInterrupt, PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::PyType;
 use witchcore::Error;
 use witchcore::game::Refusal;
 use witchcore::util::error::NotLegal;
 use witchcore::util::threads::Stop;
 
-use crate::bridge::bridge;
+use crate::imports::{ILLEGAL_ACTION_ERROR, Import, NEAREST, OPTION_ERROR, RECORD_ERROR, RULES_ERROR};
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
-fn raise(class: &Py<PyType>, message: String) -> PyErr {
-    Python::attach(|py| PyErr::from_type(class.bind(py).clone(), message))
+fn raise(class: &Import, arguments: impl for<'py> PyCallArgs<'py>) -> PyErr {
+    Python::attach(|py| class.call(py, arguments).map_or_else(|error| error, PyErr::from_value))
 }
 
 pub fn illegal_action_error(message: impl Into<String>) -> PyErr {
-    raise(&bridge().illegal_action_error, message.into())
+    raise(&ILLEGAL_ACTION_ERROR, (message.into(),))
 }
 
 /// An `IllegalActionError` with its attribute `legal`.
@@ -30,11 +30,11 @@ pub fn not_legal(refusal: Box<NotLegal>) -> PyErr {
 }
 
 pub fn option_error(message: impl Into<String>) -> PyErr {
-    raise(&bridge().option_error, message.into())
+    raise(&OPTION_ERROR, (message.into(),))
 }
 
 pub fn record_error(message: impl Into<String>) -> PyErr {
-    raise(&bridge().record_error, message.into())
+    raise(&RECORD_ERROR, (message.into(),))
 }
 
 pub fn to_python(error: Error) -> PyErr {
@@ -45,9 +45,7 @@ pub fn to_python(error: Error) -> PyErr {
         Error::Fault(fault) => not_legal(fault.refusal),
         Error::Option(_) => option_error(message),
         Error::Damaged(_) | Error::Diverged(_) => record_error(message),
-        Error::Rules { steps, .. } => {
-            Python::attach(|py| PyErr::from_type(bridge().rules_error.bind(py).clone(), (message, steps)))
-        }
+        Error::Rules { steps, .. } => raise(&RULES_ERROR, (message, steps)),
         Error::Invariant(_) => PyAssertionError::new_err(message),
         Error::OutOfMemory(_) => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
@@ -58,7 +56,7 @@ pub fn refused_edit(py: Python<'_>, refusal: Refusal) -> PyErr {
     match refusal {
         Refusal::WrongType(message) => PyTypeError::new_err(message),
         Refusal::Impossible(message) => option_error(message),
-        Refusal::UnknownName(message, name, names) => match bridge().nearest.bind(py).call1((name, names)) {
+        Refusal::UnknownName(message, name, names) => match NEAREST.call(py, (name, names)) {
             Ok(suggestion) => option_error(format!("{message}{suggestion}")),
             Err(error) => error,
         },

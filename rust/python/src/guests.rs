@@ -1,6 +1,6 @@
 //! Asking users' bots for moves, and laying the blame when one fails.
 
-use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PySlice;
@@ -8,9 +8,9 @@ use witchcore::bots::Request;
 use witchcore::util::error::Fault;
 
 use crate::bots::Bot;
-use crate::bridge::bridge;
 use crate::engine::Engine;
 use crate::errors::{illegal_action_error, not_legal};
+use crate::imports::EMPTY;
 
 /// A Python function of an exception, the bot's index, its seat, the game's index and the game's seed.
 /// It raises the exception with a note, or returns to forgive it. Without one, every exception passes.
@@ -49,8 +49,8 @@ impl<'py> Questions<'py> {
         write: impl FnOnce(&mut [u8], &mut [bool]) -> PyResult<()>,
     ) -> PyResult<Self> {
         let (size, actions) = engine.widths();
-        let (observations, masks): (Bound<PyArray2<u8>>, Bound<PyArray2<bool>>) =
-            bridge().empty_questions.bind(py).call1((rows, size, actions))?.extract()?;
+        let observations = EMPTY.call(py, ((rows, size), u8::get_dtype(py)))?.cast_into::<PyArray2<u8>>()?;
+        let masks = EMPTY.call(py, ((rows, actions), bool::get_dtype(py)))?.cast_into::<PyArray2<bool>>()?;
         write(observations.readwrite().as_slice_mut()?, masks.readwrite().as_slice_mut()?)?;
         Ok(Self(observations.into_any(), masks.into_any()))
     }

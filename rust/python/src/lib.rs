@@ -2,13 +2,14 @@
 
 mod arguments;
 mod bots;
-mod bridge;
 mod checkout;
 mod compiled;
+mod edits;
 mod engine;
 mod errors;
 mod guests;
 mod host;
+mod imports;
 mod luck;
 mod messages;
 mod network;
@@ -25,21 +26,23 @@ use pyo3::prelude::*;
 // No free-threaded build has been tested, so the module asks for the GIL.
 #[pymodule(gil_used = true)]
 mod _core {
+    use numpy::PyArray1;
     use pyo3::prelude::*;
+    use pyo3::types::IntoPyDict;
     use witchcore::util::{cpu, rng};
 
     #[pymodule_export]
-    use super::arguments::forget_seeds;
+    use super::arguments::{as_int, game_numbers, integer, seed};
     #[pymodule_export]
     use super::bots::Bot;
-    #[pymodule_export]
-    use super::bridge::connect;
     #[pymodule_export]
     use super::engine::Engine;
     #[pymodule_export]
     use super::messages::Messages;
     #[pymodule_export]
     use super::network::Weights;
+    #[pymodule_export]
+    use super::playouts::empty_rows;
     #[pymodule_export]
     use super::runner::Runner;
     #[pymodule_export]
@@ -53,6 +56,23 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        let py = module.py();
+        // Windows has no `fork`.
+        if let Some(register) = py.import("os")?.getattr_opt("register_at_fork")? {
+            let forget = wrap_pyfunction!(super::arguments::forget_seeds, module)?;
+            register.call((), Some(&[("after_in_child", forget)].into_py_dict(py)?))?;
+        }
+        Ok(())
+    }
+
+    /// `count` outputs of SplitMix64, from the counter `first` on.
+    #[pyfunction]
+    fn split_mix(py: Python<'_>, first: u64, count: u64) -> Bound<'_, PyArray1<u64>> {
+        PyArray1::from_iter(py, (0..count).map(|offset| rng::split_mix(first.wrapping_add(offset))))
+    }
 
     /// The seed of game `number` of a run.
     #[pyfunction]

@@ -10,10 +10,10 @@ use witchcore::step::PendingStep;
 use witchcore::util::bits::members;
 use witchcore::util::error::NotLegal;
 
-use crate::arguments::{plain_int, shown};
-use crate::bridge::bridge;
+use crate::arguments::{as_int, plain_int, shown};
 use crate::engine::Engine;
 use crate::errors::not_legal;
+use crate::imports::DECISION;
 
 /// A move as a user gave it. Reading it may run Python code, so it happens before any lock is taken.
 pub enum Move {
@@ -43,12 +43,9 @@ impl Engine {
                 name.to_str().ok().and_then(|name| self.ids.get(name).copied()).unwrap_or_default(),
             ));
         }
-        match bridge().as_int.bind(action.py()).call1((action,))? {
-            id if id.is_none() => {
-                Err(PyTypeError::new_err(format!("an action must be an id or a name, not {}", shown(action))))
-            }
-            id => Ok(Move::Id(id.extract().ok())),
-        }
+        let refusal =
+            || PyTypeError::new_err(format!("an action must be an id or a name, not {}", shown(action)));
+        Ok(Move::Id(as_int(action)?.ok_or_else(refusal)?.extract().ok()))
     }
 
     /// The id of a move, or its refusal. Only a value of the wrong type is an exception.
@@ -98,7 +95,7 @@ impl Engine {
             return Ok(decision.clone_ref(py));
         }
         let decision =
-            bridge().decision.call1(py, (&self.core.game_info().step_kinds[kind], pending.remaining))?;
+            DECISION.call(py, (&self.core.game_info().step_kinds[kind], pending.remaining))?.unbind();
         kept.map(|kept| kept.set(decision.clone_ref(py)));
         Ok(decision)
     }

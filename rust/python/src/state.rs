@@ -8,12 +8,13 @@ use pyo3::types::{PyDict, PyList, PyTuple};
 use witchcore::play::{AnyState, Opening};
 use witchcore::step::PendingStep;
 
-use crate::arguments::{self, Chance, given};
-use crate::bridge::bridge;
+use crate::arguments::{self, Argument, Chance, given};
+use crate::edits;
 use crate::engine::{GameHandle, Reduced};
 use crate::errors::{not_legal, option_error, record_error, refused_edit, to_python};
+use crate::imports::{DRAWN, RECORD, RESTORE_STATE, SVG};
 use crate::pending;
-use crate::playouts::{Argument, Call};
+use crate::playouts::Call;
 use crate::tables::TableSource;
 use crate::view::View;
 
@@ -145,8 +146,7 @@ impl State {
     /// An impossible position raises `OptionError`. Each game's page lists the fields that can be set.
     #[pyo3(signature = (**fields))]
     fn edit(&self, py: Python<'_>, fields: Option<Bound<'_, PyDict>>) -> PyResult<Self> {
-        let fields = fields.unwrap_or_else(|| PyDict::new(py));
-        let json: String = bridge().fields_as_json.bind(py).call1((fields,))?.extract()?;
+        let json = edits::as_json(fields.as_ref())?;
         let edited = self.with(|state| state.edit(&json)).map_err(|refusal| refused_edit(py, refusal))?;
         Ok(Self::new(self.game.clone_ref(py), edited))
     }
@@ -169,7 +169,7 @@ impl State {
         seed: Option<&Bound<'_, PyAny>>,
         chance: Option<Chance>,
     ) -> PyResult<Self> {
-        let seed = seed.map(|seed| arguments::seed(py, Some(seed))).transpose()?;
+        let seed = seed.map(|seed| arguments::seed(Some(seed))).transpose()?;
         let mut copy = self.with(|state| state.duplicate());
         match (seed, chance.map_or(copy.mode(), |chance| chance.0)) {
             (Some(seed), mode) => copy.redraw(seed, mode).map_err(to_python)?,
@@ -208,7 +208,7 @@ impl State {
                 "a sampled or edited state has no record, because its history does not start at the deal",
             ));
         }
-        bridge().record.call1(py, (&self.game.object, self.history(py)?))
+        RECORD.call(py, (&self.game.object, self.history(py)?)).map(Bound::unbind)
     }
 
     /// Play `n` games from this position, as `Game.playouts` does, with future chance drawn anew.
@@ -241,13 +241,13 @@ impl State {
         self.__copy__(py)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        self.game.reduce(py, &bridge().restore_state, &self.with(|state| state.encode()))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.game.reduce(py, &RESTORE_STATE, &self.with(|state| state.encode()))
     }
 
     /// The table as an SVG document.
     fn svg(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
-        bridge().svg.call1(this.py(), (this,))
+        SVG.call(this.py(), (this,)).map(Bound::unbind)
     }
 
     fn _repr_svg_(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
@@ -255,7 +255,7 @@ impl State {
     }
 
     fn __str__(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
-        bridge().drawn.call1(this.py(), (this,))
+        DRAWN.call(this.py(), (this,)).map(Bound::unbind)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {

@@ -11,8 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use witchcore::game::table::{Group, Identity, Scalar, TableWriter};
 use witchcore::play::AnyTable;
 
-use crate::bridge::bridge;
 use crate::engine::GameHandle;
+use crate::imports::{FROZEN_MAP, MODULES, NEW_OBJECT, SET_ATTRIBUTE};
 
 /// How many shared values a game keeps. A newcomer displaces the one in its place, so memory is bounded.
 const SHARED_PLACES: usize = 2048;
@@ -79,12 +79,13 @@ impl<'py> Builder<'_, 'py> {
             (Group::Tuple, false) => return PyTuple::new(py, items)?.into_py_any(py),
             (Group::Set, false) => return PyFrozenSet::new(py, items)?.into_py_any(py),
             (Group::Record(class, _), false) => {
-                let class = bridge().record_class.call1(py, (&self.game.engine().table_class, class))?;
-                return class.call1(py, PyTuple::new(py, items)?);
+                // Its named tuple lives in the module of the table's class.
+                let module = MODULES.get(py)?.get_item(self.game.engine().table_class.bind(py).module()?)?;
+                return module.call_method1(class, PyTuple::new(py, items)?).map(Bound::unbind);
             }
             (Group::Map(_) | Group::Pairs | Group::Record(..), true) => PyDict::new(py),
             // Filled through the C API, which the subclass's refusal to change does not reach.
-            (Group::Map(_) | Group::Pairs, false) => bridge().frozen_map.bind(py).call0()?.cast_into()?,
+            (Group::Map(_) | Group::Pairs, false) => FROZEN_MAP.get(py)?.call0()?.cast_into()?,
         };
         if let Group::Map(keys) | Group::Record(_, keys) = group {
             keys.iter()
@@ -146,9 +147,9 @@ impl TableSource {
     pub fn table(py: Python<'_>, game: &GameHandle, table: Box<dyn AnyTable>) -> PyResult<Py<PyAny>> {
         let built = game.engine().table_fields.iter().map(|_| OnceLock::new()).collect();
         let source = Self { game: game.clone_ref(py), table, built };
-        let table = bridge().new_object.call1(py, (&game.engine().table_class,))?;
-        bridge().set_attribute.call1(py, (&table, intern!(py, "_source"), source))?;
-        Ok(table)
+        let table = NEW_OBJECT.call(py, (&game.engine().table_class,))?;
+        SET_ATTRIBUTE.call(py, (&table, intern!(py, "_source"), source))?;
+        Ok(table.unbind())
     }
 
     fn build(&self, py: Python<'_>, name: &str, plain: bool) -> PyResult<Py<PyAny>> {

@@ -4,22 +4,23 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use numpy::PyArray1;
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 use rustc_hash::FxBuildHasher;
 use witchcore::Error;
 use witchcore::bots::Request;
 use witchcore::play::{self, AnyView, Opening};
 
-use crate::arguments::{self, Chance, given};
+use crate::arguments::{self, Argument, Chance, given};
 use crate::bots::Bot;
-use crate::bridge::bridge;
 use crate::engine::{GameHandle, Reduced};
 use crate::errors::{detached, not_legal, to_python};
 use crate::guests::{Blame, Questions};
+use crate::imports::{DRAWN, RESTORE_VIEW, SVG};
 use crate::luck;
 use crate::pending;
-use crate::playouts::{Argument, Call};
+use crate::playouts::Call;
 use crate::state::State;
 use crate::tables::TableSource;
 
@@ -161,7 +162,7 @@ impl View {
     /// A `State` drawn from those that fit what this seat knows.
     #[pyo3(signature = (seed=None, *, chance=Chance::AUTO), text_signature = "($self, seed=None, *, chance='auto')")]
     fn sample(&self, py: Python<'_>, seed: Option<&Bound<'_, PyAny>>, chance: Chance) -> PyResult<State> {
-        let sample = self.view.sample(arguments::seed(py, seed)?, chance.0).map_err(to_python)?;
+        let sample = self.view.sample(arguments::seed(seed)?, chance.0).map_err(to_python)?;
         Ok(State::new(self.game.clone_ref(py), sample))
     }
 
@@ -190,8 +191,30 @@ impl View {
 
     /// All of this view as plain values, ready for JSON. With `events=False` the events are left out.
     #[pyo3(signature = (events=true))]
-    fn to_dict(this: &Bound<'_, Self>, events: bool) -> PyResult<Py<PyAny>> {
-        bridge().as_dict.call1(this.py(), (this, events))
+    fn to_dict<'py>(&self, py: Python<'py>, events: bool) -> PyResult<Bound<'py, PyDict>> {
+        let (game, fields) = (self.game.object.bind(py), PyDict::new(py));
+        let decision = self.decision(py)?.map(|decision| decision.call_method0(py, intern!(py, "_asdict")));
+        fields.set_item(intern!(py, "game"), game.getattr(intern!(py, "name"))?)?;
+        fields.set_item(
+            intern!(py, "options"),
+            game.getattr(intern!(py, "options"))?.cast::<PyDict>()?.copy()?,
+        )?;
+        fields.set_item(intern!(py, "seat"), self.seat())?;
+        fields.set_item(intern!(py, "current_player"), self.current_player())?;
+        fields.set_item(intern!(py, "is_terminal"), self.is_terminal())?;
+        fields.set_item(intern!(py, "is_truncated"), self.is_truncated())?;
+        fields.set_item(intern!(py, "ending"), self.ending())?;
+        fields.set_item(intern!(py, "returns"), self.returns(py)?.to_list())?;
+        fields.set_item(intern!(py, "winners"), self.winners(py)?.to_list())?;
+        fields.set_item(intern!(py, "decision"), decision.transpose()?)?;
+        fields.set_item(intern!(py, "legal_actions"), self.legal_actions(py)?)?;
+        fields.set_item(intern!(py, "legal_names"), self.legal_names(py)?)?;
+        fields.set_item(intern!(py, "table"), self.table(py)?.call_method0(py, intern!(py, "to_dict"))?)?;
+        if events {
+            let events = self.events().into_iter().map(|event| Ok(event.into_pyobject(py)?.to_list()));
+            fields.set_item(intern!(py, "events"), events.collect::<PyResult<Vec<_>>>()?)?;
+        }
+        Ok(fields)
     }
 
     /// The move of a bot that the engine runs. Without a game's `seed`, its randomness comes from the view.
@@ -266,13 +289,13 @@ impl View {
         FxBuildHasher.hash_one(self.view.key())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        self.game.reduce(py, &bridge().restore_view, &self.view.encode())
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.game.reduce(py, &RESTORE_VIEW, &self.view.encode())
     }
 
     /// The table as an SVG document.
     fn svg(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
-        bridge().svg.call1(this.py(), (this,))
+        SVG.call(this.py(), (this,)).map(Bound::unbind)
     }
 
     fn _repr_svg_(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
@@ -280,7 +303,7 @@ impl View {
     }
 
     fn __str__(this: &Bound<'_, Self>) -> PyResult<Py<PyAny>> {
-        bridge().drawn.call1(this.py(), (this,))
+        DRAWN.call(this.py(), (this,)).map(Bound::unbind)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
