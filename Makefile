@@ -2,13 +2,14 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
 export VIRTUAL_ENV := $(abspath $(VENV))
 export PYO3_PYTHON := $(BIN)/python
 export PIP_QUIET := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: run test lint test-browser test-learning bench verdicts strength scaling soak fuzz dist tools build clean
+.PHONY: run test lint test-browser test-learning bench verdicts strength scaling soak fuzz dist tools build quick-build clean
 # The targets share one environment and one build.
 .NOTPARALLEL:
 
@@ -20,9 +21,9 @@ run: build
 
 test: lint
 	cargo test --locked
-	$(BIN)/pytest -q
+	$(PYTEST)
 
-lint: $(VENV)/.dev build
+lint: $(VENV)/.dev quick-build
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
@@ -32,10 +33,10 @@ lint: $(VENV)/.dev build
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 # Needs Chromium on the path, or named in CHROMIUM.
-test-browser: $(VENV)/.dev $(VENV)/.browser build
-	$(BIN)/pytest -q tests/browser
+test-browser: $(VENV)/.dev $(VENV)/.browser quick-build
+	$(PYTEST) tests/browser
 
-test-learning: $(VENV)/.dev $(VENV)/.sb3 build
+test-learning: $(VENV)/.dev $(VENV)/.sb3 quick-build
 	$(BIN)/pytest -q tests/learning
 
 bench: $(VENV)/.dev $(VENV)/.bench build
@@ -70,14 +71,19 @@ dist: $(VENV)/.base
 build: $(VENV)/.base
 	$(BIN)/maturin develop --release --locked
 
+# For the tests. It takes the release build's place in the environment, until a target that needs that one.
+quick-build: $(VENV)/.base
+	$(BIN)/maturin develop --profile quick --locked
+
 $(VENV)/.base: pyproject.toml | tools
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install "maturin>=1.9.4,<2"
 	touch $@
 
-# Builds the package with one of its extras.
+# Installs what one extra needs, and builds nothing.
 $(VENV)/.%: $(VENV)/.base
-	$(BIN)/maturin develop --release --locked --extras $*
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(BIN)/python -m pip install -r $@.txt
 	touch $@
 
 tools:
