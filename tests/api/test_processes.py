@@ -133,7 +133,9 @@ def test_what_is_past_a_limit_is_refused_within_1_gb(tmp_path):
 
 def test_a_solution_too_large_for_memory_is_a_memory_error():
     run_python(
-        LIMITING_MEMORY, "leave_only(30 * 2**20); refused(MemoryError, lambda: wc.solve(wc.SchokoHexe()))"
+        LIMITING_MEMORY,
+        "solve, game = wc.solve, wc.SchokoHexe()",  # This loads the code that they need.
+        "leave_only(30 * 2**20); refused(MemoryError, lambda: solve(game))",
     )
 
 
