@@ -28,6 +28,10 @@ from witchcore.arena.report import Report as Report
 from witchcore.arena.simulation import simulate as simulate
 from witchcore.arena.standings import Standing as Standing
 from witchcore.arena.standings import Standings as Standings
+from witchcore.arena.studies.results import Study as Study
+from witchcore.arena.studies.run import study as study
+from witchcore.arena.sweep_results import Sweep as Sweep
+from witchcore.arena.sweeping import sweep as sweep
 from witchcore.arena.tournament import tournament as tournament
 from witchcore.bots.solution import Solution as Solution
 from witchcore.bots.solution import solve as solve

@@ -13,7 +13,9 @@ from witchcore._games.witchs_brew.reference import WitchsBrew as WitchsBrew
 from witchcore._games.witchs_brew.table import Cauldron as Cauldron
 from witchcore._games.witchs_brew.table import Shelf as Shelf
 from witchcore._games.witchs_brew.table import WitchsBrewTable as WitchsBrewTable
+from witchcore.arena.counts import Move as Move
 from witchcore.arena.intervals import Estimate as Estimate
+from witchcore.arena.studies.part import Part as Part
 from witchcore.bots.isolation import Isolated as Isolated
 from witchcore.bots.loading import Broken as Broken
 from witchcore.bots.users_bots import UsersBot as UsersBot

@@ -12,11 +12,14 @@ from witchcore._base.progress import Bar as Bar
 from witchcore._base.text import printable as printable
 from witchcore._core import game_seed as game_seed
 from witchcore.arena.plots import check_plot as check_plot
+from witchcore.arena.simulation import players_for as players_for
+from witchcore.arena.sweep_results import holds_a_sweep as holds_a_sweep
 from witchcore.bots.checkpoint import Checkpoint as Checkpoint
 from witchcore.bots.loading import is_built_in as is_built_in
 from witchcore.core.specs import Spec as Spec
 from witchcore.core.specs.options import Option as Option
 from witchcore.pictures.analyses import as_analyst as as_analyst
+from witchcore.pictures.findings import holds_a_page as holds_a_page
 from witchcore.records.files import writing as writing
 from witchcore.records.outputs import check_output as check_output
 from witchcore.records.outputs import holds_records as holds_records

@@ -16,6 +16,8 @@ SMALL_DECK = "[deck]\ncocoa = 2\nsugar = 2\nmilk = 2\nvanilla = 2\nraisins = 2\n
 # A later flag overrides an earlier one.
 SCALED_DOWN = {
     "simulate": ["--games", "8"],
+    "sweep": ["--games", "8"],
+    "study": ["--games", "4"],
     "tournament": ["--games", "2"],
     "solve": ["--cards", "small.toml"],
     "bench": ["--milliseconds", "1"],

@@ -77,7 +77,14 @@ def test_new_pickles_name_only_stable_modules(name):
         *(report, report.difference(report), wc.tournament(game, {"a": "random", "b": "heuristic"}, games=4)),
         *(wc.bots.Mcts(2).analyze(view), wc.bots.Expert(), wc.bots.Batched(max), wc.bots.Process(["true"])),
         *(wc.reference.load(name).new_state(1), wc.training.Settings(), wc.OptionError("why")),
-        *(wc.load, wc.simulate, gymnasium.env(game), gymnasium.vector_env(game, 2)),
+        *(wc.sweep(game, {"players": [4]}, games=2), wc.study(game, bots="random", games=2)),
+        *(
+            wc.bots.Without("random", []),
+            wc.load,
+            wc.simulate,
+            gymnasium.env(game),
+            gymnasium.vector_env(game, 2),
+        ),
     ]
     reader = NotingModules(pickle.dumps(things))
     reader.load()

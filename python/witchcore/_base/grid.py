@@ -35,3 +35,10 @@ def _cell(tag: str, text: str) -> str:
 
 def _tagged(tag: str, markup: Sequence[str]) -> str:
     return f"<{tag}>{''.join(markup)}</{tag}>"
+
+
+def sheet_cell(value: object) -> object:
+    """Give a value for a CSV file. A spreadsheet would run text that begins like a formula."""
+    if not isinstance(value, str):
+        return value
+    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)

@@ -8,8 +8,10 @@ from witchcore._base.errors import RulesError as RulesError
 from witchcore._base.frozen import Decision as Decision
 from witchcore._base.frozen import FrozenMap as FrozenMap
 from witchcore._base.machine import cores as cores
+from witchcore.arena.plots import comparison as comparison
 from witchcore.arena.plots import plot_report as plot_report
 from witchcore.arena.plots import plot_standings as plot_standings
+from witchcore.arena.sweep_plot import plot_sweep as plot_sweep
 from witchcore.bots.names import named as named
 from witchcore.core.describe import drawn as drawn
 from witchcore.core.playouts import Playouts as Playouts
@@ -20,3 +22,4 @@ from witchcore.records.record import Record as Record
 from witchcore.rules.guide import Guide as Guide
 from witchcore.rules.parts import Parts as Parts
 from witchcore.rules.symmetry import Symmetry as Symmetry
+from witchcore.training import train as train

@@ -26,22 +26,23 @@ class Estimate(NamedTuple):
     high: float
 
 
-def rate(count: int, total: int) -> Estimate:
+def rate(count: int, total: int, risk: float = RISK) -> Estimate:
     """Give a proportion with Wilson's interval, widened where the games or one of the outcomes are few."""
     share = count / total
-    return Estimate(share, min(share, _least(count, total)), max(share, 1 - _least(total - count, total)))
+    low, high = _least(count, total, risk), 1 - _least(total - count, total, risk)
+    return Estimate(share, min(share, low), max(share, high))
 
 
-def _least(count: int, total: int) -> float:
+def _least(count: int, total: int, risk: float) -> float:
     if count == 0:
         return 0.0
     # The correction for continuity.
     events = count - 0.5 if total < _FEW_GAMES else count
-    z = _normal(RISK)
+    z = _normal(risk)
     margin = z * math.sqrt(events * (total - events) / total + z**2 / 4)
     wilson = (events + z**2 / 2 - margin) / (total + z**2)
     # Alone, Wilson's interval misses up to one time in six where less than one event is expected.
-    return min(wilson, _FEW_EVENTS.get(count, total) / total)
+    return min(wilson, _FEW_EVENTS[count] * (risk / RISK) / total) if count in _FEW_EVENTS else wilson
 
 
 def rate_difference(first: Estimate, second: Estimate, risk: float) -> Estimate:
@@ -90,15 +91,19 @@ def mean(sample: Sample, limits: Interval, reach: Interval | None = None, risk: 
     return Estimate(average, max(limits[0], average - below), min(limits[1], average + above))
 
 
-def mean_return(count: int, sums: Sequence[int], limits: Interval) -> Estimate:
+def mean_return(count: int, sums: Sequence[int], limits: Interval, risk: float = RISK) -> Estimate:
     """Give the mean of `count` returns from the sums of their first three powers, in `RETURN_UNIT` parts."""
-    total, second, third = sums
-    # Moved to the mean in whole numbers, which lose nothing however large the payoffs are.
-    squares = (count**2 * second - count * total**2) / (count**2 * RETURN_UNIT) ** 2
-    cubes = count**3 * third - 3 * count**2 * total * second + 2 * count * total**3
-    skew = cubes / (count**2 * RETURN_UNIT) ** 3
     lowest, highest = map(float, limits)
-    return mean(Sample(total / (count * RETURN_UNIT), count, squares, skew, count), (lowest, highest))
+    return mean(sample_of(count, sums, RETURN_UNIT), (lowest, highest), risk=risk)
+
+
+def sample_of(count: int, sums: Sequence[int], unit: int = 1) -> Sample:
+    """Describe `count` independent values by the sums of their first three powers, in `unit` parts of 1."""
+    total, second, third = sums
+    # Moved to the mean in whole numbers, which lose nothing however large the values are.
+    squares = (count**2 * second - count * total**2) / (count**2 * unit) ** 2
+    cubes = (count**3 * third - 3 * count**2 * total * second + 2 * count * total**3) / (count**2 * unit) ** 3
+    return Sample(total / (count * unit), count, squares, cubes, count)
 
 
 @functools.lru_cache

@@ -82,7 +82,7 @@ def check_plot(path: Path) -> None:
 
 def _reports(reports: Sequence[Report]) -> Figure:
     figure = _figure(10, 4.2)
-    _entitle(figure, reports[0].game, [each._size() for each in reports])
+    _entitle(figure, reports[0].game, [each.captions["size"] for each in reports])
     wins, lengths = figure.subplots(1, 2, width_ratios=(3, 2))
     _draw_wins(wins, reports)
     _draw_lengths(lengths, reports)

@@ -14,6 +14,7 @@ from witchcore._base.exports import pickled_from
 from witchcore._base.frozen import FrozenMap, plain
 from witchcore._base.text import printable
 from witchcore.arena import intervals
+from witchcore.arena.counts import Counts, Move
 from witchcore.arena.intervals import Estimate, Interval
 from witchcore.arena.rendering import Grid, by_bots, rate_cells, return_cells
 from witchcore.core.game import Game
@@ -55,43 +56,36 @@ class Report:
     ending_rates: Mapping[str, float] = field(default_factory=FrozenMap, compare=False)
     #: The name of the bot that really played each seat. It is empty in a report from version 0.1.
     bots: tuple[str, ...] = field(default=(), compare=False)
+    #: The mean length in `game.turn_name`s. These are `None` in a report from an earlier version.
+    mean_turns: float | None = field(default=None, compare=False)
+    mean_turns_ci: Interval | None = field(default=None, compare=False)
+    mean_decisions_ci: Interval | None = field(default=None, compare=False)
+    #: The figures of each action. It is empty unless `simulate` was asked for `moves`.
+    moves: Mapping[str, Move] = field(default_factory=FrozenMap, compare=False)
 
     @classmethod
-    def _from_counts(
-        cls,
-        game: Game[Any],
-        seed: int,
-        by_winners: Mapping[int, int],
-        by_length: Mapping[int, int],
-        by_ending: Mapping[int, int],
-        truncated: int,
-        moments: Sequence[Sequence[int]],
-        bots: Sequence[str],
-    ) -> Self:
-        """Make a report from the games for each set of winners (a bit for each seat), length and ending.
-
-        `moments` has the sums of the first three powers of each seat's returns.
-        """
-        games, seats = sum(by_winners.values()), range(game.players)
-
-        def win_rate(seat: int) -> Estimate:
-            return intervals.rate(sum(n for winners, n in by_winners.items() if winners >> seat & 1), games)
-
-        no_winner = intervals.rate(by_winners.get(0, 0), games)
+    def _from_counts(cls, counts: Counts, seed: int, bots: Sequence[str]) -> Self:
+        game, games, seats = counts.game, counts.games, range(counts.game.players)
+        no_winner = intervals.rate(counts.by_winners[0], games)
+        turns, decisions = map(counts.mean_length, (counts.by_turns, counts.by_length))
         return cls(
             game,
             seed,
             games,
-            *_split([win_rate(seat) for seat in seats]),
-            *_split([intervals.mean_return(games, sums, game.return_range) for sums in moments]),
-            *_split([win_rate(game.teams.index(team)) for team in sorted(set(game.teams))]),
+            *_split([counts.win_rate(seat) for seat in seats]),
+            *_split([counts.mean_return(seat) for seat in seats]),
+            *_split([counts.win_rate(game.teams.index(team)) for team in sorted(set(game.teams))]),
             no_winner.mean,
-            (no_winner.low, no_winner.high),
-            truncated / games,
-            sum(length * n for length, n in by_length.items()) / games,
-            FrozenMap(by_length),
-            FrozenMap({name: by_ending.get(index, 0) / games for index, name in enumerate(game.endings)}),
+            no_winner[1:],
+            counts.truncated / games,
+            decisions.mean,
+            FrozenMap(sorted(counts.by_length.items())),
+            FrozenMap({name: rate.mean for name, rate in counts.ending_rates().items()}),
             tuple(bots),
+            turns.mean,
+            turns[1:],
+            decisions[1:],
+            FrozenMap(counts.moves()),
         )
 
     def difference(self, other: Report) -> tuple[Estimate, ...]:
@@ -112,12 +106,22 @@ class Report:
         fields["length_histogram"] = {str(length): games for length, games in self.length_histogram.items()}
         return {"game": self.game.name, "options": dict(self.game.options), **fields}
 
-    def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
-        """Draw the win rates and the lengths, and save the figure if given a path. Needs the `plot` extra."""
-        return hooks.plot_report(self, path)
+    def plot(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        before: Report | None = None,
+        labels: tuple[str, str] = ("before", "after"),
+    ) -> Figure:
+        """Draw the win rates and the lengths, beside those of `before`, and save that if given a path."""
+        return (
+            hooks.plot_report(self, path)
+            if before is None
+            else hooks.comparison(before, self, path, labels=labels)
+        )
 
-    def _grid(self, seats: Sequence[str] = (), teams: Sequence[str] = ()) -> Grid:
-        """Give the figures as text. `seats` and `teams` name the rows, which are otherwise numbered."""
+    def table(self, seats: Sequence[str] = (), teams: Sequence[str] = ()) -> Grid:
+        """Give the header and the rows that `print` shows. `seats` and `teams` rename the rows."""
         seats = seats or [f"seat {seat}" for seat in range(self.game.players)]
         wins = map(rate_cells, self.win_rate, self.win_rate_ci)
         returns = map(return_cells, self.mean_return, self.mean_return_ci)
@@ -128,21 +132,36 @@ class Report:
         rows.append(["no winner", *rate_cells(self.no_winner_rate, self.no_winner_rate_ci), "", ""])
         return Grid(["", "win rate", "95% interval", "mean return", "95% interval"], rows)
 
-    def _captions(self) -> tuple[str, str]:
-        lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
-        below = f"{lengths}\n{self._endings()}" if self.ending_rates else lengths
-        return f"{self.game!r}: {self._size()}", below
+    def move_table(self) -> Grid:
+        """Give the header and the rows of the `moves` that were ever offered."""
+        rows = [
+            [name, f"{move.offered:.3f}", f"{move.chosen:.3f}", *_returns_of_choosers(move)]
+            for name, move in self.moves.items()
+            if move.offered
+        ]
+        return Grid(["in a game", "offered", "chosen", "mean return", "95% interval"], rows)
 
-    def _size(self) -> str:
-        return printable(f"{self.games:,} games{by_bots(self.bots)}, seed {self.seed}")
-
-    def _endings(self) -> str:
+    @property
+    def captions(self) -> dict[str, str]:
+        """The lines around the table: the run's `size`, and its `endings` and `turns` if it has any."""
         # An ending that did occur must not read as one that never did.
         shares = (
             f"{name} {'<0.01%' if 0 < rate < 0.0001 else f'{rate:.2%}'}"
             for name, rate in self.ending_rates.items()
         )
-        return f"Endings: {', '.join(shares)}"
+        lines = {"size": f"{self.games:,} games{by_bots(self.bots)}, seed {self.seed}"}
+        if self.ending_rates:
+            lines["endings"] = f"Endings: {', '.join(shares)}"
+        if self.mean_turns and self.mean_turns_ci:
+            low, high = self.mean_turns_ci
+            mean = f"{self.mean_turns:.2f} ({low:.2f} to {high:.2f})"
+            lines["turns"] = f"{self.game.turn_name.title()}s in a game: mean {mean}"
+        return {name: printable(line) for name, line in lines.items()}
+
+    def _around(self) -> tuple[str, str]:
+        size, *others = self.captions.values()
+        lengths = f"{self.mean_decisions:.1f} decisions a game; {self.truncated_rate:.2%} truncated"
+        return f"{self.game!r}: {size}", "\n".join([*others[1:], lengths, *others[:1]])
 
     def __getstate__(self) -> dict[str, Any]:
         return {"format": _FORMAT, **vars(self)}
@@ -156,12 +175,18 @@ class Report:
             raise RecordError(f"the pickle is damaged: {error}") from error
 
     def __repr__(self) -> str:
-        above, below = self._captions()
-        return f"{above}\n{self._grid()}\n{below}"
+        above, below = self._around()
+        return f"{above}\n{self.table()}\n{below}" + f"\n{self.move_table()}" * bool(self.moves)
 
     def _repr_html_(self) -> str:
-        return self._grid().html(*self._captions())
+        return self.table().html(*self._around()) + self.move_table().html("") * bool(self.moves)
 
 
 def _split(estimates: list[Estimate]) -> tuple[tuple[float, ...], tuple[Interval, ...]]:
     return tuple(mean for mean, _, _ in estimates), tuple((low, high) for _, low, high in estimates)
+
+
+def _returns_of_choosers(move: Move) -> list[str]:
+    if move.mean_return is None or move.mean_return_ci is None:
+        return ["", ""]
+    return return_cells(move.mean_return, move.mean_return_ci)

@@ -25,6 +25,8 @@ from witchcore.core.players import Player, games_at_once
 from witchcore.core.seating import Seating
 
 _Result = TypeVar("_Result")
+#: Whether to show a bar, or a function to call with the share that is done.
+Progress = bool | Callable[[float], object]
 #: Takes the next piece's result, and says whether that was enough.
 _Collect = Callable[[range, _Result], bool]
 
@@ -64,16 +66,20 @@ class Job(Generic[_Result]):
 
 
 def share_out(
-    job: Job[_Result], collect: Callable[[_Result], object], threads: object, executor: object, progress: bool
+    job: Job[_Result],
+    collect: Callable[[_Result], object],
+    threads: object,
+    executor: object,
+    progress: Progress,
 ) -> None:
     """Do `job`, and give `collect` the result of each piece in order, until it returns something true."""
 
     # A callback and not a generator, which would turn a bot's StopIteration into a RuntimeError.
     def advance(piece: range, result: _Result) -> bool:
-        bar(piece.stop / job.total)
+        (progress if callable(progress) else bar)(piece.stop / job.total)
         return bool(collect(result))
 
-    with Bar("Playing", progress) as bar:
+    with Bar("Playing", bool(progress)) as bar:
         if executor is None:
             _here(job, 0, checks.threads(threads), advance)
         else:

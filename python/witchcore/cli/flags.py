@@ -77,20 +77,27 @@ def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
 
 
-def add_run(parser: argparse.ArgumentParser, games: int) -> None:
+def add_run(parser: argparse.ArgumentParser, games: int | None, plot: bool = True) -> None:
     """Add the flags of a command that plays many games: by default, `games` of them."""
+    usual = f"{games:,}" if games else "fewer for slower bots"
     parser.add_argument(
-        "--games", metavar="N", type=count, default=games, help=f"how many (default: {games:,})"
+        "--games", metavar="N", type=count, default=games, help=f"how many (default: {usual})"
     )
     add_seed(parser)
     parser.add_argument(
         "--threads", metavar="N", type=count, help="default: all cores, or 1 in each Dask task"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
-    files.add_output(
-        parser, "--plot", files.told_by_its_ending, "save a picture, such as a .png, .svg or .pdf"
-    )
+    if plot:
+        files.add_output(
+            parser, "--plot", files.told_by_its_ending, "save a picture, such as a .png, .svg or .pdf"
+        )
     add_json(parser)
+
+
+def add_train(parser: argparse.ArgumentParser, help: str) -> None:
+    """Add `--train`."""
+    parser.add_argument("--train", metavar="STEPS", type=count, help=help)
 
 
 def add_records(parser: argparse.ArgumentParser) -> None:

@@ -156,6 +156,11 @@ class Game(Generic[TableT]):
         return self._spec
 
     @property
+    def turn_name(self) -> str:
+        """What `Report.mean_turns` counts: `"turn"`, `"round"` or `"set"`."""
+        return self._spec.turn_name
+
+    @property
     def setting(self) -> str:
         """What results on this game hold for: its seats, its changed options, and any unofficial cards."""
         parts = [f"{self.players} players"]

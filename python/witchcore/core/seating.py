@@ -22,7 +22,7 @@ Rows = tuple[NDArray[np.float32], NDArray[np.bool_], NDArray[np.int32], NDArray[
 Kept = tuple[NDArray[np.uint8], NDArray[np.uint64]]
 
 # Enough games in flight to share out evenly, when built-in bots' moves are being kept.
-_GAMES_FOR_A_THREAD = 16
+_GAMES_FOR_A_THREAD = 256
 
 
 class Plan(NamedTuple):
@@ -52,10 +52,14 @@ class Tally(NamedTuple):
 
     by_winners: list[int]
     by_length: list[int]
+    by_turns: list[int]
     by_ending: list[int]
     truncated: int
     #: For each seat, the sums of its returns in sixtieths, of their squares and of their cubes.
     moments: list[list[int]]
+    #: If asked for: the sums of each action, as in the core's `MoveTally`, and the finished games in order.
+    moves: list[list[int]]
+    games: list[State[Any]]
 
 
 class Seating(Generic[TableT]):
@@ -88,11 +92,10 @@ class Seating(Generic[TableT]):
             plan, rows, functools.partial(self._blame, plan), self._pooling(plan, keep), keep
         )
 
-    def tally(self, plan: Plan) -> Tally:
-        """Play the games in constant memory."""
-        return Tally(
-            *self.runner.tally(plan, functools.partial(self._blame, plan), self._pooling(plan, False))
-        )
+    def tally(self, plan: Plan, moves: bool = False, keep: bool = False) -> Tally:
+        """Play the games and count them, in constant memory unless asked to `keep` them."""
+        blame, pooling = functools.partial(self._blame, plan), self._pooling(plan, moves or keep)
+        return Tally(*self.runner.tally(plan, blame, pooling, moves, keep))
 
     def close(self) -> None:
         """End the processes that the players have started."""

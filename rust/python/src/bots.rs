@@ -5,6 +5,7 @@ use std::sync::Arc;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use witchcore::bots::{self, Guest, Policy};
+use witchcore::util::bits::IdSet;
 use witchcore::util::error::Fault;
 
 use crate::compiled::Pointer;
@@ -89,6 +90,16 @@ impl Bot {
     fn compiled(address: usize, owner: Py<PyAny>, repeat: Option<Py<PyAny>>, salt: u64) -> PyResult<Self> {
         let function = Arc::new(Pointer::new(address, owner)?);
         Ok(Self { callback: repeat, ..Self::new(Policy::Function(function), salt) })
+    }
+
+    /// This bot, which must be no guest, barred from the actions that have these ids.
+    fn without(&self, py: Python<'_>, ids: Vec<u8>) -> Self {
+        let mut barred = IdSet::default();
+        ids.into_iter().for_each(|id| barred.insert(id));
+        Self {
+            callback: self.callback.as_ref().map(|callback| callback.clone_ref(py)),
+            ..Self::new(Policy::Without(Arc::new(self.core.clone()), barred), self.core.salt)
+        }
     }
 
     /// Whether it moves from outside the engine.

@@ -1,12 +1,14 @@
 //! Runs of games. Bots that all run inside the engine play on threads, and any other mix plays in a pool.
 
+use std::collections::BTreeMap;
+
 use numpy::{
     Element, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArrayDyn, PyUntypedArrayMethods,
 };
 use pyo3::prelude::*;
 use witchcore::bots;
 use witchcore::game::{MAX_ENDINGS, Playout};
-use witchcore::play::{Opening, Pool, Rerun, Seated, Trajectories};
+use witchcore::play::{MoveTally, Opening, Pool, Rerun, Seated, Trajectories, count_moves};
 use witchcore::run::{AnyRunner, Columns, Method, Moments, Numbers, Run, Schedule, Tally};
 use witchcore::util::threads::Stop;
 use witchcore::{Error, Result};
@@ -24,9 +26,9 @@ type Array<'py, T> = PyReadwriteArrayDyn<'py, T>;
 type Rows<'py> = (Array<'py, f32>, Array<'py, bool>, Array<'py, i32>, Array<'py, bool>);
 /// All moves, and where each game's begin.
 type Kept<'py> = (Bound<'py, PyArray1<u8>>, Bound<'py, PyArray1<u64>>);
-/// The numbers of games by their set of winners, their length and their ending, and of those truncated. Then
-/// the moments of each seat's returns.
-type Counts = ([u64; 64], Vec<u64>, [u64; MAX_ENDINGS], u64, Vec<Moments>);
+/// The fields of a Python `Tally`.
+type Counts =
+    ([u64; 64], Vec<u64>, Vec<u64>, [u64; MAX_ENDINGS], u64, Vec<Moments>, Vec<Vec<i128>>, Vec<State>);
 
 /// The attributes of a Python `Plan`.
 #[derive(FromPyObject)]
@@ -186,21 +188,30 @@ impl Runner {
         Ok(keep.then(|| (PyArray1::from_vec(py, moves), PyArray1::from_vec(py, starts))))
     }
 
-    /// Plays the games in constant memory, and counts them.
-    #[pyo3(signature = (plan, blame=None, pooling=None))]
+    /// Plays the games in constant memory, and counts them. In a pool, it can count `moves` and `keep` the games.
+    #[pyo3(signature = (plan, blame=None, pooling=None, moves=false, keep=false))]
     fn tally(
         &self,
         py: Python<'_>,
         plan: Plan,
         blame: Option<&Bound<'_, PyAny>>,
         pooling: Option<Pooling>,
+        moves: bool,
+        keep: bool,
     ) -> PyResult<Counts> {
-        let mut tally = Tally::default();
+        let (mut tally, mut kept, mut made) = (Tally::default(), BTreeMap::new(), Vec::new());
+        let mut by_action = vec![MoveTally::default(); if moves { self.game.engine().widths().1 } else { 0 }];
         if let Some(pooling) = pooling {
             self.pooled(&plan, pooling, Blame(blame), |game, playout| {
                 tally.count(&[playout]);
                 if let Some(payoffs) = game.state.payoffs() {
                     tally.count_payoffs(playout, payoffs);
+                }
+                if moves || keep {
+                    made.clear();
+                    game.state.last_moves(playout.decisions as usize, &mut made);
+                    let end = count_moves(&self.opening, game.game_seed, &made, &mut by_action)?;
+                    kept.extend(keep.then_some((game.row, end)));
                 }
                 Ok(())
             })?;
@@ -212,8 +223,11 @@ impl Runner {
             tally = self.detached(&Blame(blame), py, |stop| run.tally(games, stop))?;
         }
         let moments = tally.moments(self.game.engine().players() as u8);
-
-        Ok((tally.by_winners(), tally.by_length.clone(), tally.by_reason(), tally.truncated, moments))
+        let (by_winners, by_ending) = (tally.by_winners(), tally.by_reason());
+        let moves =
+            by_action.iter().map(|each| [&each.offered[..], &each.chosen, &each.choosers].concat()).collect();
+        let games = kept.into_values().map(|end| State::new(self.game.clone_ref(py), end)).collect();
+        Ok((by_winners, tally.by_length, tally.by_turns, by_ending, tally.truncated, moments, moves, games))
     }
 
     /// The first game of `plan`, after these decisions.

@@ -13,6 +13,7 @@ SPEC = Spec(
     name="brew_and_fool",
     title="Brew & Fool",
     summary="Supply the Royal Alchemist or bluff at the risk of a fine, while your own cauldron fills.",
+    turn_name="round",
     rules_version=1,
     options=(
         Integer("players", "the number of seats", 3, 6, default=4),

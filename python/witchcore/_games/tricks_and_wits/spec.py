@@ -30,6 +30,7 @@ SPEC = Spec(
     name="tricks_and_wits",
     title="Hocus Pocus: Tricks & Wits",
     summary="Kids against Witches: track a book through face-down cards for six rounds.",
+    turn_name="round",
     rules_version=1,
     options=(
         Integer("players", "the number of seats", 2, 4, default=4),

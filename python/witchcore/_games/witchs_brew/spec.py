@@ -30,6 +30,7 @@ SPEC = Spec(
     name="witchs_brew",
     title="Witch's Brew",
     summary="Choose roles in secret, then claim each one's full power or take its safe favor.",
+    turn_name="set",
     rules_version=1,
     options=(
         Integer("players", "the number of seats", 3, 5, default=4),

@@ -15,6 +15,8 @@ from witchcore.cli.commands import (
     serve,
     simulate,
     solve,
+    study,
+    sweep,
     tournament,
     train,
 )
@@ -24,6 +26,8 @@ COMMANDS: Mapping[str, ModuleType] = {
     "play": play,
     "serve": serve,
     "simulate": simulate,
+    "sweep": sweep,
+    "study": study,
     "tournament": tournament,
     "train": train,
     "replay": replay,

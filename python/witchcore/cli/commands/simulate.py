@@ -8,13 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from witchcore import Report, simulate, tools
-from witchcore.arena import plots
-from witchcore.arena.tournament import may_repeat_deals
 from witchcore.bots import BuiltIn
-from witchcore.bots.names import as_played, name_of
 from witchcore.cli import bot_loading, cluster, files, flags
 from witchcore.cli.screen import Screen
-from witchcore.core.players import engine_bot
 from witchcore.tools import check_plot
 
 SUMMARY = "play many games and report on their balance"
@@ -37,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     flags.add_run(parser, games=10_000)
     files.add_input(parser, "--compare", "play again with this card file, and show the change")
+    parser.add_argument("--moves", action="store_true", help="count how often each move is offered and made")
     flags.add_records(parser)
     bot_loading.add_timeout(parser)
 
@@ -49,23 +46,20 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     if args.plot is not None:
         check_plot(args.plot)
     given = [bot_loading.load_bot(name, args.timeout) for name in asked]
-    players = as_played(given, *games)
-    names = tuple(
-        name if bot is wanted else name_of(bot)
-        for name, wanted, bot in zip(asked, given, players, strict=True)
-    )
-    for bot, changed in itertools.product(players, games[1:]):
-        if isinstance(bot, BuiltIn):
-            # A network that does not fit the changed cards is refused before the first run.
-            engine_bot(bot, changed)
-    next_seed = seed if may_repeat_deals(players) else seed ^ 1
+    players = tools.players_for(given, *games)
+    # A user's bot might remember the cards of the first run.
+    next_seed = seed if all(isinstance(bot, BuiltIn) for bot in players) else seed ^ 1
 
     with cluster.executor(args.scheduler) as executor:
         how = {"bots": players, "threads": args.threads, "executor": executor, "progress": True}
         began = time.perf_counter()
-        reports = [simulate(game, args.games, seed=seed, records=args.records, **how)]
+        reports = [simulate(game, args.games, seed=seed, moves=args.moves, records=args.records, **how)]
         reports += [simulate(each, args.games, seed=next_seed, **how) for each in games[1:]]
         speed = args.games * len(reports) / (time.perf_counter() - began)
+    names = tuple(
+        name if bot is wanted else played
+        for name, wanted, bot, played in zip(asked, given, players, reports[0].bots, strict=True)
+    )
     reports = [dataclasses.replace(report, bots=names) for report in reports]
 
     if args.json:
@@ -79,9 +73,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             _show_change(screen, reports[0], reports[1], args.compare)
         screen.plain(f"{speed:,.{0 if speed >= 100 else 2}f} games per second")
     if args.compare is not None and args.plot:
-        plots.comparison(
-            reports[0], reports[1], args.plot, labels=(args.cards or "built-in cards", args.compare)
-        )
+        reports[1].plot(args.plot, before=reports[0], labels=(args.cards or "built-in cards", args.compare))
     elif args.plot:
         reports[0].plot(args.plot)
 
@@ -98,12 +90,13 @@ def _show(screen: Screen, report: Report) -> None:
     game, guide, bots = report.game, report.game.guide(), report.bots
     mixed = len(set(bots)) > 1
     screen.say(f"{game.title}: {game.setting}", "bold")
-    screen.plain(report._size())
+    screen.plain(report.captions["size"])
     seats = [guide.seat_name(seat, bot * mixed) for seat, bot in enumerate(bots)]
     teams = [f"team {guide.team(game.teams.index(team))}" for team in sorted(set(game.teams))]
-    screen.table(*report._grid(seats, teams))
-    screen.plain(report._endings())
-    screen.plain(_lengths(report))
+    screen.table(*report.table(seats, teams))
+    _show_lengths(screen, report)
+    if report.moves:
+        screen.table(*report.move_table())
 
 
 def _show_change(screen: Screen, before: Report, after: Report, path: str) -> None:
@@ -124,14 +117,15 @@ def _show_change(screen: Screen, before: Report, after: Report, path: str) -> No
     change = after.no_winner_rate - before.no_winner_rate
     rows.append(["no winner", f"{after.no_winner_rate:.2%}", f"{change:+.2%}", "", ""])
     screen.table(["", "win rate", "change", "95% interval", "verdict"], rows)
-    screen.plain(after._endings())
-    screen.plain(_lengths(after))
+    _show_lengths(screen, after)
 
 
-def _lengths(report: Report) -> str:
+def _show_lengths(screen: Screen, report: Report) -> None:
+    for line in list(report.captions.values())[1:]:
+        screen.plain(line)
     lengths = report.length_histogram
     running = zip(lengths, itertools.accumulate(lengths.values()), strict=True)
     median = next(length for length, games in running if 2 * games >= report.games)
     capped = f"; {report.truncated_rate:.2%} hit the length cap" if report.truncated_rate else ""
     spread = f"median {median:,}, from {min(lengths):,} to {max(lengths):,}"
-    return f"Decisions in a game: mean {report.mean_decisions:,.1f}, {spread}{capped}"
+    screen.plain(f"Decisions in a game: mean {report.mean_decisions:,.1f}, {spread}{capped}")

@@ -31,6 +31,8 @@ class Spec:
     #: The options that the first release lacked. Stored data names one only if it is not at its default, so
     #: a game that does not use it is stored as it always was.
     later_options: tuple[str, ...] = ()
+    #: What players count the length of a game in.
+    turn_name: str = "turn"
 
     @property
     def defaults(self) -> dict[str, Any]:

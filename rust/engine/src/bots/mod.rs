@@ -7,6 +7,7 @@ mod function;
 mod guest;
 pub mod network;
 pub mod search;
+mod without;
 
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ use self::search::{Root, search};
 use crate::engine::Engine;
 use crate::game::{Choices, Game, InfoState, ONLOOKER, Seat, Seats, singleton};
 use crate::step::{Memories, PendingStep, Position};
+use crate::util::bits::IdSet;
 use crate::util::cpu::Portable;
 use crate::util::error::{Error, Result};
 use crate::util::rng::{Key, bot_seed, decision_rng, private_seed};
@@ -42,6 +44,8 @@ pub enum Policy {
     Function(Arc<dyn Function>),
     /// A user's bot that moves from outside the engine.
     Guest(Guest),
+    /// A bot that is no guest, barred from these moves wherever it has another.
+    Without(Arc<Bot>, IdSet),
 }
 
 #[derive(Clone)]
@@ -75,19 +79,29 @@ impl Bot {
         if let Policy::Guest(guest) = self.policy { Some(guest) } else { None }
     }
 
+    /// The policy under any bans.
+    #[inline]
+    fn unbarred(&self) -> &Policy {
+        let mut policy = &self.policy;
+        while let Policy::Without(bot, _) = policy {
+            policy = &bot.policy;
+        }
+        policy
+    }
+
     /// Whether one move may take long enough to need interrupting.
     pub fn searches(&self) -> bool {
-        matches!(self.policy, Policy::Mcts { .. } | Policy::Expert(_))
+        matches!(self.unbarred(), Policy::Mcts { .. } | Policy::Expert(_))
     }
 
     /// Whether it is a user's code, which can fail and must not learn the built-in bots' randomness.
     pub fn is_users(&self) -> bool {
-        matches!(self.policy, Policy::Function(_) | Policy::Guest(_))
+        matches!(self.unbarred(), Policy::Function(_) | Policy::Guest(_))
     }
 
     /// Roughly how many random moves one of its moves is worth in time.
     pub fn cost(&self) -> usize {
-        match self.policy {
+        match *self.unbarred() {
             Policy::Mcts { iterations } => 64 * iterations as usize,
             Policy::Network(_) => 32,
             Policy::Expert(_) => 512 * expert::SIMULATIONS as usize,
@@ -104,8 +118,8 @@ impl Bot {
 
     /// Whose memories must be kept for these bots in these seats.
     pub(crate) fn memories_needed<'a>(bots: impl Iterator<Item = (Seat, &'a Self)>) -> Seats {
-        bots.fold(0, |needed, (seat, bot)| match bot.policy {
-            Policy::Random | Policy::Perfect => needed,
+        bots.fold(0, |needed, (seat, bot)| match bot.unbarred() {
+            Policy::Random | Policy::Perfect | Policy::Without(..) => needed,
             Policy::Heuristic
             | Policy::Network(_)
             | Policy::Function(_)
@@ -151,6 +165,7 @@ impl Bot {
                 let rng = decision_rng(seed, rng_counter);
                 Buffers::lend(|buffers| function::choose(&**function, engine, turn, rng, buffers))?
             }
+            Policy::Without(bot, barred) => without::choose((bot, barred), engine, turn, seed, stop)?,
             Policy::Guest(_) => return Err(Error::Option("a guest moves from outside the engine".into())),
         })
     }

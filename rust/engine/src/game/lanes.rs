@@ -210,7 +210,8 @@ impl<G: Rules> LaneJob<'_, G> {
             let (index, key) = games[lane];
             let decisions = rng.bots.position(lane, key) - self.start.decisions;
             let ending = Ending { winners: winners[lane], truncated };
-            playouts[index] = Playout { ending, reason: reasons[lane], decisions };
+            playouts[index] =
+                Playout { ending, reason: reasons[lane], decisions, turns: u32::from(round) + 1 };
         }
         *busy ^= ended;
     }

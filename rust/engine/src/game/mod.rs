@@ -143,6 +143,12 @@ pub trait Rules: Clone + Send + Sync + 'static {
         None
     }
 
+    /// How many turns, rounds or the like have begun since the deal: the length that a player would name.
+    #[inline(always)]
+    fn turns(&self, _world: &WorldOf<Self>) -> u32 {
+        0
+    }
+
     /// What went wrong in a game that ended with [`Ending::BROKEN`].
     fn fault(&self, _world: &WorldOf<Self>) -> Option<String> {
         None
@@ -287,6 +293,8 @@ pub type Chooser<'a, G> = &'a mut dyn FnMut(&WorldOf<G>, &IdSet) -> u8;
 /// How to play well.
 pub trait Strategy: Knowledge {
     /// The legal move that a sensible person would make. Search plays its rollouts with it too.
+    ///
+    /// Under a ban, `legal` lacks the barred moves, and an answer outside it is replaced.
     fn heuristic(&self, info_state: InfoState<Self>, legal: &IdSet, rng: Word) -> u8;
 
     /// Each seat's expected return, if a rollout that began at `root` has gone far enough.

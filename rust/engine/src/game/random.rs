@@ -55,7 +55,7 @@ impl<G: Rules> RandomGame<G> {
             let Ok(ending) = rules.play(world, &mut driver);
             (self.chance_rng, self.decisions) = (driver.chance_rng, driver.decisions);
             let reason = if ending.is_broken() { 0 } else { rules.ending_reason(world, ending) };
-            Playout { ending, reason, decisions: driver.decisions - decisions }
+            Playout { ending, reason, decisions: driver.decisions - decisions, turns: rules.turns(world) }
         })
     }
 }

@@ -154,4 +154,6 @@ pub struct Playout {
     /// Why it ended, as an index of the game's `endings`.
     pub reason: u8,
     pub decisions: u32,
+    /// As [`Rules::turns`](super::Rules::turns): since the deal, wherever the playout began.
+    pub turns: u32,
 }

@@ -5,6 +5,7 @@ mod audit;
 mod edit;
 mod event_log;
 mod json;
+mod moves;
 mod opening;
 mod pool;
 mod state;
@@ -15,6 +16,7 @@ mod view;
 
 pub use self::audit::audit;
 pub use self::event_log::EventReader;
+pub use self::moves::{MoveTally, count_moves};
 pub use self::opening::Opening;
 pub use self::pool::{Host, Pool, Seated};
 pub use self::state::{AnyState, State};

@@ -363,7 +363,7 @@ impl<G: Game> AnyState for State<G> {
     }
 
     fn playout(&self, earlier: u32) -> Playout {
-        self.position.playout(earlier)
+        self.position.playout(&self.engine.rules, earlier)
     }
 
     fn last_moves(&self, count: usize, moves: &mut Vec<u8>) {

@@ -4,6 +4,6 @@ mod results;
 mod runner;
 mod schedule;
 
-pub use self::results::{Columns, Moments, Run, Tally};
+pub use self::results::{Columns, Moments, Run, Tally, add_to_moments, in_parts};
 pub use self::runner::{AnyRunner, FROM_A_SAMPLE, Method, Paid, Runner, Start};
 pub use self::schedule::{Lineup, Numbers, Schedule};

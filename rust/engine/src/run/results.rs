@@ -55,6 +55,8 @@ pub struct Tally {
     counts: [[u64; WINNER_SETS]; MAX_ENDINGS],
     /// The number of games for each number of decisions.
     pub by_length: Vec<u64>,
+    /// The number of games for each number of turns.
+    pub by_turns: Vec<u64>,
     pub truncated: u64,
     /// The number of games with payoffs for each set of winners, and the moments of those payoffs.
     paid: [u64; WINNER_SETS],
@@ -64,8 +66,23 @@ pub struct Tally {
 /// The sums of a seat's returns, of their squares and of their cubes, with each return in sixtieths.
 pub type Moments = [i128; 3];
 
+/// A return in sixtieths.
+pub fn in_parts(value: f64) -> i128 {
+    (value * PARTS as f64).round() as i128
+}
+
+/// Counts `games` more at `index` of a histogram, which grows as needed.
 #[inline]
-fn add(moments: &mut Moments, parts: i128, games: u64) {
+fn count_at(histogram: &mut Vec<u64>, index: usize, games: u64) {
+    if index >= histogram.len() {
+        histogram.resize(index + 1, 0);
+    }
+    histogram[index] += games;
+}
+
+/// Adds `games` games that each have this value.
+#[inline]
+pub fn add_to_moments(moments: &mut Moments, parts: i128, games: u64) {
     let sum = parts * i128::from(games);
     *moments = [moments[0] + sum, moments[1] + sum * parts, moments[2] + sum * parts * parts];
 }
@@ -75,6 +92,7 @@ impl Default for Tally {
         Self {
             counts: [[0; WINNER_SETS]; MAX_ENDINGS],
             by_length: Vec::new(),
+            by_turns: Vec::new(),
             truncated: 0,
             paid: [0; _],
             payoffs: Default::default(),
@@ -101,7 +119,7 @@ impl Tally {
         {
             let returns = Ending::won_by(winners).returns(players, None);
             for (moments, value) in moments.iter_mut().zip(returns) {
-                add(moments, (value * PARTS as f64).round() as i128, games - paid);
+                add_to_moments(moments, in_parts(value), games - paid);
             }
         }
         moments
@@ -111,26 +129,21 @@ impl Tally {
     pub fn count_payoffs(&mut self, playout: Playout, payoffs: Payoffs) {
         self.paid[usize::from(playout.ending.winners) % WINNER_SETS] += 1;
         for (moments, payoff) in self.payoffs.iter_mut().zip(payoffs) {
-            add(moments, i128::from(payoff) * PARTS, 1);
+            add_to_moments(moments, i128::from(payoff) * PARTS, 1);
         }
-    }
-
-    #[inline]
-    fn count_length(&mut self, decisions: usize, games: u64) {
-        if decisions >= self.by_length.len() {
-            self.by_length.resize(decisions + 1, 0);
-        }
-        self.by_length[decisions] += games;
     }
 
     pub fn count(&mut self, playouts: &[Playout]) {
+        let mut truncated = 0;
         for playout in playouts {
             // Both indexes are in range already. The remainders only spare the bounds checks.
             self.counts[usize::from(playout.reason) % MAX_ENDINGS]
                 [usize::from(playout.ending.winners) % WINNER_SETS] += 1;
-            self.count_length(playout.decisions as usize, 1);
+            count_at(&mut self.by_length, playout.decisions as usize, 1);
+            count_at(&mut self.by_turns, playout.turns as usize, 1);
+            truncated += u64::from(playout.ending.truncated);
         }
-        self.truncated += playouts.iter().filter(|playout| playout.ending.truncated).count() as u64;
+        self.truncated += truncated;
     }
 
     fn merge(mut self, other: Self) -> Self {
@@ -139,11 +152,9 @@ impl Tally {
             .iter_mut()
             .zip(other.counts.as_flattened())
             .for_each(|(games, more)| *games += more);
-        other
-            .by_length
-            .into_iter()
-            .enumerate()
-            .for_each(|(decisions, games)| self.count_length(decisions, games));
+        for (ours, theirs) in [(&mut self.by_length, other.by_length), (&mut self.by_turns, other.by_turns)] {
+            theirs.into_iter().enumerate().for_each(|(index, games)| count_at(ours, index, games));
+        }
         self.truncated += other.truncated;
         self.paid.iter_mut().zip(other.paid).for_each(|(games, more)| *games += more);
         let sums = self.payoffs.as_flattened_mut().iter_mut();

@@ -44,7 +44,7 @@ impl Method {
     }
 }
 
-/// The games that ended with payoffs, by their rows. They are kept apart so that a [`Playout`] stays one word.
+/// The games that ended with payoffs, by their rows. They are kept apart so that a [`Playout`] stays small.
 pub type Paid = Vec<(u64, Payoffs)>;
 
 pub trait AnyRunner: Send + Sync {
@@ -129,7 +129,7 @@ impl<G: Game> Runner<G> {
         position.chance_rng.reseed(seed);
         with_cpu!(self.method.level, cpu => loop {
             position.advance_on(cpu, rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
-            let Some(seat) = position.pending.seat() else { return Ok(position.playout(self.earlier)) };
+            let Some(seat) = position.pending.seat() else { return Ok(position.playout(rules, self.earlier)) };
             let (bot, turn) = (lineup[usize::from(seat)], Turn::new(seat, position, memories));
             let chosen = self.bots[bot].choose_inline(&self.engine, turn, seeds[usize::from(seat)], buffers, stop);
             answer = Some(chosen.map_err(|error| error.in_game(row as usize, seed, seat, bot))?);
@@ -184,7 +184,7 @@ impl<G: Game> Runner<G> {
                 position.advance_seldom(rules, answer, ChanceMode::Manual, &mut ());
             }
             let (played, world) = if position.pending.is_over() {
-                (Ok(position.playout(self.earlier)), position.world)
+                (Ok(position.playout(rules, self.earlier)), position.world)
             } else if self.bots.is_empty() {
                 let mut game = RandomGame::new(position.world, position.chance_rng, position.decisions);
                 game.reseed(seed);

@@ -179,9 +179,10 @@ impl<G: Rules> Position<G> {
     }
 
     /// The result of a finished game, for a playout that began after `earlier` decisions.
-    pub fn playout(&self, earlier: u32) -> Playout {
+    pub fn playout(&self, rules: &G, earlier: u32) -> Playout {
         let PendingStep { ending, reason, .. } = self.pending;
-        Playout { ending, reason: reason.unwrap_or(0), decisions: self.decisions - earlier }
+        let (decisions, turns) = (self.decisions - earlier, rules.turns(&self.world));
+        Playout { ending, reason: reason.unwrap_or(0), decisions, turns }
     }
 
     /// The pending chance outcomes with their probabilities.

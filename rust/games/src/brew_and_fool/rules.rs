@@ -115,6 +115,11 @@ impl Rules for BrewAndFool {
         }) as u8
     }
 
+    #[inline(always)]
+    fn turns(&self, world: &World) -> u32 {
+        world.public.round.into()
+    }
+
     fn check(&self, world: &World) -> Result<(), &'static str> {
         self.check_invariants(world)
     }

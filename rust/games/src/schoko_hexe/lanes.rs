@@ -58,11 +58,16 @@ fn play_all<S: Simd, const PLAYERS: usize>(
                 break;
             }
         }
-        let Games { winners, decisions, .. } = games;
+        let Games { winners, decisions, turn, .. } = games;
         let reasons = winners.is(0).select(Reason::EmptyDeck as u8, Reason::Recipe as u8);
         for (lane, playout) in playouts.iter_mut().enumerate() {
             let ending = Ending::won_by(winners[lane]);
-            *playout = Playout { ending, reason: reasons[lane], decisions: decisions[lane].into() };
+            *playout = Playout {
+                ending,
+                reason: reasons[lane],
+                decisions: decisions[lane].into(),
+                turns: turn[lane].into(),
+            };
         }
     }
 }
@@ -80,6 +85,7 @@ struct Games<S: Simd, const PLAYERS: usize> {
     seat: Bytes<S>,
     winners: Bytes<S>,
     decisions: Bytes<S>,
+    turn: Bytes<S>,
     playing: Mask<S>,
 }
 
@@ -103,6 +109,7 @@ impl<S: Simd, const PLAYERS: usize> Games<S, PLAYERS> {
             seat,
             winners: zero,
             decisions: zero,
+            turn: zero + board.turn.0,
             playing: Mask::splat(simd, true),
         }
     }
@@ -132,6 +139,7 @@ impl<S: Simd, const PLAYERS: usize> Games<S, PLAYERS> {
     fn end_turns(&mut self, deciding: Mask<S>, stopping: Mask<S>, busted: Mask<S>) {
         self.decisions.increment(deciding & self.playing);
         let ending = stopping | busted;
+        self.turn.increment(ending & self.playing);
         let kept = stopping.select(self.gathered, self.safe[0]);
         for places in 0..PLAYERS {
             let next = if places + 1 < PLAYERS { self.safe[places + 1] } else { kept };

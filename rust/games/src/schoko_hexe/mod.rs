@@ -10,6 +10,8 @@ mod stored;
 mod strategy;
 mod trading;
 
+use std::hash::{Hash, Hasher};
+
 use witchcore::game::{Ending, MAX_SEATS, Seat, Seating};
 use witchcore::util::counts::{Counts, Kinds};
 
@@ -79,6 +81,22 @@ pub struct Board {
     /// Whose turn it is.
     seat: Seat,
     phase: Phase,
+    turn: TurnNumber,
+}
+
+/// The number of the turn, from 1. It is for statistics alone, and no part of the position: it is not compared,
+/// hashed or stored, so that all paths to a position still meet.
+#[derive(Clone, Copy, Debug, Eq)]
+struct TurnNumber(u8);
+
+impl PartialEq for TurnNumber {
+    fn eq(&self, _other: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for TurnNumber {
+    fn hash<H: Hasher>(&self, _hasher: &mut H) {}
 }
 
 impl Board {

@@ -8,8 +8,8 @@ use witchcore::game::{
 };
 
 use super::{
-    Board, Cards, DECK, INGREDIENTS, KINDS, Phase, RECIPE, Reason, SchokoHexe, StepKind, WITCH, action,
-    lanes, outcome, rng_counter,
+    Board, Cards, DECK, INGREDIENTS, KINDS, Phase, RECIPE, Reason, SchokoHexe, StepKind, TurnNumber, WITCH,
+    action, lanes, outcome, rng_counter,
 };
 
 impl Rules for SchokoHexe {
@@ -51,7 +51,14 @@ impl Rules for SchokoHexe {
     fn start(&self) -> WorldOf<Self> {
         let safe = [Cards::EMPTY; MAX_SEATS];
         World {
-            public: Board { deck: self.deck, held: Cards::EMPTY, safe, seat: 0, phase: Phase::Card },
+            public: Board {
+                deck: self.deck,
+                held: Cards::EMPTY,
+                safe,
+                seat: 0,
+                phase: Phase::Card,
+                turn: TurnNumber(1),
+            },
             secret: (),
         }
     }
@@ -79,6 +86,11 @@ impl Rules for SchokoHexe {
         } else {
             Reason::Recipe
         }) as u8
+    }
+
+    #[inline(always)]
+    fn turns(&self, world: &WorldOf<Self>) -> u32 {
+        world.public.turn.0.into()
     }
 
     fn check(&self, world: &WorldOf<Self>) -> Result<(), &'static str> {
@@ -167,6 +179,7 @@ impl SchokoHexe {
     fn end_turn(&self, board: &mut Board) -> Phase {
         board.held = Cards::EMPTY;
         board.seat = self.seating.after(board.seat, 1);
+        board.turn.0 = board.turn.0.wrapping_add(1);
         if self.trading { Phase::Offer } else { Phase::Card }
     }
 }

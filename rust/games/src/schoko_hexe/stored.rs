@@ -1,9 +1,10 @@
 //! The stored forms of Schoko-Hexe.
 
 use witchcore::game::Ending;
-use witchcore::stored;
+use witchcore::util::stored::{Reader, Stored, Writer};
+use witchcore::{Result, stored};
 
-use super::{Board, Cards, Offer, Phase};
+use super::{Board, Cards, Offer, Phase, TurnNumber};
 
 stored!(
     struct Board {
@@ -12,8 +13,18 @@ stored!(
         safe: [Cards; 6],
         seat: u8,
         phase: Phase,
+        turn: TurnNumber,
     }
 );
+
+impl Stored for TurnNumber {
+    fn store(&self, _out: &mut Writer) {}
+
+    fn restore(_input: &mut Reader) -> Result<Self> {
+        Ok(Self(1))
+    }
+}
+
 stored!(
     struct Offer {
         asked: u8,

@@ -135,6 +135,11 @@ impl Rules for TricksAndWits {
         if self.pairs_leave == PairsLeave::Last { 2 } else { 1 }
     }
 
+    #[inline(always)]
+    fn turns(&self, world: &World) -> u32 {
+        world.public.round.into()
+    }
+
     fn check(&self, world: &World) -> Result<(), &'static str> {
         self.check_invariants(world)
     }

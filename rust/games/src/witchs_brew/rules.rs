@@ -114,6 +114,11 @@ impl Rules for WitchsBrew {
         (if ending.truncated { Reason::MaxSets } else { Reason::Ravens }) as u8
     }
 
+    #[inline(always)]
+    fn turns(&self, world: &WorldOf<Self>) -> u32 {
+        world.public.set.into()
+    }
+
     fn check(&self, world: &WorldOf<Self>) -> Result<(), &'static str> {
         self.check_invariants(world)
     }

@@ -93,6 +93,12 @@ impl IdSet {
         size(self.0[0]) + size(self.0[1]) + size(self.0[2])
     }
 
+    /// The members that are not in `other`.
+    #[inline(always)]
+    pub fn without(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
     /// The member of a set that has exactly one.
     #[inline(always)]
     pub fn only(&self) -> Option<u8> {
