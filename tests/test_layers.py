@@ -14,7 +14,6 @@ APPLICATIONS = ("cli", "web", "adapters", "training")
 PUBLIC = [f"witchcore{part}" for part in ("", ".bots", ".pictures", ".reference", ".rules", ".tools")]
 #: These do not keep the rule yet. A file that has come to keep it must leave this list.
 STILL_PRIVATE = {
-    "cli/commands/tournament.py",
     "cli/commands/play.py",
     *(f"cli/playing/{name}.py" for name in ("answers", "match", "person", "saves")),
     *("web/lobby.py", "web/sitting.py"),

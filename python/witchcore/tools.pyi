@@ -13,6 +13,7 @@ from witchcore._base.text import printable as printable
 from witchcore._core import game_seed as game_seed
 from witchcore.arena.plots import check_plot as check_plot
 from witchcore.arena.simulation import players_for as players_for
+from witchcore.arena.standings_text import findings as findings
 from witchcore.arena.sweep_results import holds_a_sweep as holds_a_sweep
 from witchcore.bots.checkpoint import Checkpoint as Checkpoint
 from witchcore.bots.loading import is_built_in as is_built_in

@@ -234,9 +234,7 @@ def test_records_are_the_very_games_that_count(tmp_path):
     path = tmp_path / "games.jsonl.gz"
     standings = wc.tournament(GAME, {"wild": unseeded, "base": "random"}, games=200, records=path)
     wins = Counter(
-        ("wild", "base")[(number + seat) % 2]
-        for number, record in enumerate(wc.read_records(path))
-        for seat in record.replay().winners()
+        record.players[seat] for record in wc.read_records(path) for seat in record.replay().winners()
     )
     assert wins == {name: round(standing.win_rate * 200) for name, standing in standings.items()}
 
@@ -270,7 +268,8 @@ def test_records_replace_nothing_else_and_a_failed_run_replaces_nothing(tmp_path
         ({"lineup": ["a", "bb"]}, wc.OptionError, "did you mean 'b'"),
         ({"lineup": ["a", "a"]}, wc.OptionError, "leaves out"),
         ({"duplicate": "no"}, TypeError, "True or False"),
-        ({"on_error": "skip"}, wc.OptionError, "'raise' or 'random'"),
+        ({"on_error": "skip"}, wc.OptionError, "'raise' or 'random' or 'forfeit'"),
+        ({"field": "random", "lineup": ["a", "b"]}, wc.OptionError, "neither lineup nor duplicate"),
         ({"until": True}, TypeError, "None or 'decided'"),
         ({"records": 1}, TypeError, "path"),
     ],
@@ -327,5 +326,5 @@ def test_standings_open_from_format_1_and_not_from_a_later_one():
     format_2 = {key: value for key, value in standings.__getstate__().items() if key != "played_by"}
     old.__setstate__(format_2 | {"format": 2})
     assert old.to_dict() == standings.to_dict()
-    with pytest.raises(wc.RecordError, match="format 4 is newer"):
-        old.__setstate__({**standings.__getstate__(), "format": 4})
+    with pytest.raises(wc.RecordError, match="format 5 is newer"):
+        old.__setstate__({**standings.__getstate__(), "format": 5})

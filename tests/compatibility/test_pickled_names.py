@@ -67,7 +67,8 @@ class NotingModules(pickle.Unpickler):
 
 
 @pytest.mark.parametrize("name", wc.games())
-def test_new_pickles_name_only_stable_modules(name):
+def test_new_pickles_name_only_stable_modules(name, tmp_path):
+    (tmp_path / "broken.pdf").touch()
     game = wc.load(name)
     state, run, env = game.new_state(1), game.playouts(2, seed=1), wc.VecEnv(game, 2, opponents="mcts:2")
     view, report = state.view(), wc.simulate(game, 4, seed=1)
@@ -77,6 +78,7 @@ def test_new_pickles_name_only_stable_modules(name):
         *(report, report.difference(report), wc.tournament(game, {"a": "random", "b": "heuristic"}, games=4)),
         *(wc.bots.Mcts(2).analyze(view), wc.bots.Expert(), wc.bots.Batched(max), wc.bots.Process(["true"])),
         *(wc.reference.load(name).new_state(1), wc.training.Settings(), wc.OptionError("why")),
+        *(wc.bots.load(f"{__file__}:pickle_of", isolate=True), *wc.bots.load_folder(tmp_path).values()),
         *(wc.sweep(game, {"players": [4]}, games=2), wc.study(game, bots="random", games=2)),
         *(
             wc.bots.Without("random", []),

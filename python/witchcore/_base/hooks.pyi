@@ -11,6 +11,9 @@ from witchcore._base.machine import cores as cores
 from witchcore.arena.plots import comparison as comparison
 from witchcore.arena.plots import plot_report as plot_report
 from witchcore.arena.plots import plot_standings as plot_standings
+from witchcore.arena.standings_page import standings_page as standings_page
+from witchcore.arena.standings_text import findings as findings
+from witchcore.arena.standings_text import standings_sheet as standings_sheet
 from witchcore.arena.sweep_plot import plot_sweep as plot_sweep
 from witchcore.bots.names import named as named
 from witchcore.core.describe import drawn as drawn

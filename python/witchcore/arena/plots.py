@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import itertools
+import math
 import os
 import textwrap
 from collections.abc import Sequence
@@ -13,6 +15,7 @@ from witchcore._base.errors import OptionError
 from witchcore._base.extras import needs_extra
 from witchcore._base.replacing import checked_path, replacing
 from witchcore._base.text import printable
+from witchcore.arena import standings_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,6 +34,7 @@ _COLORS = ("#0072b2", "#e69f00")
 _GRAY = "#555555"
 _MAX_BINS = 60
 _MAX_NAME = 40
+_MOST_FIGURES = 20
 _LETTERS_AN_INCH = 10
 # Names come from users, and are neither mathematics nor TeX.
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -55,19 +59,51 @@ def comparison(
 
 
 def plot_standings(standings: Standings, path: Path | None = None) -> Figure:
-    """Draw each entrant's mean return with its interval, and save the figure if given a path."""
-    figure = _figure(8, 1.8 + 0.4 * len(standings))
-    _entitle(figure, standings.game, [f"{standings.games:,} games, seed {standings.seed}"])
-    axes = figure.subplots()
-    rows = range(len(standings))
+    """Draw each entrant's mean return beside its row of the matrix, and save the figure if given a path."""
+    count, has_matrix = len(standings), standings_text.has_matrix(standings)
+    step = max(0.16, min(0.4, 8 / count))
+    beside = 1.2 + 1.25 * step * count if has_matrix else 0
+    figure = _figure(8 + beside, 1.8 + step * count)
+    _entitle(figure, standings.game, [printable(standings.caption)])
+    axes, *matrix = figure.subplots(
+        1, 1 + has_matrix, width_ratios=[5, beside][: 1 + has_matrix], squeeze=False
+    )[0]
+    rows = range(count)
     means = [each.mean_return for each in standings.values()]
     errors = _errors(means, [each.mean_return_ci for each in standings.values()])
     axes.axvline(0, color=_GRAY, linewidth=0.8)
     axes.errorbar(means, rows, xerr=errors, fmt="o", capsize=4, color=_COLORS[0])
-    axes.set_yticks(rows, [_name(standings._label(name)) for name in standings], **_AS_TEXT)
-    axes.set(xlabel="mean return, with 95% interval", ylim=(len(rows) - 0.5, -0.5))
+    axes.set_yticks(rows, [_name(standings_text.label(standings, name)) for name in standings], **_AS_TEXT)
+    axes.set(xlabel="mean return, with 95% interval", ylim=(count - 0.5, -0.5))
     axes.grid(axis="x", alpha=0.3)
+    for each in matrix:
+        _draw_matrix(each, standings)
+    if ring := printable(standings_text.circle(standings)):
+        figure.supxlabel(textwrap.fill(ring, int(_LETTERS_AN_INCH * figure.get_figwidth())), **_AS_TEXT)
     return _finish(figure, path)
+
+
+def _draw_matrix(axes: Axes, standings: Standings) -> None:
+    leads = [[standings.against(a, b) for b in standings] for a in standings]
+    means = [[math.nan if a == b else lead.mean for b, lead in enumerate(row)] for a, row in enumerate(leads)]
+    # The darkest colours stay unused, so that black figures can be read.
+    reach = 1.6 * max(abs(mean) for row in means for mean in row if not math.isnan(mean)) or 1.0
+    image = axes.imshow(means, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto", interpolation="nearest")
+    places = range(len(leads))
+    numbers = [str(place + 1) for place in places]
+    axes.set_xticks(places, numbers, rotation=0 if len(leads) <= _MOST_FIGURES else 90)
+    axes.set_yticks(places, numbers)
+    axes.set_xlabel("row's return less column's")
+    if len(leads) > _MOST_FIGURES:
+        axes.figure.colorbar(image, aspect=60)
+        return
+    axes.set_xlabel("row's return less column's;\na clear lead is bold")
+    for a, b in itertools.permutations(places, 2):
+        mean, low, high = leads[a][b]
+        if not math.isnan(mean):
+            weight = "bold" if low > 0 or high < 0 else "normal"
+            figure = f"{mean:+.{2 if reach < 10 else 0}f}"
+            axes.text(b, a, figure, ha="center", va="center", fontsize=8, weight=weight)
 
 
 def check_plot(path: Path) -> None:

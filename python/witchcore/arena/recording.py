@@ -6,7 +6,6 @@ from typing import Any
 
 from witchcore._base.files import Source
 from witchcore._core import State
-from witchcore.core.playouts import Playouts
 from witchcore.records import outputs
 from witchcore.records.files import writing
 
@@ -16,11 +15,6 @@ Writer = Callable[[Sequence[bytes]], None]
 def line(state: State[Any]) -> bytes:
     """Give a game's line. A `Record` from a worker would be played once more as it is unpickled."""
     return f"{state.record().to_json()}\n".encode()
-
-
-def lines(rows: Playouts[Any]) -> list[bytes]:
-    """Give the line of each game."""
-    return [line(rows.replay(row)) for row in range(len(rows))]
 
 
 @contextlib.contextmanager

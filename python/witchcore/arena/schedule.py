@@ -1,6 +1,7 @@
 """Who sits where in each game of a tournament, and on which deal.
 
 A *lineup* has an entrant for each side. Its distinct rotations make a *table*, whose games may share a deal.
+Against a field, a table is instead one game for each entrant, all on the same side.
 A *round* is a list of tables that treats all entrants alike, and a tournament is one round after another.
 A *block* is the unit that is played whole, and that intervals take as independent: a table, or a round.
 """
@@ -55,6 +56,11 @@ class Schedule:
     #: Decides who takes whose place in each round, unless a lineup says that or it makes no difference.
     key: int | None
 
+    @property
+    def has_field(self) -> bool:
+        """Whether each entrant sits alone among copies of one more player, whose index follows theirs."""
+        return bool(self.lineups.max() == self.entrants)
+
     def games_in(self, blocks: int) -> int:
         """Count the games of the first `blocks` blocks."""
         rounds, rest = divmod(blocks, _count(self.blocks))
@@ -99,20 +105,24 @@ def plan(
     lineup: Lineup | None,
     duplicate: bool,
     may_stop: bool,
+    field: bool = False,
 ) -> Schedule:
     """Plan about `games` games. With `may_stop`, a shorter run is the beginning of a longer one."""
     # Bots can see who sits where, so this must not lead back to the seed, and with it to the cards.
     chance = int.from_bytes(hashlib.blake2b(seed.to_bytes(8), digest_size=8).digest())
-    tables = list(map(_rotations, _orders(lineup, chance) if lineup else _round(entrants, sides)))
+    if field:
+        tables = _against_a_field(entrants, sides)
+    else:
+        tables = list(map(_rotations, _orders(lineup, chance) if lineup else _round(entrants, sides)))
     lineups = np.array([each for table in tables for each in table], np.uint16)
     deals = blocks = np.repeat(np.arange(len(tables)), list(map(len, tables)))
     key = None
     largest = _LARGEST_BLOCK_TO_STOP_AT if may_stop else min(_LARGEST_BLOCK, games // _ENOUGH_ROUNDS)
     if len(tables) == 1 or len(lineups) <= largest:
         blocks = np.zeros_like(deals)
-        if sides == 2 and len(lineups) <= _LARGEST_DEAL:
+        if sides == 2 and len(lineups) <= _LARGEST_DEAL and not field:
             deals = blocks
-    elif not lineup:
+    elif not (lineup or field):
         key = chance
     return Schedule(entrants, lineups, deals if duplicate else np.arange(len(lineups)), blocks, key)
 
@@ -123,6 +133,17 @@ def _count(ascending: NDArray[np.intp]) -> int:
 
 def _rotations(lineup: Lineup) -> list[Lineup]:
     return list(dict.fromkeys(lineup[turn:] + lineup[:turn] for turn in range(len(lineup))))
+
+
+def _against_a_field(entrants: int, sides: int) -> list[list[Lineup]]:
+    """Give a table for each side, which every entrant takes in turn."""
+    return [
+        [
+            tuple(entrant if place == side else entrants for place in range(sides))
+            for entrant in range(entrants)
+        ]
+        for side in range(sides)
+    ]
 
 
 def _orders(lineup: Lineup, key: int) -> list[Lineup]:

@@ -17,6 +17,7 @@ from witchcore._base.progress import Bar
 from witchcore.arena.dask_executor import LOST, DaskExecutor, is_client
 from witchcore.arena.engines import Engine, installed_version, require_version
 from witchcore.bots.built_in import BuiltIn
+from witchcore.bots.loading import Broken
 from witchcore.bots.process import Process
 from witchcore.bots.programs.pool import room_for_programs
 from witchcore.bots.programs.program import INTERRUPTION
@@ -37,6 +38,7 @@ _REMOTE_SECONDS = 0.5
 _REMOTE_PROGRAM_SECONDS = 10.0
 _QUIET_SECONDS = 2.0
 _BATCHES_IN_A_PIECE = 8
+_NEED_NO_PYTHON = (Process, BuiltIn, Broken)
 
 
 @dataclass(frozen=True)
@@ -47,13 +49,16 @@ class Job(Generic[_Result]):
     players: Sequence[Player]
     play: Callable[[Seating[Any], range, int], _Result]
     total: int
-    forgiving: bool = False
+    #: Seats the players in a way of its own.
+    seat: Callable[[Game[Any], Sequence[Player]], Seating[Any]] | None = None
     #: Whether the work may well be stopped before its end, so that little should be played ahead.
     may_stop: bool = False
 
     def seating(self) -> Seating[Any]:
         """Seat the players, for one thread or task."""
-        return Seating(self.game.new_state(0, chance="manual"), self.players, forgiving=self.forgiving)
+        if self.seat:
+            return self.seat(self.game, self.players)
+        return Seating(self.game.new_state(0, chance="manual"), self.players)
 
     def has_programs(self) -> bool:
         """Tell whether any of the players runs in a process of its own."""
@@ -168,7 +173,7 @@ def _task(job: Job[_Result], piece: range, threads: int, sender: Engine | None) 
 
 def _here(job: Job[_Result], start: int, threads: int, collect: _Collect[_Result]) -> None:
     # Bots in this interpreter were promised one thread, and would gain nothing from more.
-    if threads > 1 and job.has_programs() and all(isinstance(p, Process | BuiltIn) for p in job.players):
+    if threads > 1 and job.has_programs() and all(isinstance(p, _NEED_NO_PYTHON) for p in job.players):
         _at_several_tables(job, start, job.tables_that_fit(threads), collect)
         return
     pieces = _Pieces(job, start, 4 * threads, _LOCAL_SECONDS)

@@ -13,12 +13,16 @@ from witchcore._base import checks, hooks
 from witchcore._base.checks import check_version
 from witchcore._base.errors import OptionError
 from witchcore._base.exports import pickled_from
+from witchcore._base.files import Source
 from witchcore._base.frozen import FrozenMap, plain
+from witchcore._base.grid import Grid
 from witchcore._base.text import printable
-from witchcore.arena import intervals
+from witchcore.arena import intervals, ranking
 from witchcore.arena.intervals import RETURN_UNIT, Estimate, Interval, Sample
-from witchcore.arena.rendering import Grid, rate_cells, return_cells
+from witchcore.arena.scoring import Estimates
 from witchcore.core.game import Game
+from witchcore.records.files import writing
+from witchcore.records.outputs import check_output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,7 +33,11 @@ Sums = Counter[tuple[str, ...]]
 #: An entrant's number of faults, and the first one's cause.
 Faults = Mapping[int, tuple[int, str]]
 
-_FORMAT = 3
+#: A game's number in the records, its steps, its players, and the seats that forfeited.
+Replay = tuple[int, Sequence[str], Sequence[str], Sequence[int]]
+
+_FORMAT = 4
+_NEVER_MET = Estimate(math.nan, -math.inf, math.inf)
 
 
 @pickled_from("witchcore")
@@ -70,13 +78,21 @@ class Standings(Mapping[str, Standing]):
     seed: int
     deals: int
     games: int
-    #: By entrant: the interval of its win rate, and how many of its moves were made at random for it.
+    #: By entrant: the interval of its win rate, and how many faults it had.
     win_rate_ci: Mapping[str, Interval]
     faults: Mapping[str, int]
     #: The cause of the first fault of each entrant that had one.
     first_faults: Mapping[str, str]
     #: The bot that really played, for each entrant in whose place another did, as happens to `expert`.
     played_by: Mapping[str, str]
+    #: By entrant: the best and the worst place that the intervals allow.
+    rank: Mapping[str, tuple[int, int]]
+    #: Entrants of which each clearly beats the next, and the last the first, if there are such.
+    circle: tuple[str, ...]
+    #: The mean time of a move, for each entrant that runs outside the engine.
+    seconds: Mapping[str, float]
+    #: The entries that have no standing because they could not start, each with the cause.
+    not_started: Mapping[str, str]
 
     def __init__(
         self, game: Game[Any], seed: int, deals: int, games: int, sides: dict[str, int], sums: Sums
@@ -92,43 +108,65 @@ class Standings(Mapping[str, Standing]):
         deals: int,
         games: int,
         names: Sequence[str],
-        evidence: Evidence,
+        found: Estimates,
         faults: Faults,
-        played_by: dict[str, str],
+        more: dict[str, Any],
     ) -> Self:
         standings = cls.__new__(cls)
-        stored = _stored(game, seed, deals, games, names, evidence, faults)
-        standings.__setstate__(stored | {"played_by": played_by})
+        pairs = itertools.combinations(range(len(names)), 2)
+        against = {(names[a], names[b]): tuple(lead) for a, b in pairs if (lead := found.against(a, b))}
+        stored = _stored(game, seed, deals, games, names, found, faults)
+        standings.__setstate__(stored | more | {"against": against})
         return standings
 
     def difference(self, a: str, b: str) -> Estimate:
         """Give the mean return of `a` less that of `b` as `(mean, low, high)`, paired by seating."""
-        for name in (a, b):
-            if not isinstance(name, str):
-                raise TypeError(f"an entrant's name must be a string, not {checks.shown(name)}")
-            if name not in self:
-                raise OptionError(f"there is no entrant {checks.shown(name)}{checks.nearest(name, self)}")
-        differences = self._state["differences"]
-        if (b, a) in differences:
-            mean, low, high = differences[b, a]
-            return Estimate(0.0 - mean, 0.0 - high, 0.0 - low)
-        return Estimate(*differences.get((a, b), (0.0, 0.0, 0.0)))
+        return self._lead("differences", a, b)
+
+    def against(self, a: str, b: str) -> Estimate:
+        """Give the return of `a` less that of `b` in the games where both sat. Without any, it is NaN."""
+        return self._lead("against", a, b)
+
+    @property
+    def caption(self) -> str:
+        """The size and the seed of the run, and any field."""
+        field = f", each entrant alone against {self._state['field']}" if self._state.get("field") else ""
+        return (
+            f"{self.games:,} games on {self.deals:,} deal{'s' * (self.deals != 1)}{field}, seed {self.seed}"
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the standings as plain values, ready for JSON."""
+        """Give the standings as plain values for JSON. No seed fixes `seconds`, so it is left out."""
+        by_entrant = ("win_rate_ci", "faults", "first_faults", "played_by", "rank", "not_started")
+        met = self._state.get("against", {})
         return {
             "game": self.game.name,
             "options": dict(self.game.options),
             **{name: getattr(self, name) for name in ("seed", "games", "deals")},
             "entrants": plain(self._standings),
-            **{
-                name: plain(getattr(self, name))
-                for name in ("win_rate_ci", "faults", "first_faults", "played_by")
+            **{name: plain(getattr(self, name)) for name in (*by_entrant, "circle")},
+            "against": {
+                a: {b: list(self.against(a, b)) for b in self if (a, b) in met or (b, a) in met} for a in self
             },
+            "field": self._state.get("field"),
         }
 
+    def to_html(self) -> str:
+        """Give one self-contained page. If the games were recorded, it has replays of each entrant's."""
+        return hooks.standings_page(self)
+
+    def to_csv(self, path: Source | None = None) -> str:
+        """Give a sheet with a row for each entry, and save that if given a path."""
+        sheet = hooks.standings_sheet(self)
+        if path is not None:
+            check_output(path, _holds_a_sheet)
+            with writing(path) as write:
+                # Without a byte-order mark, Excel misreads accents.
+                write(sheet.encode("utf-8" if sheet.isascii() else "utf-8-sig"))
+        return sheet
+
     def plot(self, path: str | os.PathLike[str] | None = None) -> Figure:
-        """Draw each mean return with its interval, and save it if given a path. Needs the `plot` extra."""
+        """Draw the mean returns and the matrix, and save that if given a path. Needs the `plot` extra."""
         return hooks.plot_standings(self, path)
 
     def __getitem__(self, name: str) -> Standing:
@@ -141,36 +179,30 @@ class Standings(Mapping[str, Standing]):
         return len(self._standings)
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self.game!r}: {self._size()}", str(self._grid()), *self._fault_lines()])
+        return "\n".join([printable(f"{self.game!r}: {self.caption}"), *map(str, hooks.findings(self))])
 
     def _repr_html_(self) -> str:
-        return self._grid().html(f"{self.game!r}: {self._size()}", "\n".join(self._fault_lines()))
+        parts, above = [], [f"{self.game!r}: {self.caption}"]
+        for each in hooks.findings(self):
+            if isinstance(each, Grid):
+                parts.append((each, " ".join(above)))
+                above = []
+            else:
+                above.append(each)
+        *earlier, (last, caption) = parts
+        return "".join(grid.html(text) for grid, text in earlier) + last.html(caption, "\n".join(above))
 
-    def _size(self) -> str:
-        return f"{self.games:,} games on {self.deals:,} deal{'s' * (self.deals != 1)}, seed {self.seed}"
-
-    def _label(self, name: str) -> str:
-        return f"{name} (played by {self.played_by[name]})" if name in self.played_by else name
-
-    def _grid(self) -> Grid:
-        header = ["", "sides played", "win rate", "95% interval", "mean return", "95% interval"]
-        rows = [
-            [
-                self._label(name),
-                f"{sides:,}",
-                *rate_cells(wins, self.win_rate_ci[name]),
-                *return_cells(mean, ci),
-            ]
-            for name, (sides, wins, mean, ci) in self.items()
-        ]
-        return Grid(header, rows)
-
-    def _fault_lines(self) -> list[str]:
-        return [
-            printable(f"{name} had {count:,} fault{'s' * (count > 1)}. The first: {self.first_faults[name]}")
-            for name, count in self.faults.items()
-            if count
-        ]
+    def _lead(self, kind: str, a: str, b: str) -> Estimate:
+        for name in (a, b):
+            if not isinstance(name, str):
+                raise TypeError(f"an entrant's name must be a string, not {checks.shown(name)}")
+            if name not in self._standings:
+                raise OptionError(f"there is no entrant {checks.shown(name)}{checks.nearest(name, self)}")
+        leads = self._state.get(kind, {})
+        if (b, a) in leads:
+            mean, low, high = leads[b, a]
+            return Estimate(0.0 - mean, 0.0 - high, 0.0 - low)
+        return Estimate(*leads.get((a, b), (0.0, 0.0, 0.0) if a == b else _NEVER_MET))
 
     def __getstate__(self) -> dict[str, Any]:
         return self._state
@@ -185,7 +217,11 @@ class Standings(Mapping[str, Standing]):
         check_version("the standings' format", state["format"], _FORMAT)
         self._state = state
         self.game, self.seed, self.deals, self.games = (state[n] for n in ("game", "seed", "deals", "games"))
-        rows = dict(sorted(state["entrants"].items(), key=lambda item: -item[1]["mean_return"][0]))
+        rows = dict(
+            sorted(
+                state["entrants"].items(), key=lambda item: (-item[1]["mean_return"][0], item[1]["faults"])
+            )
+        )
         self._standings = {
             name: Standing(row["sides"], row["win_rate"][0], row["mean_return"][0], row["mean_return"][1:])
             for name, row in rows.items()
@@ -194,6 +230,15 @@ class Standings(Mapping[str, Standing]):
         self.faults = FrozenMap({name: row["faults"] for name, row in rows.items()})
         self.first_faults = FrozenMap({name: row["cause"] for name, row in rows.items() if row["faults"]})
         self.played_by = FrozenMap(state.get("played_by", {}))
+        self.seconds, self.not_started = (FrozenMap(state.get(n, {})) for n in ("seconds", "not_started"))
+        self.rank = FrozenMap(ranking.ranks(list(rows), state["differences"]))
+        self.circle = ranking.circle(list(rows), state.get("against", {}))
+
+
+def _holds_a_sheet(path: str) -> str | None:
+    with open(path, "rb") as file:
+        is_ours = b'"name","best_rank"' in file.read(1024)
+    return None if is_ours else "exists and is not a sheet of standings; choose another name"
 
 
 def _stored(

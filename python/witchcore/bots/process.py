@@ -41,6 +41,8 @@ class Process:
     """
 
     _program: Program | None = None
+    #: Whether the latest move had to wait for the program to start.
+    _was_starting = False
     #: The game and seat that the program has been told of, and without `reset`, the events up to then.
     _place: tuple[Game[Any], int] | None
     _history: list[tuple[int, str]]
@@ -83,6 +85,7 @@ class Process:
     def _ask(self, view: View[Any], question: Callable[[View[Any]], bytes]) -> str:
         try:
             program, start = self._join(view)
+            self._was_starting = not program.has_answered
             answer = self._pool.ask(program, start, question(view), self.timeout)
         except ProgramError as error:
             self._give_up()
@@ -216,6 +219,7 @@ _OWN = {
     "_history",
     "_has_failed",
     "_messages",
+    "_was_starting",
 }
 
 

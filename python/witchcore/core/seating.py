@@ -122,12 +122,15 @@ class Seating(Generic[TableT]):
             self._seats[index, seat] = Seat(self.players[index])
         return self._seats[index, seat].calls()
 
+    def _forgives(self, index: int) -> bool:
+        return self._forgiving
+
     def _blame(self, plan: Plan, error: BaseException, index: int, seat: int, row: int, _seed: int) -> None:
         """Count a bot's failure, or raise it with a note on how to repeat it."""
         if isinstance(error, HostError):
             raise error
         number = plan.number(row)
-        if not (self._forgiving and isinstance(error, Exception | SystemExit)):
+        if not (self._forgives(index) and isinstance(error, Exception | SystemExit)):
             note = f"From the bot in seat {seat}, with seed {plan.seed}, in game {number}"
             prepare.add_note(error, f"{note}: {self._call_for(plan.seed, number)}")
             vars(error).update(_witchcore_player=index, _witchcore_row=row)

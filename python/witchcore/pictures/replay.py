@@ -69,13 +69,13 @@ def page(
         "returns": end.returns() if end.is_terminal else None,
         "range": game.return_range,
     }
-    return Template(_static("replay.html")).substitute(
+    return Template(static("replay.html")).substitute(
         title=html.escape(game.title),
         setting=html.escape(
             "; ".join([game.setting, *(f"seat {n}: {name}" for n, name in enumerate(names))])
         ),
-        style=_static("page.css"),
-        script=_static("page.js") + _static("chart.js") + _static("replay.js"),
+        style=static("page.css"),
+        script=static("page.js") + static("chart.js") + static("replay.js"),
         # Inside a script element, only "<" can end the data early.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
@@ -91,5 +91,6 @@ def _stops(end: State[Any]) -> Iterator[tuple[int, State[Any]]]:
     yield len(history), state
 
 
-def _static(name: str) -> str:
+def static(name: str) -> str:
+    """Give a file that pages are made from."""
     return resources.files(__package__).joinpath("static", name).read_text(encoding="utf-8")
