@@ -38,7 +38,8 @@ function chart(decisions, seats, last, { returns, range: [lowest, highest] }, go
   const left = CHART.left + DIGIT_WIDTH * Math.max(0, `${lowest}`.length - 2, `${highest}`.length - 2);
   const x = (at) => left + ((CHART.right - left) * at) / Math.max(last, 1);
   const y = (value) => CHART.top + ((CHART.bottom - CHART.top) * (highest - value)) / (highest - lowest);
-  const axes = [highest, (highest + lowest) / 2, lowest].map(Math.trunc).flatMap((value) => [
+  const middle = Math.trunc(((highest + lowest) / 2).toPrecision(2));
+  const axes = [highest, middle, lowest].flatMap((value) => [
     drawn("path", { d: `M${left} ${y(value)}H${CHART.right}`, stroke: "#50456b" }),
     drawn("text", { x: left - 5, y: y(value) + 4, fill: "#b7adc9", "font-size": 11, "text-anchor": "end" }, value),
   ]);
