@@ -30,7 +30,8 @@ def test_programs_fit_the_limit_on_open_files(files, entrants, how):
         f"command, files, entrants, how = {SOUND!r}, {files}, {entrants}, {how}",
         """
         resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
-        wc._base.checks.threads = lambda value: 16
+        from witchcore._base import checks
+        checks.threads = lambda value: 16
         bots = {str(n): wc.bots.Process(command, timeout=30) for n in range(entrants)}
         standings = wc.tournament(wc.SchokoHexe(), bots, games=24, seed=1, on_error="random", **how)
         assert not any(standings.faults.values()), standings.first_faults
