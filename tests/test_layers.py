@@ -12,12 +12,6 @@ from support.manual import ROOT, SHOWN
 PACKAGE = ROOT / "python" / "witchcore"
 APPLICATIONS = ("cli", "web", "adapters", "training")
 PUBLIC = [f"witchcore{part}" for part in ("", ".bots", ".pictures", ".reference", ".rules", ".tools")]
-#: These do not keep the rule yet. A file that has come to keep it must leave this list.
-STILL_PRIVATE = {
-    "cli/commands/play.py",
-    *(f"cli/playing/{name}.py" for name in ("answers", "match", "person", "saves")),
-    *("web/lobby.py", "web/sitting.py"),
-}
 
 ONE_GAME = """
 import sys, witchcore as wc
@@ -69,4 +63,4 @@ def test_an_application_uses_only_names_that_the_manual_shows(application):
         path.relative_to(PACKAGE).as_posix(): sorted(private_uses(ast.parse(path.read_bytes())))
         for path in (PACKAGE / application).rglob("*.py")
     }
-    assert {file: names for file, names in uses.items() if bool(names) != (file in STILL_PRIVATE)} == {}
+    assert {file: names for file, names in uses.items() if names} == {}

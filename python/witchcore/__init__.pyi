@@ -44,6 +44,10 @@ from witchcore.core.table import Table as Table
 from witchcore.core.trajectories import Trajectories as Trajectories
 from witchcore.core.vec_env import Batch as Batch
 from witchcore.core.vec_env import VecEnv as VecEnv
+from witchcore.match.match import Match as Match
+from witchcore.match.prompt import Choice as Choice
+from witchcore.match.prompt import Event as Event
+from witchcore.match.prompt import Prompt as Prompt
 from witchcore.records import Record as Record
 from witchcore.records import read_records as read_records
 from witchcore.records import write_records as write_records

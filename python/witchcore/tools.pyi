@@ -19,6 +19,9 @@ from witchcore.bots.checkpoint import Checkpoint as Checkpoint
 from witchcore.bots.loading import is_built_in as is_built_in
 from witchcore.core.specs import Spec as Spec
 from witchcore.core.specs.options import Option as Option
+from witchcore.match.opponents import opponents_for as opponents_for
+from witchcore.match.saves import Save as Save
+from witchcore.match.saves import read_save as read_save
 from witchcore.pictures.analyses import as_analyst as as_analyst
 from witchcore.pictures.findings import holds_a_page as holds_a_page
 from witchcore.records.files import writing as writing

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -24,21 +25,31 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """A tab. Any error in a script, and anything that the page's own policy blocks, fails the test."""
+def new_page(browser):
+    """Open tabs that share nothing. An error in a script, or anything a policy blocks, fails the test."""
     faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+
+    def new_page():
+        context = contexts.enter_context(browser.new_context(viewport={"width": 1280, "height": 800}))
         context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        yield page
+        return page
+
+    with ExitStack() as contexts:
+        yield new_page
     assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
 
 
 @pytest.fixture(scope="session")
 def address(tmp_path_factory):
     folder = tmp_path_factory.mktemp("serve")
     (folder / BOT_FILE).write_text("def bot(view):\n    return view.legal_names()[-1]\n")
-    with serving("--bots", f"{BOT_FILE}:bot", cwd=folder) as address:
+    with serving(folder, "--bots", f"{BOT_FILE}:bot") as address:
         yield address

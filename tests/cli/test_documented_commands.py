@@ -36,7 +36,7 @@ def run_all(run, lines):
         words = shlex.split(command, comments=True)
         if words[0] == "serve":
             # It runs until it is stopped, and the port on the page may be taken.
-            with serving(*words[1:], "--port", "0") as address:
+            with serving(".", *words[1:], "--port", "0") as address:
                 assert "Deal the cards" in httpx2.get(address, trust_env=False).text
             continue
         if words[0] == "train":

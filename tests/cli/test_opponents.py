@@ -1,4 +1,4 @@
-"""A user's bot against a person, in the terminal and in the browser."""
+"""A user's bot against a person."""
 
 import re
 import shlex
@@ -9,7 +9,6 @@ import pytest
 
 import witchcore as wc
 from witchcore.cli.bot_loading import load_bot
-from witchcore.web.sitting import Opponent, Sitting
 
 BOTS = """
 class Counting:
@@ -67,15 +66,6 @@ def test_a_bot_remembers_the_game_as_it_stands_after_undo_and_resume(run, bot):
     play(start, "stop\n")
     assert [play("--resume game.json", "stop\n") for _ in range(5)][-1] == plain
 
-    state = wc.SchokoHexe().new_state(3)
-    sitting = Sitting(state, 0, {1: Opponent("bot", load_bot(bot, 60 if "exec" in bot else None))})
-    for version in range(0, 18, 3):
-        sitting.move(version, "stop")
-        sitting.undo(version + 1)
-        sitting.move(version + 2, "stop")
-    sitting.close()
-    assert state.history() == plain
-
 
 @pytest.mark.parametrize(
     "bot",
@@ -91,9 +81,8 @@ def test_a_bot_remembers_the_game_as_it_stands_after_undo_and_resume(run, bot):
 def test_a_failing_bot_gives_away_neither_its_cards_nor_the_seed(run, capsys, bot):
     result = run(f"play brew_and_fool --players 3 --seat 2 --seed {SEED} --bots", bot)
     assert str(SEED) not in result.out
-    state = wc.load("brew_and_fool", players=3).new_state(SEED)
     with pytest.raises(wc.BotError) as caught:
-        Sitting(state, 2, dict.fromkeys([0, 1], Opponent("bot", load_bot(bot))))
+        wc.Match(wc.BrewAndFool(players=3), {"a": load_bot(bot), "b": load_bot(bot), "c": None}, seed=SEED)
     assert capsys.readouterr() == ("", "")
     for text in (result.refusal.removeprefix("witchcore: ").strip(), str(caught.value)):
         words = (

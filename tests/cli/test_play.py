@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
-from witchcore.cli.playing.answers import Line, UnclearError, moves
 from witchcore.rules.guide import Guide, Step
 from witchcore.rules.narration import News
 
@@ -90,19 +89,20 @@ def test_saving_spares_other_files(run):
 
 
 def test_typos_and_questions_play_nothing(run):
-    typed = "pick wich\n\n99\nhelp\nhint\ntable\nlog\n"
+    typed = "pick wich\nhlep\n\n99\nhelp\nhint\ntable\nlog\n"
     out = run("play witchs_brew --seed 1 --hints heuristic --save game.json", typed=typed).out
     assert len(saved().steps) == 1
     assert "Did you mean 'witch'?" in out
+    assert "Did you mean 'help'?" in out
     assert "get 3 red; favor: get 1 red" in out
     number, name = re.search(r"Hint: (\d+)\) (.*)", out).groups()
     assert saved().replay().legal_names()[int(number) - 1] == f"pick {name}"
 
 
-def test_several_choices_stop_at_one_that_is_gone(run):
+def test_several_choices_are_made_all_or_none(run):
     out = run("play witchs_brew --save game.json", typed="witch, druid, witch, wizard\n").out
-    assert saved().steps[1:] == ("pick witch", "pick druid")
-    assert "'pick witch' is no longer a choice" in out
+    assert saved().steps[1:] == ()
+    assert "'pick witch' is not a choice after 'pick druid'" in out
 
 
 def test_forced_moves_play_themselves(run):
@@ -135,46 +135,6 @@ def test_the_screen_depends_only_on_what_the_seat_knows(run):
         screens.add(run("play --resume game.json --seat 1", typed="help\nlog\ntable\n").out)
     (screen,) = screens
     assert "picked a role (x5)" in screen
-
-
-ROLES = ["pick witch", "pick wizard", "pick wolf_keeper"]
-
-
-@pytest.mark.parametrize(
-    ("answer", "names", "meant"),
-    [
-        ("2", ROLES, ["pick wizard"]),
-        ("Wolf Keeper", ROLES, ["pick wolf_keeper"]),
-        ("PICK WITCH", ROLES, ["pick witch"]),
-        ("wo", ROLES, ["pick wolf_keeper"]),
-        ("3 1", ROLES, ["pick wolf_keeper", "pick witch"]),
-        ("pick witch, 2", ROLES, ["pick witch", "pick wizard"]),
-        ("3", ["play 3", "play 5", "play 31"], ["play 31"]),
-        ("31", ["play 3", "play 5", "play 31"], ["play 31"]),
-        ("play 3", ["play 3", "play 31"], ["play 3"]),
-        ("a2", ["center a1", "center a2"], ["center a2"]),
-    ],
-)
-def test_answers(answer, names, meant):
-    assert moves(answer, [Line(name, name) for name in names], 2) == meant
-
-
-@pytest.mark.parametrize(
-    ("answer", "names", "message"),
-    [
-        ("wi", ROLES, "could be 'pick witch' or 'pick wizard'"),
-        ("0", ROLES, "Type 1 to 3"),
-        ("-1", ROLES, "Type 1 to 3"),
-        ("-", ["draw"], "not a choice"),
-        ("9" * 5000, ROLES, "not a choice"),
-        ("hlep", ROLES, "Did you mean 'help'"),
-        ("1 2 3", ROLES, "you have 2 to make"),
-    ],
-    ids=lambda value: str(value)[:12],
-)
-def test_unclear_answers(answer, names, message):
-    with pytest.raises(UnclearError, match=message):
-        moves(answer, [Line(name, name) for name in names], 2)
 
 
 def test_guides_have_words_for_every_step(game):

@@ -8,7 +8,7 @@ import pytest
 
 import witchcore as wc
 from compatibility.write_fixtures import rest_of
-from witchcore.cli.playing import saves
+from witchcore.tools import read_save
 
 #: Each set of files, as its path without the ending.
 SETS = [path.with_suffix("") for path in sorted(Path(__file__).parent.glob("v*/*.pickle"))]
@@ -74,7 +74,8 @@ def test_batches_results_and_bots(stem):
 @pytest.mark.parametrize("stem", [stem for stem in SETS if stem.with_suffix(".save").exists()], indirect=True)
 def test_saves_tables_and_reference_states(stem):
     objects = stored(stem)
-    state, _ = saves.read(str(stem.with_suffix(".save")))
+    save = read_save(str(stem.with_suffix(".save")))
+    state = save.record.replay(seed=save.seed)
     assert state.game == objects["game"]
     assert objects["table"] == state.table
     assert objects["reference"].history() == state.history()

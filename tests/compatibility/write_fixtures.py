@@ -6,7 +6,7 @@ import pickle
 from pathlib import Path
 
 import witchcore as wc
-from witchcore.cli.playing import saves
+from witchcore.tools import Save
 
 
 def rest_of(state):
@@ -52,7 +52,8 @@ def write(game, folder):
     stem.with_suffix(".json").write_text(json.dumps(expected) + "\n")
     stem.with_suffix(".toml").write_text(wc.load(game.name).card_file(), encoding="utf-8")
     wc.write_records(stem.with_suffix(".jsonl"), [finished.record(), state.record()])
-    saves.write(str(stem.with_suffix(".save")), state, [saves.HUMAN] + ["random"] * (game.players - 1))
+    save = Save(state.record(), state.seed, ["human"] + ["random"] * (game.players - 1))
+    stem.with_suffix(".save").write_text(f"{save.to_json()}\n")
 
 
 def main(arguments=None, parent=Path(__file__).parent):

@@ -19,6 +19,8 @@ from witchcore.bots.names import named as named
 from witchcore.core.describe import drawn as drawn
 from witchcore.core.playouts import Playouts as Playouts
 from witchcore.core.playouts import play_out as play_out
+from witchcore.match.answers import move_in as move_in
+from witchcore.match.wording import prompt_of as prompt_of
 from witchcore.pictures.replay import page as page
 from witchcore.pictures.scene import svg as svg
 from witchcore.records.record import Record as Record

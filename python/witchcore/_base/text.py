@@ -8,6 +8,12 @@ def listed(items: Iterable[object]) -> str:
     return ", ".join(map(str, items)) or "-"
 
 
+def joined(items: Iterable[str]) -> str:
+    """Join items as in "north, east and south"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def counted(counts: Mapping[str, int]) -> str:
     """Spell the counts that are not 0, as in "2 red, 1 gold"."""
     return listed(f"{count} {kind}" for kind, count in counts.items() if count)

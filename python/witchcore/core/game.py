@@ -170,6 +170,11 @@ class Game(Generic[TableT]):
         labels = self._setup.sources.values()
         return ", ".join(parts + [f"{label} cards" for label in ("custom", "stand-in") if label in labels])
 
+    @property
+    def rules_text(self) -> str:
+        """The rules in plain words, with the game's terms: enough to play by, together with a prompt."""
+        return self.guide().rules_text()
+
     def guide(self) -> hooks.Guide:
         """Give a new guide, which puts this game into words."""
         return self._parts().guide(self)

@@ -1,4 +1,4 @@
-"""The bots of one game with people in it, for the terminal and the browser."""
+"""The bots of a match: seating them, storing them by name, and asking them for advice."""
 
 import io
 import sys
@@ -8,12 +8,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from witchcore._base.errors import BotError, HostError, IllegalActionError
+from witchcore._base.checks import nearest, shown
+from witchcore._base.errors import BotError, HostError, IllegalActionError, OptionError, RecordError
 from witchcore._base.text import printable
-from witchcore._core import State
+from witchcore._core import State, View
+from witchcore.bots.analysis import Analysis
+from witchcore.bots.built_in import Analyst, BuiltIn
+from witchcore.bots.names import named
+from witchcore.bots.networks import shipped
 from witchcore.bots.programs.pool import log_to
-from witchcore.core.players import Player
+from witchcore.core.game import Game
+from witchcore.core.players import Bot, Player, as_player, engine_bot
 from witchcore.core.seat import Seat
+from witchcore.match.saves import HUMAN, USERS_BOT, Save
 
 
 class Opponents:
@@ -23,6 +30,8 @@ class Opponents:
         self._state = state
         self._bots: dict[int, Seat] = {}
         for seat, bot in seated.items():
+            # A bot that cannot play this game says so now, and not in the middle of it.
+            engine_bot(bot, state.game)
             with _blaming(seat, is_secret=False):
                 self._bots[seat] = Seat(bot)
         self._has_secrets = state.game.guide().has_secrets
@@ -57,6 +66,55 @@ class Opponents:
                 with _blaming(seat, self._has_secrets):
                     bot.join(self._state, seat)
             self._are_ready = True
+
+
+def opponents_for(game: Game[Any]) -> list[str]:
+    """Name the built-in bots that can play `game`. The first is the one to seat by default."""
+    quick = ["network"] * bool(shipped(game)) + ["heuristic"] * game.has_heuristic
+    return [*quick, "mcts", "expert", "random"]
+
+
+def stored(bot: Player | None) -> tuple[str | None, int | None]:
+    """Give the name and the seed from which a bot can be made again. A person has neither."""
+    if isinstance(bot, BuiltIn) and type(bot).__module__ == "witchcore.bots" and bot._has_a_name():
+        return bot._spelled(), bot.seed
+    return None if bot is None else USERS_BOT, None
+
+
+def restored(save: Save, given: Mapping[str, Bot | None] | None) -> dict[str, Bot | None]:
+    """Give who plays under each name: as `given`, and otherwise as stored."""
+    names, given = save.names, {} if given is None else given
+    if not isinstance(given, Mapping):
+        raise TypeError(f"bots must map players' names to bots, not {shown(given)}")
+    for name in given:
+        if name not in names:
+            raise OptionError(f"nobody in this match is called {shown(name)}{nearest(str(name), names)}")
+    seats = zip(names, save.seats or [HUMAN] * len(names), save.bot_seeds or [None] * len(names), strict=True)
+    return {name: given[name] if name in given else _restored(name, bot, seed) for name, bot, seed in seats}
+
+
+def _restored(name: str, bot: str, seed: int | None) -> Player | None:
+    if bot == USERS_BOT:
+        raise OptionError(
+            f"{shown(name)} was a bot of your own, and stored text runs no code: give it in bots"
+        )
+    try:
+        made = None if bot == HUMAN else named(bot)
+    except OptionError as error:
+        raise RecordError(f"resume: {error}") from None
+    return made if made is None or seed is None else made._reseeded(seed)
+
+
+def advice(bot: Bot, view: View[Any]) -> Analysis:
+    """Give what `bot` thinks. Its luck is fixed, since luck from the game's seed would tell of that seed."""
+    seat = Seat(as_player(bot))
+    try:
+        seat.begin(0, view.seat)
+        if isinstance(seat.player, Analyst):
+            return seat.player.analyze(view)
+        return Analysis([(view.game.actions[view._admit(seat.move(view))], 1.0, None)])
+    finally:
+        seat.close()
 
 
 @contextmanager

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from witchcore._base.checks import shown
+from witchcore._base.text import joined
 from witchcore._core import State, View
 from witchcore.core.game import Game
+from witchcore.core.table import Table
 from witchcore.pictures import layout
 from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel
 from witchcore.rules.drawing.picture import Picture
@@ -24,20 +26,32 @@ def svg(position: Position) -> str:
     return layout.filled(layout.around_table(position.game), panels(position))
 
 
-def panels(position: Position, names: Sequence[str] = ()) -> list[list[str]]:
-    """Draw each panel, in the order of their numbers in a layout. `names` says who sits in each seat."""
-    game = position.game
-    viewer, legal = (position.seat, position.legal_names()) if isinstance(position, View) else (None, [])
-    picture = game._parts().picture(position.table, _cards(game), game.teams, viewer, position.winners())
+def panels(
+    position: Position,
+    names: Sequence[str] = (),
+    *,
+    movers: Sequence[int] | None = None,
+    public: Table | None = None,
+) -> list[list[str]]:
+    """Draw each panel, in the order of their numbers in a layout. `names` says who sits in each seat.
+
+    `movers` are the seats to move, if several may. A `public` table is drawn in the place of the view's.
+    """
+    game, table = position.game, public or position.table
+    movers = [position.current_player] if movers is None else movers
+    viewer = position.seat if isinstance(position, View) and public is None else None
+    legal = position.legal_names() if viewer in movers else []
+    whose = "As all see it" if public else "Nothing hidden" if viewer is None else f"As seat {viewer} sees it"
+    picture = game._parts().picture(table, _cards(game), game.teams, viewer, position.winners())
     left, right = Panel(legal), Panel(legal)
     for half in (left, right):
         half.add(box(0, 0, WIDTH, picture.middle_height, CHALK, rx=10, opacity=0.07))
     picture.draw_middle(left, right)
-    drawn = [_title(game, viewer), _status(position, picture), left.parts, right.parts]
+    drawn = [_title(game, whose), _status(position, picture, movers), left.parts, right.parts]
     for seat in range(game.players):
         panel = Panel(legal)
         name = names[seat] if names else "you" * (seat == viewer)
-        panel.add(*_mat(position, picture, seat, name))
+        panel.add(*_mat(position, picture, seat, name, movers))
         picture.draw_seat(panel, seat)
         drawn.append(panel.parts)
     return drawn
@@ -59,8 +73,7 @@ def _cards(game: Game[Any]) -> Mapping[str, Any]:
     return game.cards
 
 
-def _title(game: Game[Any], viewer: int | None) -> list[str]:
-    whose = "Nothing hidden" if viewer is None else f"As seat {viewer} sees it"
+def _title(game: Game[Any], whose: str) -> list[str]:
     sources = _cards(game)["sources"].values()
     notes = {"stand-in": "stand-in cards, not the boxed game's", "custom": "custom cards"}
     words = " · ".join([whose, *(note for label, note in notes.items() if label in sources)])
@@ -70,10 +83,11 @@ def _title(game: Game[Any], viewer: int | None) -> list[str]:
     ]
 
 
-def _status(position: Position, picture: Picture[Any]) -> list[str]:
-    mover, winners = position.current_player, position.winners()
+def _status(position: Position, picture: Picture[Any], movers: Sequence[int]) -> list[str]:
+    winners = position.winners()
     if not position.is_terminal:
-        words = f"Seat {mover} to move" if mover >= 0 else "Chance to move"
+        seats = f"Seat{'s' * (len(movers) > 1)} {joined(map(str, sorted(movers)))}"
+        words = f"{seats if movers[0] >= 0 else 'Chance'} to move"
     elif winners:
         words = f"Won by seat{'s' * (len(winners) > 1)} {' and '.join(map(str, winners))}"
     else:
@@ -85,9 +99,9 @@ def _status(position: Position, picture: Picture[Any]) -> list[str]:
     ]
 
 
-def _mat(position: Position, picture: Picture[Any], seat: int, name: str) -> list[str]:
+def _mat(position: Position, picture: Picture[Any], seat: int, name: str, movers: Sequence[int]) -> list[str]:
     """Draw the place of a seat, with its name and any badge."""
-    badge = "to move" if seat == position.current_player else "winner" * (seat in position.winners())
+    badge = "to move" if seat in movers else "winner" * (seat in position.winners())
     if len(name) > _LONGEST_NAME:
         name = f"…{name[1 - _LONGEST_NAME :]}"
     heading, title = f"Seat {seat}" + f" ({name})" * bool(name), picture.title_of(seat)

@@ -1,12 +1,14 @@
 """The plain guide, which works for any game from its names alone."""
 
+import dataclasses
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from witchcore._core import State, View
 from witchcore.core.describe import payoffs
 from witchcore.core.game import Game
+from witchcore.core.table import Table
 
 #: A seat, or `None` for nobody in particular, and a phrase in the past tense that says what it did.
 #: A phrase that starts with a space goes on from the one before.
@@ -35,6 +37,10 @@ class Guide:
     has_secrets: ClassVar[bool] = True
     #: How to win. By default, the game's summary.
     rules: ClassVar[str] = ""
+    #: What else a player must know, which the rules' text adds.
+    details: ClassVar[str] = ""
+    #: For each ending, why it gives the winners that it does.
+    endings: ClassVar[Mapping[str, str]] = {}
     #: A style of rich's for each word that has a colour.
     colors: ClassVar[Mapping[str, str]] = {}
     #: For each kind of decision, what to ask and what `help` adds.
@@ -58,6 +64,35 @@ class Guide:
         winners = " and ".join(self.seat_name(seat, "you" * (seat == you)) for seat in position.winners())
         ending = "The game stopped at its length cap" if position.is_truncated else "The game is over"
         return f"{ending}: {winners or 'nobody'} won.{payoffs(position)}"
+
+    def reason(self, view: View[Any]) -> str:
+        """Say why a finished game ended as it did, from what all can see."""
+        ending = view.ending or ""
+        plain = "" if view.is_truncated or len(self.game.endings) < 2 else f"The ending was: {ending}."
+        return self.endings.get(ending, plain)
+
+    def rules_text(self) -> str:
+        """Give the rules, and then the terms."""
+        terms = "\n".join(f"{term}: {meaning}" for term, meaning in self.glossary())
+        parts = [f"{self.game.title}: {self.game.setting}", self.goal, self.details, terms]
+        return "\n\n".join(filter(None, parts))
+
+    def table_lines(self, table: Table, you: int | None = None) -> Iterator[tuple[str, str]]:
+        """Give the lines of the table, with teams named and the seat `you` marked."""
+        for label, text in table.lines():
+            if match := re.fullmatch(r"seat (\d+)", label):
+                label = self.seat_name(int(match[1]), "you" * (int(match[1]) == you))
+            yield label, text
+
+    def public(self, tables: Sequence[Any]) -> Any:
+        """Give what all see, from each seat's table: by default, `None` wherever they differ.
+
+        A game whose tables show what a seat has worked out must blank that itself. Seats that agree on it
+        by luck would otherwise learn so, and with it something of each other's cards.
+        """
+        names = [field.name for field in dataclasses.fields(tables[0])]
+        common = {name: _common([getattr(table, name) for table in tables]) for name in names}
+        return dataclasses.replace(tables[0], **common)
 
     def question(self, view: View[Any]) -> str:
         """Ask for the pending decision."""
@@ -93,7 +128,7 @@ class Guide:
         yield from ()
 
     def tell(self, step: Step) -> Iterator[Remark]:
-        """Say what happened. It is called with every step of a game in order, so it may remember."""
+        """Say what happened. It is called with the steps in order, and may remember two decisions back."""
         yield step.actor if step.actor >= 0 else None, self.absolute(step.name, step.actor)
         for note in step.notes:
             yield None, note
@@ -105,6 +140,14 @@ class Guide:
     def _decision(self, view: View[Any]) -> tuple[str, str]:
         kind = kind_of(view)
         return self.decisions.get(kind, (f"Your move ({kind}).", "choose one of the moves that are listed."))
+
+
+def _common(values: Sequence[Any]) -> Any:
+    if all(value == values[0] for value in values):
+        return values[0]
+    if all(type(value) is tuple and len(value) == len(values[0]) for value in values):
+        return tuple(map(_common, zip(*values, strict=True)))
+    return None
 
 
 def kind_of(view: View[Any]) -> str:

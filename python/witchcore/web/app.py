@@ -1,4 +1,4 @@
-"""The routes: a few fixed files, and the JSON that the page's script asks for."""
+"""The routes: a few fixed files, the host's lobby, and each link's table."""
 
 import json
 import logging
@@ -11,106 +11,131 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import Route
 
-from witchcore import BotError, Game, OptionError
-from witchcore.tools import shown
-from witchcore.web.guard import GUARDS
+from witchcore import BotError, OptionError, RulesError
+from witchcore.tools import integer, shown
+from witchcore.web.guard import guards
 from witchcore.web.lobby import Lobby
-from witchcore.web.refusals import Refusal
-from witchcore.web.sitting import Sitting
+from witchcore.web.pages import Seen
+from witchcore.web.refusals import NO_SUCH_LINK, Refusal
+from witchcore.web.table import Table
 
 MAX_BODY_BYTES = 4096
 
 _FILES = {
-    "/": ("witchcore.web", "index.html", "text/html"),
-    "/page.css": ("witchcore.pictures", "page.css", "text/css"),
-    "/page.js": ("witchcore.pictures", "page.js", "text/javascript"),
-    "/serve.css": ("witchcore.web", "serve.css", "text/css"),
-    "/lobby.js": ("witchcore.web", "lobby.js", "text/javascript"),
-    "/play.js": ("witchcore.web", "play.js", "text/javascript"),
+    "witchcore.pictures": ("page.css", "page.js"),
+    "witchcore.web": ("serve.css", "asking.js", "lobby.js", "play.js"),
 }
-_KINDS = {str: "a string", int: "a whole number", dict: "an object", list: "a list"}
+_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "html": "text/html"}
+_KINDS = {str: "a string", int: "a whole number", bool: "true or false", dict: "an object", list: "a list"}
 
 T = TypeVar("T")
 
 
 class _Call(NamedTuple):
-    """A request, read: the id in its path, and the fields of its body."""
+    """A request, read: the key in its path, and the fields of its body."""
 
     lobby: Lobby
     key: str
     body: Mapping[str, Any]
 
-    def field(self, name: str, kind: type[T]) -> T:
-        value = self.body.get(name)
+    def field(self, name: str, kind: type[T], default: T | None = None) -> T:
+        value = self.body.get(name, default)
         if type(value) is not kind:
             raise Refusal(f"{name} must be {_KINDS[kind]}, not {shown(value)}.")
         return value
 
-    def game(self) -> Game[Any]:
-        return self.lobby.game(self.field("game", str), self.field("options", dict))
+    @property
+    def table(self) -> Table:
+        return self.lobby.table(self.lobby.link(self.key).table)
 
-    def sitting(self) -> Sitting:
-        return self.lobby.find(self.key)
+    @property
+    def person(self) -> str:
+        if (name := self.lobby.link(self.key).name) is None:
+            raise Refusal("This link is for looking on.", HTTPStatus.FORBIDDEN)
+        return name
 
 
-def application(lobby: Lobby, secret: str) -> Starlette:
-    """Give the ASGI application that serves `lobby` under the path `/secret/`."""
+def application(lobby: Lobby, secret: str, is_open: bool = False) -> Starlette:
+    """Give the ASGI application. The lobby is under `/secret/`, and `is_open` lets other machines in."""
+    host, seat = f"/{secret}", "/table/{key}"
     calls: dict[tuple[str, str], Callable[[_Call], object]] = {
-        ("GET", "menu"): lambda call: lobby.menu(),
-        ("POST", "seats"): lambda call: lobby.seats(call.game()),
-        ("POST", "games"): _open,
-        ("GET", "games/{key}"): lambda call: call.sitting().show(),
-        ("DELETE", "games/{key}"): lambda call: lobby.close(call.key),
-        ("POST", "games/{key}/move"): _move,
-        ("POST", "games/{key}/undo"): _undo,
-        ("POST", "games/{key}/hint"): lambda call: call.sitting().hint(call.field("version", int)),
-        ("GET", "games/{key}/record"): _record,
-        ("GET", "games/{key}/replay"): _replay,
+        ("GET", f"{host}/"): lambda call: _file("witchcore.web", "lobby.html"),
+        ("GET", f"{host}/api/menu"): lambda call: lobby.menu(),
+        ("POST", f"{host}/api/seats"): lambda call: lobby.seats(_game(call)),
+        ("POST", f"{host}/api/open"): _open,
+        ("POST", f"{host}/api/discard"): _discard,
+        ("GET", f"{seat}/"): _seat_page,
+        ("POST", f"{seat}/api/look"): _look,
+        ("POST", f"{seat}/api/move"): lambda call: call.table.move(
+            call.person, call.field("serial", int), call.field("move", str)
+        ),
+        ("POST", f"{seat}/api/undo"): lambda call: call.table.undo(call.person, call.field("serial", int)),
+        ("POST", f"{seat}/api/consent"): lambda call: call.table.consent(
+            call.person, call.field("revision", int), call.field("agrees", bool)
+        ),
+        ("POST", f"{seat}/api/hint"): lambda call: call.table.hint(call.person),
+        ("GET", f"{seat}/api/record"): _record,
+        ("GET", f"{seat}/api/replay"): _replay,
     }
-    routes = [_file_route(path, *source) for path, source in _FILES.items()]
-    routes += [_call_route(lobby, method, f"/api/{path}", answer) for (method, path), answer in calls.items()]
+    routes = [_file_route(package, name) for package, names in _FILES.items() for name in names]
+    routes += [_call_route(lobby, method, path, answer) for (method, path), answer in calls.items()]
     return Starlette(
-        routes=[Mount(f"/{secret}", routes=routes)],
-        middleware=GUARDS,
+        routes=routes,
+        middleware=guards(is_open),
         exception_handlers={HTTPStatus.NOT_FOUND: _not_found},
         max_body_size=MAX_BODY_BYTES,
     )
 
 
 def _not_found(_request: Request, _error: Exception) -> Response:
-    return PlainTextResponse("Open the whole address that 'witchcore serve' printed.", HTTPStatus.NOT_FOUND)
+    message = "Open the whole address that 'witchcore serve' printed, or the whole link that you were sent."
+    return PlainTextResponse(message, HTTPStatus.NOT_FOUND)
+
+
+def _game(call: _Call) -> Any:
+    return call.lobby.game(call.field("game", str), call.field("options", dict))
 
 
 def _open(call: _Call) -> object:
-    seed = call.field("seed", str).strip() if "seed" in call.body else ""
+    seed = call.field("seed", str, "").strip()
     if seed and not (seed.isascii() and seed.isdecimal()):
         raise Refusal(f"The seed must be a whole number, not {shown(seed)}.")
-    choices = call.field("opponents", list)
-    if any(type(choice) is not int for choice in choices):
-        raise Refusal("Each opponent must be a place in the list of opponents.")
-    return {"id": call.lobby.open(call.game(), call.field("seat", int), choices, int(seed) if seed else None)}
+    sitters = call.field("seats", list)
+    if any(type(sitter) not in (str, int) for sitter in sitters):
+        raise Refusal("Each seat must be a person's name, or a place in the list of opponents.")
+    return call.lobby.open(_game(call), sitters, int(seed) if seed else None)
 
 
-def _move(call: _Call) -> object:
-    call.sitting().move(call.field("version", int), call.field("move", str))
-    return call.sitting().show()
+def _discard(call: _Call) -> None:
+    call.lobby.close(integer("id", call.field("id", int), 1, 2**62))
 
 
-def _undo(call: _Call) -> object:
-    call.sitting().undo(call.field("version", int))
-    return call.sitting().show()
+def _seat_page(call: _Call) -> Response:
+    try:
+        call.lobby.link(call.key)
+    except Refusal:
+        return PlainTextResponse(NO_SUCH_LINK, HTTPStatus.NOT_FOUND)
+    return _file("witchcore.web", "play.html")
+
+
+def _look(call: _Call) -> object:
+    link = call.lobby.link(call.key)
+    # Pages ask all the time, so this answer must not wait for a bot that is thinking.
+    if call.field("revision", int, -1) == link.revision:
+        return None
+    fields = (call.field(name, type(default), default) for name, default in Seen()._asdict().items())
+    return call.table.show(link.name, Seen(*fields))
 
 
 def _record(call: _Call) -> Response:
-    record = call.sitting().record()
-    return _download(record.to_json() + "\n", f"{record.game.name}.json", "application/json")
+    record = call.table.record()
+    return _download(record.to_json() + "\n", "game.json", "application/json")
 
 
 def _replay(call: _Call) -> Response:
-    record = call.sitting().record()
-    return _download(record.to_html(), f"{record.game.name}.html", "text/html")
+    return _download(call.table.record().to_html(), "game.html", "text/html")
 
 
 def _download(text: str, name: str, media_type: str) -> Response:
@@ -119,9 +144,13 @@ def _download(text: str, name: str, media_type: str) -> Response:
     )
 
 
-def _file_route(path: str, package: str, name: str, media_type: str) -> Route:
+def _file(package: str, name: str) -> Response:
     content = resources.files(package).joinpath("static", name).read_bytes()
-    return Route(path, lambda request: Response(content, media_type=media_type))
+    return Response(content, media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
+
+
+def _file_route(package: str, name: str) -> Route:
+    return Route(f"/{name}", lambda request: _file(package, name))
 
 
 def _call_route(lobby: Lobby, method: str, path: str, answer: Callable[[_Call], object]) -> Route:
@@ -132,9 +161,12 @@ def _call_route(lobby: Lobby, method: str, path: str, answer: Callable[[_Call], 
             result = await run_in_threadpool(answer, _Call(lobby, request.path_params.get("key", ""), body))
         except Refusal as refusal:
             return _json({"error": str(refusal)}, refusal.status)
-        except BotError as error:
+        except (BotError, RulesError) as error:
+            # The cause is for the host alone: it may name a card, or a file on this machine.
             logging.getLogger(__name__).error("%s", error)
-            return _json({"error": str(error)}, HTTPStatus.INTERNAL_SERVER_ERROR)
+            what = "A bot" if isinstance(error, BotError) else "The game's rules"
+            message = f"{what} failed, so nothing was done. The host's terminal says more."
+            return _json({"error": message}, HTTPStatus.INTERNAL_SERVER_ERROR)
         except OptionError as error:
             return _json({"error": str(error)}, HTTPStatus.BAD_REQUEST)
         return result if isinstance(result, Response) else _json(result)

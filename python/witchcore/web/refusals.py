@@ -2,6 +2,8 @@
 
 from http import HTTPStatus
 
+NO_SUCH_LINK = "This link leads to no table. Check that you have all of it, or ask the host for yours."
+
 
 class Refusal(Exception):
     """A message for the person at the browser, with the status that it is sent under."""

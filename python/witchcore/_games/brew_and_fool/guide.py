@@ -1,8 +1,9 @@
 """Brew & Fool in words."""
 
+import dataclasses
 import re
-from collections.abc import Iterator, Mapping
-from typing import ClassVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
 
 from witchcore._core import View
 from witchcore._games.brew_and_fool.table import BrewAndFoolTable
@@ -25,6 +26,14 @@ class BrewAndFoolGuide(Guide):
         "ingredients, those are discarded; otherwise the Royal takes them. If fewer than half do, each seat "
         "that did not pays the Royal two cards."
     )
+    details = (
+        "A round begins with everyone drawing. After the plays are revealed, spells are cast, fined or not. "
+        "Last, everyone may move ingredients from the hand to the cauldron. The Royal changes every round."
+    )
+    endings: ClassVar[Mapping[str, str]] = {
+        "potion": "The Royal had ten ingredients of at least six kinds.",
+        "seven_of_a_kind": "That cauldron had seven of one ingredient.",
+    }
     colors: ClassVar[Mapping[str, str]] = {
         "amber": "yellow",
         "brimstone": "bright_yellow",
@@ -44,6 +53,13 @@ class BrewAndFoolGuide(Guide):
         "spoil": ("Destroy which ingredient?", "one of this kind leaves the target's cauldron."),
         "deposit": ("Put an ingredient in your cauldron?", "only what is in the cauldron counts for a win."),
     }
+
+    def public(self, tables: Sequence[BrewAndFoolTable]) -> Any:
+        """Leave out the hands, and all that seats have worked out about them and the deck."""
+        common = super().public(tables)
+        seats, deck = self.game.players, self.game.cards["deck"]
+        known = (dict.fromkeys(tables[0].known[0], 0),) * seats
+        return dataclasses.replace(common, hands=(None,) * seats, known=known, deck_at_most=deck)
 
     def question(self, view: View[BrewAndFoolTable]) -> str:
         """Name the spell that is being aimed."""

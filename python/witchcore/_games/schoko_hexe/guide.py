@@ -20,6 +20,11 @@ class SchokoHexeGuide(Guide):
         "Be the first with all six ingredients. Turn up cards for as long as you dare: stopping makes them "
         "safe, and a witch takes all that you turned up in this turn. If the deck runs out, nobody wins."
     )
+    endings: ClassVar[Mapping[str, str]] = {
+        "recipe": "The last of the six ingredients came up.",
+        "trade": "A trade completed the six ingredients.",
+        "empty_deck": "The deck ran out before anyone had all six ingredients.",
+    }
     colors: ClassVar[Mapping[str, str]] = {
         "witch": "bold red",
         "cocoa": "yellow",
@@ -67,6 +72,8 @@ class SchokoHexeGuide(Guide):
     def tell(self, step: Step) -> Iterator[Remark]:
         """Tell each turn as the cards that came up."""
         verb, _, rest = step.name.partition(" ")
+        if step.actor >= 0 and verb not in ("accept", "refuse"):
+            self._turn = step.actor
         if step.name == "card witch":
             held = step.before.table.held
             yield self._turn, "hit a witch" + f" and lost {counted(held)}" * any(held.values())

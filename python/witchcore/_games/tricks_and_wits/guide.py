@@ -1,10 +1,11 @@
 """Tricks & Wits in words."""
 
-from collections.abc import Iterator, Mapping
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from witchcore._core import View
-from witchcore._games.tricks_and_wits.table import TricksAndWitsTable
+from witchcore._games.tricks_and_wits.table import KINDS, Card, TricksAndWitsTable
 from witchcore.core.game import Game
 from witchcore.rules.guide import Guide, Remark, Step, kind_of
 
@@ -52,6 +53,18 @@ class TricksAndWitsGuide(Guide):
         "rows and in each seat's stash. At the end, one stash with both special cards wins for its team; "
         "failing that, the stash with the book does."
     )
+    details = (
+        "In each round, everyone secretly plays one of three numbered action cards. Turns run from the "
+        "lowest number up, and on yours you may use one of your card's verbs. A stash holds three cards, or "
+        "two on the larger team of three players. A seat with no teammate also gets the round's shadow "
+        "verb. To end your turn, you may cash in a pair of broom, mop or vacuum for two rolls of the die, "
+        "each of which gives a verb."
+    )
+    endings: ClassVar[Mapping[str, str]] = {
+        "specials": "One stash had both special cards.",
+        "book": "One stash had the book.",
+        "no_prize": "No stash had the book, or both special cards.",
+    }
     colors: ClassVar[Mapping[str, str]] = {
         "book": "bold yellow",
         "special": "bold bright_cyan",
@@ -94,6 +107,17 @@ class TricksAndWitsGuide(Guide):
     def team(self, seat: int) -> str:
         """Give "Kids" or "Witches"."""
         return TEAMS[self.game.teams[seat]]
+
+    def public(self, tables: Sequence[TricksAndWitsTable]) -> Any:
+        """Show only the backs of the cards, since each seat follows them with knowledge of its own."""
+
+        def backs(cards: Sequence[Card]) -> tuple[Card, ...]:
+            return tuple(Card(frozenset(KINDS), card.marked) for card in cards)
+
+        common = super().public(tables)
+        center = {row: backs(cards) for row, cards in tables[0].center.items()}
+        stashes = tuple(map(backs, tables[0].stashes))
+        return dataclasses.replace(common, center=center, stashes=stashes)
 
     def question(self, view: View[TricksAndWitsTable]) -> str:
         """Name the verb that a card is chosen for."""

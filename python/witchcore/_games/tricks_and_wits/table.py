@@ -8,7 +8,7 @@ from witchcore._base.exports import pickled_from
 from witchcore._base.text import listed
 from witchcore.core.table import Table
 
-_KINDS = ("book", "special", "trick", "broom", "mop", "vacuum")
+KINDS = ("book", "special", "trick", "broom", "mop", "vacuum")
 
 
 @pickled_from("witchcore._stored")
@@ -19,11 +19,11 @@ class Card(NamedTuple):
     marked: bool
 
     def __str__(self) -> str:
-        ruled_out = [kind for kind in _KINDS if kind not in self.kinds]
+        ruled_out = [kind for kind in KINDS if kind not in self.kinds]
         if len(ruled_out) < 2:
             face = f"not {ruled_out[0]}" if ruled_out else "?"
         else:
-            face = "/".join(kind for kind in _KINDS if kind in self.kinds)
+            face = "/".join(kind for kind in KINDS if kind in self.kinds)
         return f"[{face}]{'*' * self.marked}"
 
 

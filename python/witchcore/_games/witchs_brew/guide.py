@@ -55,6 +55,13 @@ class WitchsBrewGuide(Guide):
         "it either claim it or take its small, safe favor, and only the last to claim gets its full action. "
         "The game ends with the set in which the fourth raven is won."
     )
+    details = (
+        "A leader names a role from its hand, and the others answer clockwise. The last to claim leads "
+        "next, and the set ends when all hands are empty. The wizard, witch and druid buy the top cauldron "
+        "of their metal. The cutpurse and the begging monk take their shares, rounded down, onto a pile, "
+        "and may make up the rest themselves. Each set has one spell, which the warlock casts. Some "
+        "cauldrons and shelves show a raven. Ties go to the most ingredients and gold together."
+    )
     colors: ClassVar[Mapping[str, str]] = {
         "red": "red",
         "white": "bold",
@@ -80,6 +87,16 @@ class WitchsBrewGuide(Guide):
             "pay what the pile lacks and win its shelf, or leave the pile.",
         ),
     }
+
+    def reason(self, view: View[WitchsBrewTable]) -> str:
+        """Give the winning score, and what broke a tie."""
+        points = view.table.points
+        best, second = sorted(points, reverse=True)[:2]
+        when = "the last set" if view.is_truncated else "the fourth raven"
+        if best > second:
+            return f"After {when}, {best} points beat {second}."
+        is_broken = len(view.winners()) < points.count(best)
+        return f"After {when}, {best} points tied{', and the most goods decided' * is_broken}."
 
     def question(self, view: View[WitchsBrewTable]) -> str:
         """Name the role that the decision is about."""
@@ -167,15 +184,30 @@ class WitchsBrewGuide(Guide):
         for seat in range(self.game.players):
             change = {kind: count - before.goods[seat][kind] for kind, count in after.goods[seat].items()}
             points = after.points[seat] - before.points[seat]
-            change["point" if points == 1 else "points"] = points
+            prize = _prize(before, after, points)
+            change["point" if points == 1 else "points"] = 0 if prize else points
             for word, sign in (("paid", -1), ("got", 1)):
                 if moved := {kind: sign * count for kind, count in change.items() if sign * count > 0}:
                     yield seat, f"{word} {counted(moved)}"
+            if prize:
+                yield seat, f"{prize}, worth {points} point{'s' * (points != 1)}"
         yield from _passes(before, after, None if step.for_onlooker else step.before.seat)
         if after.ravens > before.ravens:
             yield None, f"that won raven number {after.ravens}"
         if after.spell and after.set_number > before.set_number and kind_of(step.after) != "spell" != verb:
             yield None, f"set {after.set_number} began, with the spell {after.spell}"
+
+
+def _prize(before: WitchsBrewTable, after: WitchsBrewTable, points: int) -> str:
+    """Say what a seat has bought or won, if it has just gained `points`."""
+    if points <= 0:
+        return ""
+    metals = [metal for metal, left in after.cauldrons.items() if len(left) < len(before.cauldrons[metal])]
+    roles = [role for role, left in after.shelves.items() if len(left) < len(before.shelves[role])]
+    prizes = [f"bought the {metal} cauldron" for metal in metals] + [
+        f"won the {role} shelf" for role in roles
+    ]
+    return prizes[0] if prizes else f"bought {'a vial' if points == 1 else f'{points} vials'}"
 
 
 def _passes(before: WitchsBrewTable, after: WitchsBrewTable, viewer: int | None) -> Iterator[Remark]:

@@ -4,17 +4,15 @@ import argparse
 import contextlib
 import os
 import shlex
-import tempfile
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from witchcore import Game, State, tools
-from witchcore.bots import networks
+from witchcore import Game, Match, RecordError, tools
+from witchcore.bots import Bot
 from witchcore.cli import bot_loading, files, flags
 from witchcore.cli.errors import UsageError
-from witchcore.cli.playing import saves
-from witchcore.cli.playing.match import Match
-from witchcore.cli.playing.saves import HUMAN, USERS_BOT
+from witchcore.cli.playing import saving
+from witchcore.cli.playing.keyboard import Keyboard
 from witchcore.cli.screen import Screen
 
 SUMMARY = "play against bots, or with several people at one keyboard"
@@ -54,82 +52,89 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Play until the game ends or the people leave."""
-    if args.resume is None:
-        if args.game is None:
-            raise UsageError("name a GAME to play, or a file to --resume; 'witchcore games' lists the games")
-        state, saved_seats = flags.game(args).new_state(args.seed), None
-    else:
-        state, saved_seats = saves.read(args.resume)
-        _check_agrees(args, state.game)
+    if args.resume is None and args.game is None:
+        raise UsageError("name a GAME to play, or a file to --resume; 'witchcore games' lists the games")
+    save = None if args.resume is None else tools.read_save(args.resume)
+    game = flags.game(args) if save is None else _agreed(args, save.record.game)
     path = args.resume if args.save is None else args.save
     if path is not None:
         goes_on = args.resume is not None and tools.is_same_file(path, args.resume)
-        kind = (lambda _: None) if goes_on else saves.kind
+        kind = (lambda _: None) if goes_on else saving.kind
         tools.check_output(path, kind, inputs=filter(None, [args.cards]))
 
-    match = Match(state, _seats(args, state.game, saved_seats), args.hints, path, screen, args.timeout)
-    # Only the first search for this folder takes a lock. A signal can leave it taken, and saving would hang.
-    with contextlib.suppress(OSError):
-        tempfile.gettempdir()
+    bots = _bots(args, game, save.seats if save else None)
+    adviser = bot_loading.load_bot(args.hints, args.timeout)
+    match = _match(args, game, bots, save)
+    if match.waiting and bot_loading.is_built_in(args.hints):
+        # An adviser that cannot play this game says so now, and not in the middle of it.
+        match.hint(match.waiting[0], adviser)
+    file = saving.SaveFile(match, path)
     try:
         try:
             with contextlib.suppress(EOFError):
-                match.play()
+                Keyboard(match, bots, adviser, screen).play(file.write)
         finally:
             # A closing terminal ends the input and then sends SIGHUP, which may cut this first try short.
-            _keep(match, state)
+            file.keep()
     finally:
-        if _keep(match, state):
-            _say_how_to_go_on(match, screen)
+        if file.keep():
+            _say_how_to_go_on(str(file.path), bots, args.timeout, screen)
 
 
-def _check_agrees(args: argparse.Namespace, game: Game[Any]) -> None:
+def _agreed(args: argparse.Namespace, game: Game[Any]) -> Game[Any]:
     changes = flags.given_options(args) or args.cards is not None or args.seed is not None
     if changes or (args.game is not None and flags.game(args).name != game.name):
         raise UsageError(f"--resume takes the game ({game.name}), its options, cards and seed from the file")
+    return game
 
 
-def _seats(args: argparse.Namespace, game: Game[Any], saved: list[str] | None) -> list[str]:
-    """Give `HUMAN` or a bot's name for each seat. The arguments come first, and then the save."""
+def _bots(args: argparse.Namespace, game: Game[Any], saved: list[str] | None) -> list[str | None]:
+    """Give a bot's name for each seat, or `None` for a person. The arguments come first, then the save."""
     everyone = range(game.players)
     if args.humans and args.humans > game.players:
         raise UsageError(f"--humans must be at most the {game.players} seats; --players adds more")
     people = set(args.seat or range(args.humans or 0))
     for seat in people:
         flags.check_seat(seat, game)
-    people = people or {seat for seat, name in enumerate(saved or [HUMAN]) if name == HUMAN}
+    people = people or {seat for seat, name in enumerate(saved or ["human"]) if name == "human"}
+    if not people:
+        raise UsageError("the save's seats must have at least one of them 'human'; --seat chooses yours")
     others = [seat for seat in everyone if seat not in people]
-    bots = {seat: name for seat, name in enumerate(saved or []) if name != HUMAN}
+    bots = {seat: name for seat, name in enumerate(saved or []) if name != "human"}
     if args.bots:
         bots = dict(zip(others, bot_loading.for_seats(args.bots, len(others)), strict=True))
-    elif any(bots.get(seat) == USERS_BOT for seat in others):
+    elif any(bots.get(seat) == "user's bot" for seat in others):
         raise UsageError(
             "this game had a bot of your own, and a save never runs code: name it again with --bots"
         )
-    default = "network" if networks.shipped(game) else "heuristic" if game.has_heuristic else "mcts"
-    return [HUMAN if seat in people else bots.get(seat, default) for seat in everyone]
+    default = tools.opponents_for(game)[0]
+    return [None if seat in people else bots.get(seat, default) for seat in everyone]
 
 
-def _keep(match: Match, state: State[Any]) -> bool:
-    """Save a game that is left unfinished, in a temporary file if it has none. Tell whether there was one."""
-    if state.is_terminal or (match.path is None and not match.has_begun):
-        return False
-    if match.path is None:
-        # The name is settled before the file is made, so that a second try leaves no empty file behind.
-        match.path = os.path.join(tempfile.gettempdir(), f"witchcore-{os.urandom(8).hex()}.json")
-    if not os.path.lexists(match.path):
-        # The folder may be shared, and a save shows every hidden card.
-        Path(match.path).touch(0o600, exist_ok=False)
-    match.save()
-    return True
+def _match(
+    args: argparse.Namespace, game: Game[Any], bots: Sequence[str | None], save: tools.Save | None
+) -> Match:
+    names = save.names if save else [f"seat {seat}" for seat in range(game.players)]
+    saved = save.seats if save and save.seats and not args.bots else [None] * game.players
+    # A bot that only the save names is left to the match, which never takes such a name for code.
+    players: dict[str, Bot | None] = {
+        name: None if bot is None else bot_loading.load_bot(bot, args.timeout)
+        for name, bot, stored in zip(names, bots, saved, strict=True)
+        if bot is None or bot != stored
+    }
+    if save is None:
+        return Match(game, players, seed=args.seed)
+    try:
+        return Match.from_json(save.to_json(), players)
+    except RecordError as error:
+        raise RecordError(f"{tools.shown_path(args.resume)}: {error}") from None
 
 
-def _say_how_to_go_on(match: Match, screen: Screen) -> None:
-    assert match.path is not None
-    command = ["witchcore", "play", "--resume", match.path]
-    if not all(map(bot_loading.is_built_in, match.seats)):
-        command += ["--bots", *(name for name in match.seats if name != HUMAN)]
-        command += ["--timeout", f"{match.timeout:g}"] if match.timeout else []
+def _say_how_to_go_on(path: str, seats: Sequence[str | None], timeout: float | None, screen: Screen) -> None:
+    command, bots = ["witchcore", "play", "--resume", path], list(filter(None, seats))
+    if not all(map(bot_loading.is_built_in, bots)):
+        command += ["--bots", *bots]
+        command += ["--timeout", f"{timeout:g}"] if timeout else []
     # After SIGHUP, the terminal is gone.
     with contextlib.suppress(OSError):
         screen.write(f"\nSaved. To go on: {' '.join(map(_quoted, command))}\n")

@@ -7,7 +7,7 @@ from typing import Any
 
 from witchcore import Record, State, View, read_records
 from witchcore.bots import Analysis
-from witchcore.cli import bot_loading, files, flags, positions
+from witchcore.cli import bot_loading, files, flags
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
 from witchcore.tools import Guide, as_analyst, events, integer, nearest, shown, shown_path, writing
@@ -159,7 +159,7 @@ def _seen(state: State[Any], seat: int | None) -> State[Any] | View[Any]:
 
 def _draw(screen: Screen, guide: Guide, position: State[Any] | View[Any]) -> None:
     screen.plain()
-    screen.pairs(positions.table_lines(guide, position))
+    screen.pairs(guide.table_lines(position.table))
     screen.plain()
 
 

@@ -1,20 +1,25 @@
 """One person's side of a game: what they are shown, and what they answer."""
 
+import difflib
 import sys
-from typing import Any
 
-from witchcore import State, View
-from witchcore.bots.built_in import Analyst
-from witchcore.cli import positions
-from witchcore.cli.playing import answers
+from witchcore import IllegalActionError, Match, Prompt
+from witchcore.bots import Bot
 from witchcore.cli.screen import Screen
-from witchcore.core.players import Player
-from witchcore.rules.narration import News
+from witchcore.tools import shown
 
+COMMANDS = {
+    "help": "explain this decision and the game",
+    "hint": "ask a bot what it would do",
+    "table": "draw the table and the choices again",
+    "log": "list all that has happened",
+    "undo": "go back to your last choice",
+    "quit": "save and leave",
+}
+_ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
 # On a resumed game, the news would otherwise be the whole of it.
 _MAX_FIRST_NEWS = 12
 _MAX_HINTED = 6
-_ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
 
 
 class UndoRequested(Exception):
@@ -22,30 +27,35 @@ class UndoRequested(Exception):
 
 
 def read_line(screen: Screen, prompt: str) -> str:
-    """Ask for a line. The end of input raises `EOFError`."""
+    """Ask for a line. `quit` and the end of input raise `EOFError`, and `undo` raises `UndoRequested`."""
     screen.write(prompt)
     line = sys.stdin.readline() if sys.stdin else ""
     if not (line and sys.stdin.isatty()):
         # No terminal has echoed the end of the line.
         screen.write("\n")
-    if not line:
+    word = line.strip().lower()
+    command = _ALIASES.get(word, word)
+    if not line or command == "quit":
         raise EOFError
-    return line.strip()
+    if command == "undo":
+        raise UndoRequested
+    return command if command in COMMANDS else line.strip()
 
 
 class Person:
-    """The person in `seat`, who is shown nothing but that seat's view."""
+    """The person called `name`, who is shown nothing but what the match gives for that name."""
 
-    def __init__(self, state: State[Any], seat: int, adviser: Player, screen: Screen) -> None:
-        self.seat = seat
-        self.news = News(state, seat)
-        self._state, self._adviser, self._screen = state, adviser, screen
-        self._guide = state.game.guide()
+    def __init__(self, match: Match, name: str, adviser: Bot, screen: Screen) -> None:
+        self.name = name
+        #: How many steps this person has been told of.
+        self.told = 0
+        self._match, self._adviser, self._screen = match, adviser, screen
 
     def update(self, *, has_just_sat_down: bool) -> None:
-        """Show the news, with the table unless the seat's own moves are all that has happened."""
-        events = self._state.view(self.seat).events()[self.news.told :]
-        if has_just_sat_down or any(actor != self.seat or ";" in text for actor, text in events):
+        """Show the news, with the table unless the person's own moves are all that has happened."""
+        view = self._match.view(self.name)
+        events = view.events()[self.told :]
+        if has_just_sat_down or any(actor != view.seat or ";" in text for actor, text in events):
             self.draw_table()
             self.catch_up("What led to this:")
         else:
@@ -53,94 +63,74 @@ class Person:
 
     def catch_up(self, heading: str = "") -> None:
         """Tell what has happened since the last time, if anything has."""
-        is_first, lines = not self.news.told, self.news.lines()
-        if is_first and len(lines) > _MAX_FIRST_NEWS:
+        lines = [(event.who, event.what) for event in self._match.log(self.name, since=self.told)]
+        if not self.told and len(lines) > _MAX_FIRST_NEWS:
             lines = [("", "... ('log' has the rest)"), *lines[-_MAX_FIRST_NEWS:]]
+        self.told = len(self._match.record().steps)
         if lines:
             self._screen.plain()
             if heading:
                 self._screen.say(heading, "dim")
             self._screen.pairs(lines, "cyan")
 
-    def rewind(self) -> None:
-        """Forget the news of steps that have been taken back."""
-        told = min(self.news.told, len(self._state.history()))
-        self.news = News(self._state, self.seat)
-        next(self.news.instalments([told]))
-
     def draw_table(self) -> None:
-        """Draw the table as the seat sees it."""
-        view = self._state.view(self.seat)
+        """Draw the table as the person sees it."""
         self._screen.rule()
-        self._screen.pairs(
-            [*positions.table_lines(self._guide, view, self.seat), *self._guide.reminders(view)]
-        )
+        self._screen.pairs(self._match.prompt(self.name).rows)
 
-    def choose(self) -> list[str]:
-        """Ask until the answer is one or more moves, or else raise `UndoRequested` or `EOFError`."""
-        view = self._state.view(self.seat)
-        assert view.decision is not None
-        self._offer(view)
+    def answer(self) -> None:
+        """Ask until the match takes an answer, or else raise `UndoRequested` or `EOFError`."""
+        prompt = self._match.prompt(self.name)
+        self._offer(prompt)
         while True:
-            answer = read_line(self._screen, f"seat {self.seat}> ")
-            command = _ALIASES.get(answer.lower(), answer.lower())
-            if command in answers.COMMANDS:
-                self._obey(command, view)
-            elif answer:
+            line = read_line(self._screen, f"{self.name}> ")
+            if line in COMMANDS:
+                self._obey(line, prompt)
+            elif line:
                 try:
-                    return answers.moves(answer, self._menu(view), view.decision.remaining)
-                except answers.UnclearError as error:
-                    self._screen.say(str(error), "yellow")
+                    self._match.answer(self.name, line)
+                    return
+                except IllegalActionError as error:
+                    close = difflib.get_close_matches(line[:100].lower(), COMMANDS, 1, 0.75)
+                    advice = close and f"{shown(line)} is not a choice. Did you mean {close[0]!r}?"
+                    self._screen.say(advice or str(error), "yellow")
 
-    def _menu(self, view: View[Any]) -> list[answers.Line]:
-        legal, guide = view.legal_names(), self._guide
-        return [answers.Line(name, guide.label(view, name), name in legal) for name in guide.menu(view)]
-
-    def _offer(self, view: View[Any]) -> None:
-        assert view.decision is not None
-        left = view.decision.remaining
-        several = f" ({left} to go; you can type several)" if left > 1 else ""
+    def _offer(self, prompt: Prompt) -> None:
         self._screen.plain()
-        if essentials := list(self._guide.essentials(view)):
-            self._screen.pairs(essentials)
-        self._screen.say(self._guide.question(view) + several, "bold")
-        rows = [
-            (f"{place:>3}) {label}", self._guide.meaning(view, name))
-            for place, (name, label, _) in enumerate(self._menu(view), 1)
-        ]
-        self._screen.pairs(rows, "")
+        if prompt.notes:
+            self._screen.pairs(prompt.notes)
+        several = f" ({prompt.remaining} to go; you can type several)" * (prompt.remaining > 1)
+        self._screen.say(prompt.question + several, "bold")
+        self._screen.pairs([(f"{line.number:>3}) {line.label}", line.meaning) for line in prompt.menu], "")
 
-    def _obey(self, command: str, view: View[Any]) -> None:
-        if command == "quit":
-            raise EOFError
-        if command == "undo":
-            raise UndoRequested
+    def _obey(self, command: str, prompt: Prompt) -> None:
         if command == "hint":
-            self._hint(view)
+            self._hint(prompt)
             return
         if command == "help":
-            self._help(view)
+            self._help(prompt)
         elif command == "log":
-            self._screen.pairs(News(self._state, self.seat).lines(), "cyan")
+            self._screen.pairs([(event.who, event.what) for event in self._match.log(self.name)], "cyan")
         else:
             self.draw_table()
-        self._offer(view)
+        self._offer(prompt)
 
-    def _hint(self, view: View[Any]) -> None:
-        def numbered(name: str) -> str:
-            return f"{self._guide.menu(view).index(name) + 1}) {self._guide.label(view, name)}"
+    def _hint(self, prompt: Prompt) -> None:
+        lines = {choice.name: f"{choice.number}) {choice.label}" for choice in prompt.choices}
+        analysis = self._match.hint(self.name, self._adviser)
+        self._screen.say(f"Hint: {lines[analysis.best]}", "green")
+        if len(analysis) > 1:
+            rows = [
+                [lines[name], f"{weight:.1%}", "-" if value is None else f"{value:+.3f}"]
+                for name, (weight, value) in analysis.items()
+            ]
+            self._screen.table(["move", "weight", "value"], rows[:_MAX_HINTED])
 
-        analysis = self._adviser.analyze(view) if isinstance(self._adviser, Analyst) else None
-        best = analysis.best if analysis else view.game.actions[view._admit(self._adviser(view))]
-        self._screen.say(f"Hint: {numbered(best)}", "green")
-        if analysis:
-            header, rows = analysis._grid()
-            self._screen.table(header, [[numbered(name), *cells] for name, *cells in rows[:_MAX_HINTED]])
-
-    def _help(self, view: View[Any]) -> None:
-        for rows in (list(self._guide.glossary()), list(answers.COMMANDS.items())):
+    def _help(self, prompt: Prompt) -> None:
+        guide = self._match.game.guide()
+        for rows in (list(guide.glossary()), list(COMMANDS.items())):
             self._screen.plain()
             self._screen.pairs(rows)
-        for paragraph in (self._guide.goal, self._guide.explanation(view)):
+        for paragraph in (guide.goal, prompt.explanation):
             self._screen.plain()
             self._screen.say(paragraph)

@@ -1,26 +1,8 @@
-// The first page: choose a game, its options and the opponents, or go back to an open game.
+// The host's page: choose a game, its options and who sits where, and hand out the links.
 "use strict";
 
-// Calls the server. A refusal is thrown as an error in the server's words.
-async function ask(path, body, method = body ? "POST" : "GET") {
-  const request = { method, headers: { "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, request).catch(() => {
-    throw new Error("The server does not answer. Is witchcore serve still running?");
-  });
-  const answer = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
-  return answer;
-}
-
-// Wraps a handler, so that its error is shown until the next thing that the person does.
-const reporting = (handler) => async (...given) => {
-  byId("problem").textContent = "";
-  try {
-    await handler(...given);
-  } catch (error) {
-    byId("problem").textContent = error.message;
-  }
-};
+const PERSON = "a person";
+const LONGEST_NAME = 40;
 
 const field = (name, help, control) =>
   make("label", {}, make("span", {}, name, make("small", { className: "faint" }, help)), control);
@@ -43,29 +25,27 @@ function chosenGame() {
   };
 }
 
-// The person's own choices, by the control's id. They outlive a change of options wherever they still fit.
+// The host's own choices, by the control's id. They outlive a change of options wherever they still fit.
 const picked = {};
+const remember = ({ target }) => (picked[target.id] = target.value);
 let seatsShown = Promise.resolve();
+
+function seatField(team, seat, kinds, fallback) {
+  const kept = kinds.indexOf(picked[`kind-${seat}`]);
+  const kind = choice(kinds, kept < 0 ? fallback : kept, { id: `kind-${seat}`, oninput: remember, ariaLabel: `who plays seat ${seat}` });
+  const name = make("input", { id: `name-${seat}`, type: "text", placeholder: "name", maxLength: LONGEST_NAME, oninput: remember });
+  Object.assign(name, { value: picked[name.id] ?? "", ariaLabel: `the name in seat ${seat}` });
+  kind.onchange = () => (name.hidden = kind.selectedIndex > 0);
+  kind.onchange();
+  return make("div", { className: "seat" }, make("span", {}, `seat ${seat}`, make("small", { className: "faint" }, team)), kind, name);
+}
 
 async function showSeats() {
   const game = chosenGame();
   const { teams, opponents, defaults } = await ask("seats", game);
   if (JSON.stringify(game) !== JSON.stringify(chosenGame())) return;
-  const select = (id, names, fallback) => {
-    const kept = names.indexOf(picked[id]);
-    return choice(names, kept < 0 ? fallback : kept, { id, oninput: ({ target }) => (picked[id] = target.value) });
-  };
-  const seat = select("seat", teams.map((_, number) => `seat ${number}`), 0);
-  const rivals = make("div", { className: "fields", id: "rivals" });
-  const mine = field("you sit in", "", seat);
-  seat.onchange = () => {
-    const others = [...teams.keys()].filter((number) => number !== seat.selectedIndex);
-    const rival = (number, place) => field(`seat ${number}`, teams[number], select(`bot-${number}`, opponents, defaults[place]));
-    mine.querySelector("small").textContent = teams[seat.selectedIndex];
-    rivals.replaceChildren(...others.map(rival));
-  };
-  seat.onchange();
-  byId("seats").replaceChildren(mine, rivals);
+  const seat = (team, number) => seatField(team, number, [PERSON, ...opponents], number && 1 + defaults[number]);
+  byId("seats").replaceChildren(...teams.map(seat));
 }
 
 const updateSeats = () => (seatsShown = reporting(showSeats)());
@@ -76,21 +56,34 @@ function showOptions(game) {
   return updateSeats();
 }
 
-function openGame({ id, caption, is_over }) {
+const addressOf = ({ key }) => `${location.origin}/table/${key}/`;
+
+function linkRow(link) {
+  const whose = link.name ?? "onlookers";
+  const text = make("input", { type: "text", readOnly: true, value: addressOf(link), ariaLabel: `the link for ${whose}` });
+  const copy = make("button", {}, "Copy");
+  copy.onclick = () => {
+    text.select();
+    // `navigator.clipboard` exists only over HTTPS and on this machine.
+    if (document.execCommand("copy")) copy.textContent = "Copied";
+  };
+  return make("div", { className: "link" }, make("a", { href: text.value, className: link.name ? "" : "faint" }, whose), text, copy);
+}
+
+function tableRow({ id, caption, is_over, links }) {
   const discard = reporting(async () => {
     if (!is_over && !confirm("Discard this game in progress?")) return;
-    await ask(`games/${id}`, undefined, "DELETE");
+    await ask("discard", { id });
     await showLobby();
   });
-  const link = make("a", { href: `#${id}` }, caption + (is_over ? " (over)" : ""));
-  return make("li", { className: "row" }, link, make("button", { onclick: discard }, "Discard"));
+  const heading = make("div", { className: "row" }, make("b", {}, caption + (is_over ? " (over)" : "")), make("button", { onclick: discard }, "Discard"));
+  return make("li", {}, heading, ...links.map(linkRow));
 }
 
 async function showLobby() {
   const { games, first, open } = await ask("menu");
-  byId("open").replaceChildren(...open.map(openGame));
+  byId("open").replaceChildren(...open.map(tableRow));
   byId("open-games").hidden = !open.length;
-  // After a game, the form is as the person left it.
   if (byId("games").children.length) return;
   const card = (game) => {
     const properties = { type: "radio", name: "game", value: game.name, checked: game.name === first };
@@ -104,9 +97,13 @@ async function showLobby() {
 
 const start = reporting(async () => {
   await seatsShown;
-  const opponents = [...byId("rivals").querySelectorAll("select")].map((select) => select.selectedIndex);
-  const { id } = await ask("games", { ...chosenGame(), seat: byId("seat").selectedIndex, opponents, seed: byId("deal").value });
-  location.hash = id;
+  const sitter = (row) => (row.querySelector("select").selectedIndex ? row.querySelector("select").selectedIndex - 1 : row.querySelector("input").value);
+  const { links } = await ask("open", { ...chosenGame(), seats: [...byId("seats").children].map(sitter), seed: byId("deal").value });
+  const people = links.filter((link) => link.name);
+  if (people.length === 1) return location.assign(addressOf(people[0]));
+  await showLobby();
+  byId("open-games").scrollIntoView();
+  byId("open").querySelector("a").focus({ preventScroll: true });
 });
 
 byId("options").oninput = ({ target }) => target.name && target.checkValidity() && updateSeats();
@@ -116,3 +113,6 @@ byId("setup").onsubmit = async (event) => {
   await start();
   byId("start").disabled = false;
 };
+// A table that is opened in this tab offers the way back. Its link alone does not.
+sessionStorage.lobby = location.pathname;
+addEventListener("pageshow", reporting(showLobby));

@@ -1,0 +1,56 @@
+"""`bots.Text`."""
+
+import re
+
+import pytest
+
+import witchcore as wc
+from witchcore.bots import Text
+
+DRAWING = wc.SchokoHexe().new_state(history=["card milk"]).view()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "stop",
+        "2",
+        "I could draw, but 1 witch is enough.\n\n**Stop**\n",
+        "To draw is risky. Answer: 2",
+        "To draw is risky. I will stop.",
+        "2) stop",
+        "I choose 2.",
+        "```\nstop\n```",
+        '{"move": "stop"}',
+    ],
+)
+def test_a_reply_may_reason_first(reply):
+    assert Text(lambda text: reply, retries=0)(DRAWING) == "stop"
+
+
+def test_an_unclear_reply_is_asked_about_and_then_given_up_on():
+    texts = []
+
+    def model(text):
+        texts.append(text)
+        return "either draw or stop"
+
+    with pytest.raises(wc.BotError, match="no move in 3 replies"):
+        Text(model)(DRAWING)
+    assert texts[0].startswith(DRAWING.game.rules_text)
+    assert "are witches" in texts[0]
+    assert [text.count("Your choices are 1) draw, 2) stop") for text in texts] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("name", wc.games())
+def test_it_plays_in_runs_and_matches_by_the_text_alone(name):
+    def last_choice(text):
+        return "Let me think.\n" + re.findall(r"^\d+\) (.*?)(?:  |$)", text, re.MULTILINE)[-1]
+
+    game = wc.load(
+        name, players=3, **{"witchs_brew": {"max_sets": 2}, "brew_and_fool": {"max_rounds": 4}}.get(name, {})
+    )
+    bots = [Text(last_choice, retries=0), "random", "random"]
+    expected = wc.play(game, [lambda view: view.legal_names()[-1], *bots[1:]], seed=1).record()
+    assert wc.play(game, bots, seed=1).record() == expected
+    assert wc.Match(game, dict(zip("abc", bots, strict=True)), seed=1).record() == expected
