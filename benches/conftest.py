@@ -17,6 +17,7 @@ ORDER = [
     "Your own bots",
     "Whole games",
     "The same game",
+    "Games in Python",
     "Vector lanes",
     "Networks",
     "Batches",

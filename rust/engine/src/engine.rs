@@ -81,14 +81,23 @@ impl<G: Game> Engine<G> {
     }
 
     pub fn observation(&self, info_state: InfoState<G>, pending: &PendingStep) -> Vec<u8> {
-        let mut bytes = vec![0; self.layout.size];
-        self.observe_tightly(info_state, pending, &mut bytes);
+        let mut bytes = Vec::new();
+        self.observation_into(info_state, pending, &mut bytes);
         bytes
+    }
+
+    /// Replaces `bytes` with an observation.
+    #[inline]
+    pub fn observation_into(&self, info_state: InfoState<G>, pending: &PendingStep, bytes: &mut Vec<u8>) {
+        // With room to spill, every store is a whole vector.
+        bytes.resize(self.layout.size + SPILL, 0);
+        self.observe_tightly(info_state, pending, bytes);
+        bytes.truncate(self.layout.size);
     }
 
     /// As [`Engine::observe`], for rows of any length that hold the observation.
     #[inline(never)]
-    pub fn observe_tightly(&self, info_state: InfoState<G>, pending: &PendingStep, rows: &mut [u8]) {
+    fn observe_tightly(&self, info_state: InfoState<G>, pending: &PendingStep, rows: &mut [u8]) {
         dispatch!(Level::baseline(), simd => {
             self.write_observation(self.rules.seating(), info_state, pending, &mut Row::<_, true>::new(simd, rows))
         });

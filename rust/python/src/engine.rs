@@ -117,6 +117,18 @@ impl Engine {
         Ok(Self::around(py, core, table_class, table_fields))
     }
 
+    /// The engine of a game that was compiled from Python.
+    #[staticmethod]
+    fn compiled(
+        py: Python<'_>,
+        program: &str,
+        table_class: Py<PyType>,
+        table_fields: Vec<String>,
+    ) -> PyResult<Self> {
+        let core = witchcore_machine::load(program).map_err(to_python)?;
+        Ok(Self::around(py, core, table_class, table_fields))
+    }
+
     #[getter]
     fn actions(&self) -> &[String] {
         &self.core.game_info().actions

@@ -171,7 +171,7 @@ macro_rules! stored_by_postcard {
         }
     )*};
 }
-stored_by_postcard!((), bool, i8, i16, i32, i64, u8, u16, u32, u64, u128);
+stored_by_postcard!((), bool, i8, i16, i32, i64, u8, u16, u32, u64, u128, i128);
 
 /// A pointer is stored as what it points to.
 macro_rules! stored_pointers {

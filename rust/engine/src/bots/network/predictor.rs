@@ -89,8 +89,7 @@ impl<'a, G: Game> Predictor<'a, G> {
         read: impl FnOnce(&[f32], &[f32]) -> T,
     ) -> T {
         Buffers::lend(|Buffers { observation, .. }| {
-            observation.resize(self.engine.layout.size, 0);
-            self.engine.observe_tightly(mover, pending, observation);
+            self.engine.observation_into(mover, pending, observation);
             self.network.evaluate(Level::new(), observation, |outputs| {
                 let (logits, values) = outputs.split_at(self.engine.game_info.actions.len());
                 read(logits, values)

@@ -1,0 +1,579 @@
+"""Compiles calls. A function of the rules is written out in place, so the machine has no stack."""
+
+import ast
+import builtins
+import dataclasses
+import functools
+import inspect
+import itertools
+import operator
+import random
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from types import FunctionType, MethodType
+from typing import Any
+
+from witchcore.rules import language
+from witchcore.rules.compiler import library
+from witchcore.rules.compiler.cards import is_pile
+from witchcore.rules.compiler.comprehensions import Comprehensions
+from witchcore.rules.compiler.containers import LONG, SHORT
+from witchcore.rules.compiler.source import (
+    Definition,
+    definition,
+    is_generator,
+    is_written_out,
+    locals_of,
+    uses,
+)
+from witchcore.rules.compiler.values import (
+    Body,
+    Closure,
+    Crash,
+    Dynamic,
+    Form,
+    GrowingTuple,
+    Limit,
+    Method,
+    Refusal,
+    Scalar,
+    Scope,
+    Selection,
+    Span,
+    Stream,
+    Union,
+    Value,
+    cases_of,
+    is_number,
+    placed,
+)
+
+MAX_CALL_DEPTH = 48
+
+_NOT_CONSTANT = (
+    "gives another result in each game. Leave chance to `await self.deal(...)` and `await self.lot(...)`."
+)
+_BARRED_MODULES = {
+    "random",
+    "_random",
+    "secrets",
+    "time",
+    "datetime",
+    "uuid",
+    "os",
+    "posix",
+    "nt",
+    "numpy.random",
+}
+_BARRED: dict[Any, str] = {
+    print: "print cannot be used in compiled rules. Take it out, or run them with witchcore.reference.load.",
+    breakpoint: "the debugger cannot stop in compiled rules. Run them with witchcore.reference.load.",
+    language.Pile: "a pile cannot be made in play. Make it in setup, and empty it with move_all.",
+    **{
+        function: f"{function.__name__} cannot be used in play. Do such work in setup."
+        for function in (input, open, eval, exec, setattr, delattr, vars, globals, locals, id, hash, iter)
+    },
+}
+_CHANGES = {
+    *("append", "extend", "insert", "pop", "remove", "clear", "reverse", "sort", "add", "discard", "update"),
+    *(
+        "setdefault",
+        "popitem",
+        "subtract",
+        "difference_update",
+        "intersection_update",
+        "appendleft",
+        "popleft",
+        "rotate",
+    ),
+}
+
+
+class Calls(Comprehensions):
+    """Python itself makes a call whose arguments are all constants."""
+
+    def begin(self) -> None:
+        """Begin a pass over the rules."""
+        super().begin()
+        self.stack: list[Definition] = []
+        self._own: dict[Any, Callable[..., Value]] = {
+            len: self.length,
+            bool: lambda value=False: self.truth(value),
+            int: self._int,
+            range: self._range,
+            isinstance: self._isinstance,
+            getattr: self._getattr,
+            list: lambda items=(): self._new(list, items),
+            tuple: lambda items=(): self._new(tuple, items),
+            set: lambda items=(): self._new(set, items),
+            dict: self._dict,
+            dict.fromkeys: functools.partial(self.library, "dict_fromkeys"),
+            any: self._any,
+            all: self._all,
+            sum: self._sum,
+            min: functools.partial(self._extreme, "min_"),
+            max: functools.partial(self._extreme, "max_"),
+            enumerate: self._enumerate,
+            zip: self._zip,
+            reversed: self._reversed,
+            **{
+                function: functools.partial(self.library, f"{function.__name__}_")
+                for function in (abs, divmod, next, sorted)
+            },
+            library.item_at: self.item_at,
+            library.put_at: self.put_at,
+            library.push: self.push,
+            library.drop_last: self.drop_last,
+        }
+
+    def _Await(self, node: ast.Await) -> Value:
+        if not isinstance(node.value, ast.Call):
+            raise Refusal("only a call can be awaited. Write the call right after `await`.")
+        return self._Call(node.value, is_awaited=True)
+
+    def _Call(self, node: ast.Call, is_awaited: bool = False) -> Value:
+        function = self.lazily(node.func)
+        if function is super:
+            return self._super(node)
+        for target in self._targets(function):
+            is_async = (
+                isinstance(target.node, ast.AsyncFunctionDef)
+                if isinstance(target, Closure)
+                else inspect.iscoroutinefunction(target)
+            )
+            if is_async != is_awaited:
+                name = ast.unparse(node.func)
+                raise Refusal(
+                    f"{name} is async. Write `await {name}(...)`."
+                    if is_async
+                    else f"{name} is not async. Leave out the `await`."
+                )
+        return self.call(function, node)
+
+    def call(self, function: Value, node: ast.Call) -> Value:
+        """Compile the arguments of a call, and the call."""
+        arguments, keywords = [], {}
+        for argument in node.args:
+            if not isinstance(argument, ast.Starred):
+                arguments.append(self.lazily(argument) if len(node.args) == 1 else self.evaluate(argument))
+            elif (places := self.fixed_places(self.evaluate(argument.value))) is not None:
+                arguments += map(self.fetch, places)
+            else:
+                raise Refusal("the number of arguments must be fixed. Pass the list itself, without the *.")
+        for keyword in node.keywords:
+            value = self.evaluate(keyword.value)
+            if keyword.arg is not None:
+                keywords[keyword.arg] = value
+            elif isinstance(value, dict) and not self.grows(value):
+                keywords.update(map(self.fetch, self.places(value)))
+            else:
+                raise Refusal(
+                    "the names of the arguments must be fixed. Pass the dict itself, without the **."
+                )
+        self.enter(node)
+        return self.invoke(function, arguments, keywords)
+
+    def _super(self, node: ast.Call) -> Method:
+        if node.args:
+            after, receiver = map(self.evaluate, node.args)
+            return Method(receiver, "", after)
+        first = ast.Name(self.scope.function.__code__.co_varnames[0])
+        return Method(self._Name(first), "", self.constant_named("__class__"))
+
+    def _targets(self, function: Value) -> list[Any]:
+        """List the functions that a call can reach."""
+        if isinstance(function, Method):
+            return [self.implementation(function, case) for case in cases_of(function.receiver)]
+        return [*cases_of(function)]
+
+    def implementation(self, method: Method, receiver: Value) -> Any:
+        """Give a method as its class declares it."""
+        classes = type(receiver).__mro__
+        later = classes[classes.index(method.after) + 1 :] if method.after else classes
+        found = next((vars(each)[method.name] for each in later if method.name in vars(each)), None)
+        if found is None and method.after:
+            raise Refusal(f"no base class has a method {method.name}. Check its spelling.")
+        return found.__wrapped__ if isinstance(found, functools._lru_cache_wrapper) else found
+
+    def invoke(self, function: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """Compile a call."""
+        function, given = self.narrowed(function), [*arguments, *keywords.values()]
+        if isinstance(function, Scalar | Union):
+            return self.split(function, self.identity, lambda case: self.invoke(case, arguments, keywords))
+        if isinstance(function, MethodType) and is_written_out(function.__func__):
+            return self.invoke(function.__func__, [function.__self__, *arguments], keywords)
+        if isinstance(function, Method):
+            return self._invoke_method(function, arguments, keywords)
+        if isinstance(function, Closure):
+            return self.inline(
+                function.node, function.scope.function, function.scope, function.defaults, arguments, keywords
+            )
+        if isinstance(function, Dynamic) or not callable(function):
+            raise Crash(f"TypeError: {function!r:.60} cannot be called.")
+        _check_allowed(function)
+
+        is_own = isinstance(function, Hashable) and function in self._own
+        if all(map(self._is_constant, given)) and not self._must_see_inside(function, given):
+            try:
+                return self._by_python(function, arguments, keywords)
+            except Refusal:
+                if not is_own and not is_written_out(function):
+                    raise
+        if is_own:
+            try:
+                inspect.signature(self._own[function]).bind(*arguments, **keywords)
+            except TypeError as error:
+                raise Refusal(f"{function.__name__} cannot be called so in play: {error}.") from None
+            return self._own[function](*arguments, **keywords)
+        if isinstance(function, FunctionType) and is_written_out(function):
+            return self.inline(definition(function), function, None, _defaults(function), arguments, keywords)
+        if isinstance(function, type) and issubclass(function, tuple) and hasattr(function, "_fields"):
+            items = (
+                [self.lasting(each) for each in arguments],
+                {name: self.lasting(each) for name, each in keywords.items()},
+            )
+            return self.tabulate(lambda: function(*items[0], **items[1]))
+        return self._for_each_case(function, arguments, keywords)
+
+    def _is_constant(self, value: Value) -> bool:
+        return self.is_plain(
+            value.places if isinstance(value, Stream) and value.places is not None else value
+        )
+
+    def _must_see_inside(self, function: Any, given: list[Value]) -> bool:
+        """Tell whether Python could not make a call alone, since it may change a container or ask a question."""
+        if not is_written_out(function):
+            return False
+        is_library = function.__globals__ is vars(library)
+        return (
+            is_library
+            or inspect.iscoroutinefunction(function)
+            or (function is not language.named and any(map(_is_mutable, given)))
+        )
+
+    def _by_python(self, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        def plain(value: Value) -> Value:
+            return iter(value.places or ()) if isinstance(value, Stream) else value
+
+        def run() -> Value:
+            result = function(
+                *map(plain, arguments), **{name: plain(value) for name, value in keywords.items()}
+            )
+            return _Items(itertools.islice(result, 100_001)) if isinstance(result, Iterator) else result
+
+        luck = is_written_out(function) and random.getstate()
+        result = self.tabulate(run)
+        if luck and luck != random.getstate():
+            raise Refusal(f"{function.__name__} {_NOT_CONSTANT}")
+        if isinstance(result, _Items):
+            if len(result) > 100_000:
+                raise Refusal("this iterator has no end in sight. Count with a variable, in a `while` loop.")
+            return self.stream(tuple(result))
+        if dataclasses.is_dataclass(function) and not function.__dataclass_params__.frozen:  # type: ignore[union-attr]
+            raise Refusal(
+                "an object that can change cannot be made in play. Make it in setup, or use a NamedTuple."
+            )
+        is_part = function in (min, max, next, getattr) or getattr(function, "__name__", "") == "get"
+        return result if is_part else self.fresh(result)
+
+    def _for_each_case(self, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """Have Python make a call for each case of its arguments."""
+        values = []
+        for value in [*arguments, *keywords.values()]:
+            value = self.lasting(value)
+            if (
+                not self.is_simple(value)
+                and (places := self.fixed_places(value) if self.sort(value) in (list, tuple) else None)
+                is not None
+            ):
+                kind: Any = type(value) if isinstance(value, list) else None
+                value = self.packed(value if isinstance(value, tuple) else tuple(map(self.fetch, places)))
+                value = self.tabulate(kind, value) if kind else value
+            if not self.is_simple(value := self.packed(value)):
+                name = getattr(function, "__name__", "this")
+                raise Refusal(
+                    f"{name} cannot be given a value that changes in this way. Do its work with a loop."
+                )
+            values.append(value)
+        count = len(arguments)
+        result = self.tabulate(
+            lambda *cases: function(*cases[:count], **dict(zip(keywords, cases[count:], strict=True))),
+            *values,
+        )
+        if any(isinstance(case, Iterator) for case in cases_of(result)):
+            raise Refusal("this iterator cannot depend on the state. Write a comprehension in its place.")
+        return result if isinstance(result, Scalar) else self.fresh(result)
+
+    def _invoke_method(self, method: Method, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        receiver, name = self.narrowed(method.receiver), method.name
+
+        def way(case: Value) -> Hashable:
+            found = self.implementation(method, case)
+            return found if is_written_out(getattr(found, "__func__", found)) else self.sort_of(case)
+
+        if self.is_mixed(receiver, way):
+            return self.split(
+                receiver, way, lambda case: self.invoke(Method(case, name, method.after), arguments, keywords)
+            )
+        first = next(iter(cases_of(receiver)))
+        found, sort = self.implementation(method, first), self.sort(receiver)
+        if isinstance(found, staticmethod | classmethod):
+            return self.invoke(found.__get__(None, type(first)), arguments, keywords)
+        if name == "count" and (is_pile(receiver) or isinstance(receiver, Selection)) and len(arguments) == 1:
+            return self.how_many(self.equal_to(self.selection(receiver), self.packed(arguments[0])))
+        if is_written_out(found):
+            return self.invoke(found, [receiver, *arguments], keywords)
+        given = [*arguments, *keywords.values()]
+        is_wide = any(getattr(each, "is_wide", False) for each in given) and sort in (list, tuple, dict)
+        if name not in _CHANGES and self.is_simple(receiver) and not is_wide:
+            if self.is_plain(receiver) and all(map(self._is_constant, given)):
+                return self._by_python(getattr(receiver, name), arguments, keywords)
+            if (name != "copy" and sort not in (list, tuple, dict)) or (
+                name == "get" and all(map(self.is_simple, given))
+            ):
+                call = functools.partial(_call_method, name)
+                return self._for_each_case(call, [receiver, *arguments], keywords)
+        return self._container_method(self.settled(receiver), name, arguments, keywords)
+
+    def _container_method(
+        self, receiver: Value, name: str, arguments: list[Value], keywords: dict[str, Value]
+    ) -> Value:
+        sort: Any = dict if self.sort(receiver) == "growing dict" else self.sort(receiver)
+        if sort is dict and name in ("keys", "values", "items"):
+            return self.view(receiver, name)
+        if name == "copy":
+            return self._dict(receiver) if sort is dict else self.listed(receiver, sort)
+        if name == "_replace" and isinstance(receiver, tuple):
+            return self.tabulate(lambda: receiver._replace(**keywords))  # type: ignore[attr-defined]
+        if (
+            name in _CHANGES
+            and name not in ("sort", "reverse", "update", "setdefault")
+            and not self.let_all_grow(receiver)
+        ):
+            return self.pending_value()
+        if name == "clear":
+            return self.split(receiver, id, self.clear)
+        prefix = "list" if sort is tuple else getattr(sort, "__name__", "")
+        if not hasattr(library, f"{prefix}_{name}"):
+            raise Refusal(f"the method {name} cannot be used on this in play. Do its work with a loop.")
+        return self.library(f"{prefix}_{name}", receiver, *map(self.settled, arguments), **keywords)
+
+    def pending_value(self) -> Value:
+        """Stand in for a value that only the next pass will know."""
+        return self.number(self.constant(0))
+
+    def library(self, name: str, *arguments: Value, **keywords: Value) -> Value:
+        """Compile a call of a function in `library.py`."""
+        function = getattr(library, name)
+        return self.inline(definition(function), function, None, _defaults(function), [*arguments], keywords)
+
+    def inline(
+        self, node: Definition, function: FunctionType, parent: Scope | None, defaults: dict[str, Value],
+        arguments: list[Value], keywords: dict[str, Value],
+    ) -> Value:  # fmt: skip
+        """Write a function out."""
+        is_library = function.__globals__ is vars(library)
+        variables = self._bound(node, defaults, arguments, keywords)
+        for name, value in variables.items():
+            if isinstance(value, Stream) and not is_library and uses(node, name) > 1:
+                raise Refusal(f"the iterator for {name} would be used twice. Pass a list, with [...].")
+            if self.region is None and not is_library and function is not language.named:
+                variables[name] = self.settled(value)
+
+        def write_out(yields: Body | None, unroll: int) -> Value:
+            if len(self.stack) > MAX_CALL_DEPTH:
+                advice = (
+                    "A function cannot call itself in play, so write a loop"
+                    if node in self.stack
+                    else "Make them flatter"
+                )
+                raise Limit(f"calls go more than {MAX_CALL_DEPTH} deep here. {advice}.")
+            scope = self.new_scope(locals_of(node), function, parent)
+            scope.returns, scope.yields, scope.unroll = [], yields, unroll
+            self.stack.append(node)
+            try:
+                self.attempt(lambda: self._body(node, scope, variables), scope.returns)
+            finally:
+                self.stack.pop()
+            return self.join(scope.returns)
+
+        if not is_generator(node):
+            return write_out(None, SHORT if is_library else 1)
+
+        def feed(body: Body, unroll: int) -> None:
+            consumer = self.scope
+
+            def give(item: Value) -> None:
+                scope, self.scope = self.scope, consumer
+                body(item)
+                self.scope = scope
+
+            write_out(give, min(unroll, SHORT))
+
+        return Stream(feed)
+
+    def _body(self, node: Definition, scope: Scope, variables: dict[str, Value]) -> Value:
+        self.scope, self.assigned = scope, self.assigned if scope.yields else ()
+        self.names.update({(scope.number, name): value for name, value in variables.items()})
+        if isinstance(node, ast.Lambda):
+            return self.finished(self.evaluate(node.body))
+        self.run(node.body)
+        return self.finished(None)
+
+    def _bound(
+        self, node: Definition, defaults: dict[str, Value], arguments: list[Value], keywords: dict[str, Value]
+    ) -> dict[str, Value]:
+        try:
+            bound = _signature(node).bind_partial(*arguments, **keywords).arguments
+        except TypeError as error:
+            raise Refusal(f"{getattr(node, 'name', 'the lambda')} cannot be called so: {error}.") from None
+        extras: dict[str, Value] = {
+            each.arg: empty for each, empty in ((node.args.vararg, ()), (node.args.kwarg, {})) if each
+        }
+        variables = {**extras, **defaults, **bound}
+        if missing := [name for name in _signature(node).parameters if name not in variables]:
+            raise Refusal(f"{getattr(node, 'name', 'the lambda')} needs the argument {missing[0]}.")
+        return variables
+
+    # Python's built-in functions, where an argument depends on the state
+
+    def _int(self, value: Value = 0) -> Value:
+        return (
+            self.numeric(value)
+            if getattr(value, "is_wide", False)
+            else self._for_each_case(builtins.int, [value], {})
+        )
+
+    def _range(self, first: Value, second: Value = None, step: Value = 1) -> Value:
+        start, stop = (0, first) if second is None else (first, second)
+        start, stop = self.numeric(start), self.numeric(stop)
+        if getattr(step, "is_wide", False):
+            raise Refusal("the step of a range must be one of a few constants. Count in a `while` loop.")
+        return self.split(
+            step, lambda case: case, lambda case: Span(start, stop, self.tabulate(range, 0, 1, case).step)
+        )
+
+    def _isinstance(self, value: Value, classes: Any) -> Value:
+        def test(case: Value) -> bool:
+            kind = case.type if isinstance(case, Form) else type(case)
+            kinds = {Selection: list, Span: range, GrowingTuple: tuple}
+            return issubclass(kinds.get(kind, kind), classes)
+
+        value = self.narrowed(value)
+        return self.classify(value.tag if isinstance(value, Union) else value, test)
+
+    def _getattr(self, owner: Value, name: Value) -> Value:
+        return self.split(name, lambda case: case, lambda case: self.attribute(owner, case))
+
+    def _new(self, kind: type, items: Value) -> Value:
+        if kind is not set:
+            self.require_order(items)
+        return (kind is list and self.sifted(items, "items")) or self.listed(items, kind)
+
+    def _dict(self, items: Value = (), /, **more: Value) -> Value:
+        def feed(body: Body, unroll: int) -> None:
+            if any(isinstance(case, Mapping) for case in cases_of(items)):
+                self.each_pair(items, body, unroll)
+            else:
+                self.each(items, lambda pair: body(self.unpack(pair, [ast.Name("")] * 2)), unroll)
+            for pair in more.items():
+                body(pair)
+
+        return self.collect(dict, feed)
+
+    def _any(self, items: Value) -> Value:
+        selection = self.sifted(items, "true")
+        return self.library("any_", items) if selection is None else self.has_any(selection)
+
+    def _all(self, items: Value) -> Value:
+        selection = self.sifted(items, "false")
+        return self.library("all_", items) if selection is None else self.negation(self.has_any(selection))
+
+    def _sum(self, items: Value, start: Value = 0) -> Value:
+        selection = self.sifted(items, "ones")
+        return (
+            self.library("sum_", items, start)
+            if selection is None
+            else self.operate(operator.add, start, self.how_many(selection))
+        )
+
+    def _extreme(self, name: str, first: Value, *others: Value, **keywords: Value) -> Value:
+        return self.library(name, (first, *others) if others else first, **keywords)
+
+    def _short_places(self, items: Value) -> tuple[Value, ...] | None:
+        self.require_order(items)
+        return self.fixed_places(items, SHORT if isinstance(items, Scalar) else LONG)
+
+    def _enumerate(self, items: Value, start: Value = 0) -> Value:
+        if not is_number(start) or (places := self._short_places(items)) is None:
+            return self.library("enumerate_", items, start)
+        return self.stream(placed(map(placed, enumerate(places, start))))
+
+    def _zip(self, *lists: Value, strict: bool = False) -> Value:
+        places: list[Any] = [self._short_places(items) for items in lists]
+        if None not in places:
+            return self.stream(placed(map(placed, self.tabulate(lambda: [*zip(*places, strict=strict)]))))
+        return self.library("zip_", tuple(map(self._indexable, lists)), strict)
+
+    def _reversed(self, items: Value) -> Value:
+        if is_pile(items):
+            raise Crash("TypeError: a pile has no order to reverse. Write sorted(pile, reverse=True).")
+        places = self._short_places(items)
+        return (
+            self.library("reversed_", self._indexable(items))
+            if places is None
+            else self.stream(placed(places[::-1]))
+        )
+
+    def _indexable(self, items: Value) -> Value:
+        is_indexable = all(isinstance(case, list | tuple | range | str) for case in cases_of(items))
+        return items if is_indexable else self.listed(items)
+
+
+class _Items(tuple[Any, ...]):
+    """All that an iterator gave."""
+
+    __slots__ = ()
+
+
+def _call_method(name: str, receiver: Any, *arguments: Any, **keywords: Any) -> Any:
+    return getattr(receiver, name)(*arguments, **keywords)
+
+
+def _is_mutable(value: Value) -> bool:
+    return any(map(_is_mutable, value)) if isinstance(value, tuple) else isinstance(value, list | dict | set)
+
+
+def _check_allowed(function: Any) -> None:
+    if isinstance(function, Hashable) and function in _BARRED:
+        raise Refusal(_BARRED[function])
+    owner = getattr(function, "__self__", None)
+    for module in (
+        getattr(function, "__module__", None),
+        type(owner).__module__,
+        getattr(owner, "__module__", None),
+    ):
+        if isinstance(module, str) and any(
+            f"{module}.".startswith(f"{barred}.") for barred in _BARRED_MODULES
+        ):
+            raise Refusal(f"{getattr(function, '__name__', 'this')} {_NOT_CONSTANT}")
+
+
+def _defaults(function: FunctionType) -> dict[str, Value]:
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    return {
+        **dict(zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False)),
+        **(function.__kwdefaults__ or {}),
+    }
+
+
+@functools.lru_cache(maxsize=4096)
+def _signature(node: Definition) -> inspect.Signature:
+    given, kinds = node.args, inspect.Parameter
+    groups = [
+        (given.posonlyargs, kinds.POSITIONAL_ONLY),
+        (given.args, kinds.POSITIONAL_OR_KEYWORD),
+        ([given.vararg] if given.vararg else [], kinds.VAR_POSITIONAL),
+        (given.kwonlyargs, kinds.KEYWORD_ONLY),
+        ([given.kwarg] if given.kwarg else [], kinds.VAR_KEYWORD),
+    ]
+    return inspect.Signature([kinds(each.arg, kind) for group, kind in groups for each in group])

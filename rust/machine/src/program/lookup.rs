@@ -1,0 +1,60 @@
+//! Functions of one word, which Python worked out when the game was loaded.
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::Word;
+
+/// Keys within this distance of each other share an array.
+const WINDOW: Word = 8192;
+/// Marks a gap in the array. A value that happens to be this one is found among the rest.
+const GAP: Word = Word::MIN + 1;
+
+/// The value, or the index of a fault.
+type Entry = Result<Word, u16>;
+
+#[derive(Deserialize)]
+struct Listed {
+    entries: Vec<(Word, Entry)>,
+    /// For any other key. Without it, such a key is its own value.
+    otherwise: Option<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(from = "Listed")]
+pub struct Lookup {
+    first: Word,
+    near: Box<[Word]>,
+    rest: FxHashMap<Word, Entry>,
+    otherwise: Option<Entry>,
+}
+
+impl From<Listed> for Lookup {
+    fn from(Listed { mut entries, otherwise }: Listed) -> Self {
+        entries.sort_unstable_by_key(|&(key, _)| key);
+        let cluster = |start: usize| {
+            let keys = &entries[start..];
+            &keys[..keys.partition_point(|&(key, _)| key - keys[0].0 < WINDOW)]
+        };
+        let largest = (0..entries.len()).map(cluster).max_by_key(|keys| keys.len()).unwrap_or_default();
+        let first = largest.first().map_or(0, |&(key, _)| key);
+        let mut near = vec![GAP; largest.last().map_or(0, |&(key, _)| key - first + 1) as usize];
+        largest.iter().for_each(|&(key, entry)| near[(key - first) as usize] = entry.unwrap_or(GAP));
+        Self { first, near: near.into(), rest: entries.into_iter().collect(), otherwise }
+    }
+}
+
+impl Lookup {
+    #[inline(always)]
+    pub fn get(&self, key: Word) -> Entry {
+        match usize::try_from(key.wrapping_sub(self.first)).ok().and_then(|place| self.near.get(place)) {
+            Some(&value) if value != GAP => Ok(value),
+            _ => self.far(key),
+        }
+    }
+
+    #[inline(never)]
+    fn far(&self, key: Word) -> Entry {
+        self.rest.get(&key).copied().or(self.otherwise).unwrap_or(Ok(key))
+    }
+}
