@@ -51,6 +51,8 @@ from witchcore.match.prompt import Prompt as Prompt
 from witchcore.records import Record as Record
 from witchcore.records import read_records as read_records
 from witchcore.records import write_records as write_records
+from witchcore.rules.checking import Checked as Checked
+from witchcore.rules.checking import check as check
 from witchcore.training import train as train
 
 __version__: str

@@ -4,16 +4,20 @@ A reference game has the core's ids and names, so one history plays on both. It 
 extension and draws from Python's `random`, so one seed gives different games on the two.
 """
 
+from typing import Any
+
 from witchcore._games import catalog
 from witchcore.core.specs import Cards, resolve
+from witchcore.rules.declaration import require_rules
+from witchcore.rules.language import Rules
 from witchcore.rules.reference import CHANCE, TERMINAL, Game, Playouts, State
 
 __all__ = ["CHANCE", "TERMINAL", "Game", "Playouts", "State", "load"]
 
 
-def load(name: str, /, *, cards: Cards | None = None, **options: object) -> Game:
-    """Return the reference version of a game. The arguments are those of `witchcore.load`."""
-    kind = catalog.find(name)
-    setup, rules = resolve(kind._spec, cards, options), kind._parts().reference
-    assert rules is not None
+def load(name: str | type[Rules], /, *, cards: Cards | None = None, **options: object) -> Game:
+    """Return a game, or your own class, in plain Python. The arguments are those of `witchcore.load`."""
+    kind: Any = catalog.find(name) if isinstance(name, str) else require_rules(name)
+    setup = resolve(catalog.spec_of(kind), cards, options)
+    rules = kind if issubclass(kind, Rules) else kind._parts().reference
     return Game(setup.name, rules, setup.options, setup.cards)

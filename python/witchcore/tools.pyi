@@ -11,6 +11,7 @@ from witchcore._base.files import descriptor_of as descriptor_of
 from witchcore._base.progress import Bar as Bar
 from witchcore._base.text import printable as printable
 from witchcore._core import game_seed as game_seed
+from witchcore._games.catalog import spec_of as spec_of
 from witchcore.arena.plots import check_plot as check_plot
 from witchcore.arena.simulation import players_for as players_for
 from witchcore.arena.standings_text import findings as findings
@@ -30,4 +31,5 @@ from witchcore.records.outputs import holds_records as holds_records
 from witchcore.records.outputs import is_same_file as is_same_file
 from witchcore.rules.guide import Guide as Guide
 from witchcore.rules.narration import events as events
+from witchcore.rules.offers import rules_in_file as rules_in_file
 from witchcore.rules.symmetry import Symmetry as Symmetry

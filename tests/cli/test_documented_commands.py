@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx2
 from distributed import LocalCluster
 
+from support.manual import ROOT
 from support.serving import serving
 from witchcore.cli.commands import COMMANDS
 from witchcore.cli.entry import _parser
@@ -20,6 +21,7 @@ SCALED_DOWN = {
     "study": ["--games", "4"],
     "tournament": ["--games", "2"],
     "solve": ["--cards", "small.toml"],
+    "check": ["--games", "2"],
     "bench": ["--milliseconds", "1"],
 }
 
@@ -31,6 +33,7 @@ def blocks(languages):
 def run_all(run, lines):
     Path("small.toml").write_text(SMALL_DECK)
     Path("bot.py").write_text(blocks("python")[0])
+    Path("examples").symlink_to(ROOT / "examples")
     for line in lines:
         command, _, output = line.partition(" > ")
         words = shlex.split(command, comments=True)

@@ -24,7 +24,14 @@ from witchcore.match.wording import prompt_of as prompt_of
 from witchcore.pictures.replay import page as page
 from witchcore.pictures.scene import svg as svg
 from witchcore.records.record import Record as Record
+from witchcore.rules.declaration import declared_spec as declared_spec
+from witchcore.rules.declaration import require_rules as require_rules
+from witchcore.rules.digest import digest_of as digest_of
 from witchcore.rules.guide import Guide as Guide
+from witchcore.rules.language import Rules as Rules
+from witchcore.rules.offers import offered_rules as offered_rules
+from witchcore.rules.offers import offers as offers
+from witchcore.rules.own.game import load_rules as load_rules
 from witchcore.rules.parts import Parts as Parts
 from witchcore.rules.symmetry import Symmetry as Symmetry
 from witchcore.training import train as train

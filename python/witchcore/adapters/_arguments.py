@@ -6,9 +6,9 @@ from typing import Any
 from witchcore import Game, OptionError, load, tools
 
 
-def as_game(game: Game[Any] | str, options: Mapping[str, Any]) -> Game[Any]:
+def as_game(game: Game[Any] | str | type[Any], options: Mapping[str, Any]) -> Game[Any]:
     """Give the game that `game` is or names, with `options` changed."""
-    if isinstance(game, str):
+    if isinstance(game, str | type):
         return load(game, **options)
     tools.require_game(game)
     return game.replace(**options) if options else game

@@ -8,12 +8,12 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from witchcore import WitchcoreError, __version__
-from witchcore.cli import files, process
+from witchcore import RulesError, WitchcoreError, __version__
+from witchcore.cli import files, flags, process
 from witchcore.cli.commands import COMMANDS
 from witchcore.cli.errors import UsageError
 from witchcore.cli.screen import Screen
-from witchcore.tools import nearest, printable, shown, shown_path
+from witchcore.tools import Spec, nearest, printable, shown, shown_path
 
 _BAD_INPUT = 2
 # A shell reports a program that a signal ended as 128 and the signal's number. SIGPIPE is 13.
@@ -41,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (WitchcoreError, OSError, ModuleNotFoundError) as error:
         if isinstance(error, BrokenPipeError) or isinstance(error.__cause__, BrokenPipeError):
             return _PIPE_CLOSED
-        _complain(_one_line(error))
+        _complain(_message(error))
         return _BAD_INPUT
     finally:
         process.drop_unwritten(sys.stdout)
@@ -66,7 +66,7 @@ def _run(arguments: list[str], *, owns_process: bool) -> None:
             f"there is no command {shown(word)}, only {', '.join(COMMANDS)}{nearest(word, COMMANDS)}"
         )
     try:
-        args, unknown = _parser().parse_known_args(arguments or ["--help"])
+        args, unknown = _parse(arguments or ["--help"])
     finally:
         # Help that meets a closed pipe must fail here, and not while Python exits.
         sys.stdout.flush()
@@ -81,7 +81,19 @@ def _run(arguments: list[str], *, owns_process: bool) -> None:
         COMMANDS[args.command].run(args, Screen(sys.stderr if streamed and not as_json else output))
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Parse with the built-in games' flags, or with those of the user's own game where one is named."""
+    parser = _parser()
+    takes_game = arguments[0] in parser.get_default("take_a_game")
+    own = flags.own_spec(arguments[1]) if takes_game and arguments[1:] else None
+    if own is None:
+        args, unknown = parser.parse_known_args(arguments)
+        if not takes_game or (own := flags.own_spec(args.game)) is None:
+            return args, unknown
+    return _parser(own).parse_known_args(arguments)
+
+
+def _parser(own: Spec | None = None) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="witchcore",
         description="Play, study and balance card games.",
@@ -101,6 +113,9 @@ def _parser() -> argparse.ArgumentParser:
             allow_abbrev=False,
         )
         command.configure(subparser)
+        flags.add_options(subparser, own)
+    take_a_game = [name for name, each in subparsers.choices.items() if each.get_default("option_group")]
+    parser.set_defaults(take_a_game=take_a_game)
     return parser
 
 
@@ -108,8 +123,10 @@ def _examples(examples: Sequence[str]) -> str:
     return "\n".join(["examples:", *(f"  witchcore {example}" for example in examples)])
 
 
-def _one_line(error: Exception) -> str:
+def _message(error: Exception) -> str:
     message = str(error)
     if isinstance(error, OSError) and isinstance(error.filename, str):
         message = f"{shown_path(error.filename)}: {error.strerror}"
-    return printable(". ".join([message, *getattr(error, "__notes__", ())]))
+    message = ". ".join([message, *getattr(error, "__notes__", ())])
+    # A fault in rules has its line, and the steps that lead to it, below its cause.
+    return "\n".join(map(printable, message.split("\n") if isinstance(error, RulesError) else [message]))

@@ -1,25 +1,28 @@
 """The arguments that several commands share. A game's own flags come from its declaration."""
 
 import argparse
+import contextlib
 import functools
 import re
+import sys
 from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
-from witchcore import Game, games, load, tools
+from witchcore import Game, OptionError, WitchcoreError, games, load, tools
 from witchcore.cli import files
 from witchcore.cli.errors import UsageError
 from witchcore.tools import Option, Spec, shown
 
 # Keeps a game's options apart from a command's own, whatever they are called.
 _OPTION = "option:"
+GAME_HELP = f"{', '.join(games(installed=False))}, or your own as FILE.py or FILE.py:Class"
 
 
 @functools.cache
 def specs() -> list[Spec]:
     """Give the declaration of each built-in game."""
-    return [load(name).spec for name in games()]
+    return [tools.spec_of(name) for name in games(installed=False)]
 
 
 def whole_number(text: str) -> int:
@@ -42,24 +45,66 @@ def count(text: str) -> int:
 
 
 def add_game(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
-    """Add the game's name, `--cards`, and a flag for every option of every game."""
-    parser.add_argument("game", metavar="GAME", nargs="?" if optional else None, help=", ".join(games()))
+    """Add the game's name and `--cards`. `add_options` adds the rest, once the game is known."""
+    parser.add_argument("game", metavar="GAME", nargs="?" if optional else None, help=GAME_HELP)
     group = parser.add_argument_group("the game's options ('witchcore games' gives their values)")
     add_cards(group)
+    parser.set_defaults(option_group=group)
+
+
+def add_options(parser: argparse.ArgumentParser, own: Spec | None) -> None:
+    """Give a command that takes a game a flag for each option of the `own` game, or of every built-in one."""
+    group, games = parser.get_default("option_group"), [own] if own else specs()
     owners: dict[str, dict[str, Option]] = defaultdict(dict)
-    for spec in specs():
+    for spec in games if group else ():
         for option in spec.options:
             owners[option.name][spec.name] = option
     for name, by_game in owners.items():
         option = next(iter(by_game.values()))
-        where = "" if len(by_game) == len(specs()) else f" ({', '.join(by_game)})"
-        kind: dict[str, Any] = {"action": "store_true"}
+        where = "" if len(by_game) == len(games) else f" ({', '.join(by_game)})"
+        kind: dict[str, Any] = {"action": argparse.BooleanOptionalAction if own else "store_true"}
         if not isinstance(option.default, bool):
             kind = {
                 "metavar": _metavar(option),
                 "type": whole_number if isinstance(option.default, int) else str,
             }
-        group.add_argument(_flag(name), dest=_OPTION + name, default=None, help=option.help + where, **kind)
+        kind |= {"dest": _OPTION + name, "default": None, "help": option.help.replace("%", "%%") + where}
+        try:
+            group.add_argument(_flag(name), **kind)
+        except argparse.ArgumentError:
+            # The command has a flag of that name itself.
+            group.add_argument(_flag(f"option_{name}"), **kind)
+
+
+def loadable(text: str) -> Any:
+    """Give what `load` takes for a GAME argument: a name as it is, and for a file its class."""
+    with contextlib.redirect_stdout(sys.stderr):
+        return tools.rules_in_file(text) or text
+
+
+def own_spec(text: object) -> Spec | None:
+    """Give the declaration of the game that an argument names, if that is a file or an installed game."""
+    with contextlib.suppress(OptionError) if ".py" not in str(text).lower() else contextlib.nullcontext():
+        if isinstance(text, str) and not text.startswith("-"):
+            return None if (spec := tools.spec_of(loadable(text))) in specs() else spec
+    return None
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    """Add `--rules`, whose value `read_records` takes."""
+    parser.add_argument(
+        "--rules", metavar="FILE.py", type=_rules, help="your own game's file, or FILE.py:Class"
+    )
+
+
+def _rules(text: str) -> Any:
+    try:
+        rules = loadable(text)
+    except (WitchcoreError, OSError) as error:
+        raise argparse.ArgumentTypeError(str(error).partition("\n")[0]) from None
+    if isinstance(rules, str):
+        raise argparse.ArgumentTypeError(f"must be FILE.py or FILE.py:Class, not {shown(text)}")
+    return rules
 
 
 def add_cards(parser: argparse._ActionsContainer) -> None:
@@ -108,7 +153,9 @@ def add_records(parser: argparse.ArgumentParser) -> None:
 
 def spelled(option: Option) -> str:
     """Give an option as it is typed, as in `--players N`."""
-    return _flag(option.name) + ("" if isinstance(option.default, bool) else f" {_metavar(option)}")
+    return _flag("no_" * (option.default is True) + option.name) + (
+        "" if isinstance(option.default, bool) else f" {_metavar(option)}"
+    )
 
 
 def given_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -119,12 +166,14 @@ def given_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def game(args: argparse.Namespace) -> Game[Any]:
     """Load the game that the arguments describe."""
-    spec, options = load(str(args.game)).spec, given_options(args)
+    kind, options = loadable(str(args.game)), given_options(args)
+    spec = tools.spec_of(kind)
     known = [option.name for option in spec.options]
     for name in options:
         if name not in known:
             raise UsageError(f"{spec.name} has no option {_flag(name)}, only {', '.join(map(_flag, known))}")
-    return load(spec.name, cards=args.cards, **options)
+    loaded: Game[Any] = load(kind, cards=args.cards, **options)
+    return loaded
 
 
 def check_seat(seat: int, game: Game[Any]) -> None:
@@ -138,4 +187,4 @@ def _flag(name: str) -> str:
 
 
 def _metavar(option: Option) -> str:
-    return "|".join(getattr(option, "choices", "N"))
+    return "|".join(map(str, getattr(option, "choices", "N"))) or "TEXT"

@@ -50,6 +50,8 @@ class Game(Generic[TableT]):
     #: Every option, defaults included.
     options: Mapping[str, Any]
     rules_version: int
+    #: What tells one version of your own rules from another, or `None` for a built-in game.
+    rules_digest: str | None = None
     #: Each seat's team, or its own number where there are no teams.
     teams: tuple[int, ...]
     #: The names of the decisions and of the chance outcomes, by id.
@@ -85,7 +87,7 @@ class Game(Generic[TableT]):
         if not hasattr(cls, "_spec"):
             raise TypeError(
                 f"{cls.__name__} cannot derive from Game itself, which has no rules. "
-                "Derive from the class of one game, such as SchokoHexe"
+                "Derive from the class of one game, such as SchokoHexe, or from witchcore.rules.Rules"
             )
         built_in = _built_in_class(cls)
         for name in (*Game.__annotations__, "cards", "new_state", "playouts", "unpack"):
@@ -105,10 +107,10 @@ class Game(Generic[TableT]):
 
     def __init__(self, cards: specs.Cards | None, options: Mapping[str, object]) -> None:
         setup = specs.resolve(self._spec, cards, options)
-        identity = (setup.name, setup.to_json())
-        engine = Engine(
-            *identity, self._table_type, [field.name for field in dataclasses.fields(self._table_type)]
-        )
+        names = [field.name for field in dataclasses.fields(self._table_type)]
+        self._adopt(setup, Engine(setup.name, setup.to_json(), self._table_type, names))
+
+    def _adopt(self, setup: specs.Setup, engine: Engine) -> None:
         layout = {
             name: Field(slice(start, start + math.prod(shape)), tuple(shape))
             for name, start, shape in engine.observation_fields
@@ -133,7 +135,7 @@ class Game(Generic[TableT]):
             _observation_dtype=np.dtype([(name, np.uint8, shape) for name, (_, shape) in layout.items()]),
             _setup=setup,
             _engine=engine,
-            _identity=identity,
+            _identity=(setup.name, setup.to_json()),
         )
 
     @property

@@ -60,7 +60,7 @@ class Table(_Attributes):
 
     def __str__(self) -> str:
         lines = list(self.lines())
-        width = max(len(label) for label, _ in lines)
+        width = max(len(label) for label, _ in lines or [("", "")])
         return "\n".join(f"{label:<{width}}  {text}" for label, text in lines)
 
 

@@ -11,7 +11,7 @@ from witchcore._base.files import Source, name_of, output_stream
 from witchcore._base.replacing import Write, checked_path, replacing, reporting
 from witchcore.records import json_format, outputs
 from witchcore.records.reading import parsed_records
-from witchcore.records.record import Record
+from witchcore.records.record import Record, RulesClasses
 
 
 def write_records(path: Source, records: Iterable[Record]) -> int:
@@ -31,14 +31,16 @@ def write_records(path: Source, records: Iterable[Record]) -> int:
     return count
 
 
-def read_records(path: Source) -> Iterator[Record]:
+def read_records(path: Source, *, rules: RulesClasses = None) -> Iterator[Record]:
     """Yield the records in a path, an open file or `"-"`, holding one at a time.
 
-    A bad record raises `RecordError` when its turn comes, after all those before it.
+    A bad record raises `RecordError` when its turn comes, after all those before it. A game of your own
+    needs its class among `rules`, unless a package offers it.
     """
+    classes = json_format.classes(rules)
     for place, fields in parsed_records(path):
         try:
-            record = Record(*json_format.decode(fields))
+            record = Record(*json_format.decode(fields, classes))
         except RecordError as error:
             raise RecordError(f"{place}: {error}") from None
         yield record

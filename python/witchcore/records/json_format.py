@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from witchcore._base import hooks
 from witchcore._base.checks import check_version, nearest, shown
 from witchcore._base.errors import RecordError, WitchcoreError
 from witchcore._base.files import unique_keys
@@ -15,7 +16,7 @@ from witchcore.core.specs import released_cards
 
 FORMAT_VERSION = 3
 # A record with none of these is written as version 1, which every release opens.
-_ADDED_IN_3 = {"players", "forfeits"}
+_ADDED_IN_3 = {"players", "forfeits", "rules"}
 MAX_LENGTH = 16_000_000
 
 # Names hold no bracket and hardly a colon, so counting those bounds nesting and memory before any parsing.
@@ -29,6 +30,8 @@ _FIELDS = {
     "format_version": int,
     "game": str,
     "rules_version": int,
+    # The name of a user's class, and the digest of its rules.
+    "rules": dict,
     "options": dict,
     "cards": dict,
     "players": list,
@@ -46,11 +49,12 @@ def encode(
     """Give one line of ASCII."""
     setup = game._setup
     # Cards that were corrected since their release are written out, as changed ones are.
-    is_released = setup.cards == released_cards(game._spec, setup.rules_version)
+    is_released = not setup.cards or setup.cards == released_cards(game._spec, setup.rules_version)
     fields = {
         "format_version": 1,
         "game": setup.name,
         "rules_version": setup.rules_version,
+        **({"rules": {"class": game._class_name, "digest": game.rules_digest}} if game.rules_digest else {}),  # type: ignore[attr-defined]
         "options": setup.stored_options,
         **({} if is_released else {"cards": setup.cards}),
         **({} if players is None else {"players": players}),
@@ -60,10 +64,12 @@ def encode(
     if fields.keys() & _ADDED_IN_3:
         fields["format_version"] = FORMAT_VERSION
     line = json.dumps(fields, separators=(",", ":"))
-    if players is None:
-        return line
-    names = json.dumps(players, separators=(",", ":"))[1:-1]
-    return line.replace(f'"players":[{names}]', f'"players":[{_escaped(names)}]', 1)
+    # Users choose the names of players, and of the steps of their own games.
+    for key, given in (("players", players), ("steps", game.rules_digest and steps)):
+        if given:
+            names = json.dumps(given, separators=(",", ":"))[1:-1]
+            line = line.replace(f'"{key}":[{names}]', f'"{key}":[{_escaped(names)}]', 1)
+    return line
 
 
 def _escaped(names: str) -> str:
@@ -72,14 +78,16 @@ def _escaped(names: str) -> str:
     return re.sub(counted, lambda found: f"\\u{ord(found[0]):04x}", names)
 
 
-def decode(fields: dict[str, Any]) -> tuple[Game[Any], list[str], list[str] | None, list[int]]:
+def decode(
+    fields: dict[str, Any], rules: tuple[type, ...] = ()
+) -> tuple[Game[Any], list[str], list[str] | None, list[int]]:
     """Give a `Record`'s arguments from a parsed record. The steps are names, but have not been played."""
     # Versions come first, since a newer one may have changed everything else.
     check_version("format version", _field(fields, "format_version"), FORMAT_VERSION)
     for key in fields:
         if key not in _FIELDS:
             raise RecordError(f"a record has no key {shown(key)}{nearest(key, _FIELDS)}")
-    game = _game(fields)
+    game = _game(fields, rules)
     steps = _field(fields, "steps")
     for number, step in enumerate(steps, 1):
         if not isinstance(step, str):
@@ -95,6 +103,12 @@ def _list_of(kind: type, fields: dict[str, Any], key: str) -> list[Any] | None:
         if type(item) is not kind:
             raise RecordError(f"each of the {key} must be {_JSON_TYPES[kind]}, not {shown(item)}")
     return items
+
+
+def classes(rules: Any) -> tuple[type, ...]:
+    """Check what a reader is given as `rules`: nothing, a class, or some classes."""
+    several = isinstance(rules, list | tuple | set | frozenset)
+    return () if rules is None else tuple(map(hooks.require_rules, rules if several else [rules]))
 
 
 def parse(text: str | bytes) -> dict[str, Any]:
@@ -145,15 +159,18 @@ def _field(fields: dict[str, Any], key: str) -> Any:
     return fields[key]
 
 
-def _game(fields: dict[str, Any]) -> Game[Any]:
+def _game(fields: dict[str, Any], rules: tuple[type, ...]) -> Game[Any]:
     name, options = _field(fields, "game"), _field(fields, "options")
     # Either of these as a string would be a path to open.
     cards = _field(fields, "cards") if "cards" in fields else None
     if "cards" in options:
         raise RecordError("cards belong beside the options, not among them")
     try:
-        spec = catalog.find(name)._spec
         version = _field(fields, "rules_version")
+        if "rules" in fields:
+            check_version(f"{shown(name)} rules version", version, 1)
+            return _load_own(rules, json.dumps([name, _field(fields, "rules"), options, cards]))
+        spec = catalog.find(name, installed=False)._spec
         check_version(f"{spec.name} rules version", version, spec.rules_version)
         return _load(spec.name, version, json.dumps([spec.complete_options(options), cards]))
     except (WitchcoreError, TypeError) as error:
@@ -168,3 +185,27 @@ def _load(name: str, rules_version: int, arguments: str) -> Game[Any]:
     if cards is None:
         raise RecordError(f"the key 'cards' is missing, and rules version {rules_version} has released none")
     return catalog.load(name, **options, cards=cards)
+
+
+@functools.lru_cache(maxsize=1)
+def _load_own(given: tuple[type, ...], arguments: str) -> Game[Any]:
+    """Give the game of the class that has the record's name and digest. Only an installed one is imported."""
+    name, named, options, cards = json.loads(arguments)
+    if named.keys() != {"class", "digest"} or not all(isinstance(each, str) for each in named.values()):
+        raise RecordError(f"rules must hold a class and a digest, not {shown(named)}")
+    class_name = shown(named["class"])
+    namesakes = [rules for rules in given if rules.__name__ == named["class"]]
+    namesakes = namesakes or [*filter(None, [hooks.offered_rules(name)])]
+    if not namesakes:
+        others = f", not of {' or '.join(rules.__name__ for rules in given)}" if given else ""
+        raise RecordError(
+            f"it is a game of the class {class_name}{others}; give that as rules=, or its file as --rules"
+        )
+    for rules in namesakes:
+        if hooks.digest_of(rules) == named["digest"]:
+            game = catalog.load(rules, **options, cards=cards)
+            if cards is None or game._setup.cards == cards:
+                return game
+    raise RecordError(
+        f"it was played under other rules than {class_name} has now; read it with the class as it was then"
+    )

@@ -62,6 +62,9 @@ def holds_records(path: str) -> str | None:
     """The kind of a file of records. It may replace other records, but no save that is still in play."""
     with suppress(RecordError), closing(parsed_records(path)) as found:
         _, fields = next(found, ("", {"format_version": None}))
+        if "resume" in fields and "rules" in fields:
+            # Only its class could tell whether it is over.
+            return "holds a saved game; --resume it, or choose another name"
         if "resume" in fields and not Record(*decode(fields)).replay(chance="manual").is_terminal:
             return "holds an unfinished game; --resume it, or choose another name"
         if "format_version" in fields:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, SupportsIndex
 
@@ -16,6 +16,9 @@ from witchcore.core.players import Bot
 from witchcore.records import json_format
 
 Outcome = Literal["won", "drawn", "lost", "forfeited"]
+
+#: What a reader is given to open the records of users' own games.
+RulesClasses = type | Sequence[type] | None
 
 
 @pickled_from("witchcore")
@@ -88,14 +91,20 @@ class Record:
         return hooks.page(self._stopped_after(len(self.steps)), seat, bot, self.players or (), self.forfeits)
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> Record:
-        """Read one record. It is safe on text from anyone: it runs no code and opens no file."""
-        return cls(*json_format.decode(json_format.parse(text)))
+    def from_json(cls, text: str | bytes, *, rules: RulesClasses = None) -> Record:
+        """Read one record. It is safe on text from anyone: it runs no code and opens no file.
+
+        A game of your own needs its class among `rules`, unless a package offers it.
+        """
+        return cls(*json_format.decode(json_format.parse(text), json_format.classes(rules)))
 
     def __repr__(self) -> str:
         return f"<Record of {self.game!r}, {len(self.steps)} steps>"
 
-    def __reduce__(self) -> tuple[Callable[[str], Record], tuple[str]]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.game.rules_digest:
+            # The game's pickle carries its program, which the JSON does not.
+            return type(self), (self.game, self.steps, self.players, self.forfeits)
         # The JSON carries versions, so an old pickle is read or refused just as an old file is.
         return type(self).from_json, (self.to_json(),)
 

@@ -1,4 +1,4 @@
-"""What a game's folder is built from. Nothing here knows any one game."""
+"""What a game is built from. These are the names that your own rules are written in."""
 
 from witchcore.rules.language import EVERYONE, NOBODY, Payoffs, Pile, Rules, Win, named, option
 

@@ -1,86 +1,51 @@
-"""What the reference games share: the steps that rules are written in, and the classes that run them.
+"""Runs rules in plain Python.
 
-A game's rules are one generator, `Position.play`, that reads from top to bottom like a rulebook. It yields
-each `Step` and is sent the name that was chosen. A generator cannot be copied, so a `State` is cloned and
-pickled by playing its history again.
+`Rules.play` is a coroutine, which yields each `Step` and is sent the name that was chosen. A coroutine cannot
+be copied, so a `State` is cloned and pickled by playing its history again.
 """
 
+import contextlib
 import random
-from abc import ABC, abstractmethod
+import sys
 from bisect import bisect
-from collections import Counter
-from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, NoReturn, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from witchcore._base import checks
-from witchcore._base.errors import IllegalActionError, OptionError
+from witchcore._base.errors import IllegalActionError, OptionError, RulesError
 from witchcore._base.exports import pickled_from
+from witchcore.rules import language
+from witchcore.rules.copying import copier
+from witchcore.rules.declaration import declared_spec
+from witchcore.rules.language import PLAIN_ENDING, TRUNCATION, Payoffs, Rules, Step, Win
+from witchcore.rules.position import Position
+from witchcore.rules.program import begin, program_of
+from witchcore.rules.setting_up import located, quote
 
-CHANCE = -1
+CHANCE = language.CHANCE
 """The `current_player` at a chance step."""
 
 TERMINAL = -4
 """The `current_player` of a finished game."""
 
-T = TypeVar("T")
 ChanceMode: TypeAlias = Literal["auto", "manual"]
 
-
-class Step(NamedTuple):
-    """A seat's decision among `names`, or a chance event with a weight for each name."""
-
-    seat: int
-    names: Collection[str]
-    weights: Sequence[int] = ()
+_OVER = Step(TERMINAL, ())
+_RESULTS = Win | Payoffs
+_CHANCE_STEPS = 100_000
+_STEPS_SHOWN = 200
 
 
-class Ending(NamedTuple):
-    """Who won, in ascending order, and whether a length cap stopped the game."""
-
+class _End(NamedTuple):
     winners: tuple[int, ...] = ()
+    payoffs: tuple[int, ...] | None = None
+    why: str | None = None
     truncated: bool = False
-
-
-Steps: TypeAlias = Generator[Step, str, T]
-"""A part of a game that takes some steps and then gives a `T`."""
-
-
-def named(verb: str, things: Iterable[T]) -> dict[str, T]:
-    """Map the name "VERB THING" to each thing."""
-    return {f"{verb} {thing}": thing for thing in things}
-
-
-def ask(seat: int, *names: str) -> Steps[str]:
-    """Let a seat choose one of `names`."""
-    return (yield Step(seat, names))
-
-
-def choose(seat: int, choices: Mapping[str, T]) -> Steps[T]:
-    """Let a seat choose a name, and give what that name stands for."""
-    return choices[(yield Step(seat, choices))]
-
-
-def lot(verb: str, things: Iterable[T]) -> Steps[T]:
-    """Let chance choose among equally likely things."""
-    return (yield from draw(verb, Counter(things)))
-
-
-def draw(verb: str, pile: Counter[T]) -> Steps[T]:
-    """Let chance take one card out of a face-down pile."""
-    cards = {f"{verb} {kind}": kind for kind, count in pile.items() if count}
-    card = cards[(yield Step(CHANCE, cards, list(filter(None, pile.values()))))]
-    pile[card] -= 1
-    return card
-
-
-def present(pile: Mapping[T, int]) -> list[T]:
-    """List the kinds of which a pile has at least one."""
-    return [kind for kind, count in pile.items() if count]
 
 
 def _drawn(step: Step, rng: random.Random) -> str:
@@ -89,43 +54,55 @@ def _drawn(step: Step, rng: random.Random) -> str:
     return list(step.names)[bisect(totals, rng.random() * totals[-1])]
 
 
-def _returns(winners: tuple[int, ...], players: int) -> tuple[float, ...]:
-    if len(winners) in (0, players):
-        return (0.0,) * players
-    won, lost = 1 / len(winners), -1 / (players - len(winners))
-    return tuple(won if seat in winners else lost for seat in range(players))
+def _chosen(names: list[str], rng: random.Random) -> str:
+    """Choose a name. This is `rng.choice`, in one call for its three."""
+    count = len(names)
+    while (place := rng.getrandbits(count.bit_length())) >= count:
+        pass
+    return names[place]
 
 
-class Position(ABC):
-    """The cards and goods of one game in progress, with the rules that move them."""
+def _ended(result: object, rules: Any) -> _End:
+    """Check what `play` returned."""
+    if not isinstance(result, _RESULTS):
+        raise RulesError(
+            "play must return Win(...) or Payoffs(...). Make sure that every path through it does."
+        )
+    if not isinstance(result.why, str | None):
+        raise RulesError(
+            f"why must be a string, not {result.why!r:.60}. For several winners, write Win([0, 2])."
+        )
+    why, seats = result.why or PLAIN_ENDING, rules.seats
+    if isinstance(result, Win):
+        winners = () if result.seats is None else result.seats
+        named = {winners} if isinstance(winners, int) else {*winners}
+        for seat in named.difference(seats):
+            raise RulesError(language.no_such_seat(repr(seat)))
+        return _End(tuple(seat for seat in seats if seat in named), None, why, bool(result.truncated))
+    if rules.payoff_range is None:
+        raise RulesError("Payoffs need a range. Give the class `payoff_range = (least, most)`.")
+    payoffs, (least, most) = tuple(result.payoffs), rules.payoff_range
+    if len(payoffs) != len(seats):
+        raise RulesError(f"Payoffs needs one number for each of the {len(seats)} seats.")
+    for seat, payoff in enumerate(payoffs):
+        if not (isinstance(payoff, int) and least <= payoff <= most):
+            raise RulesError(language.outside_range(seat, (least, most)))
+    return _End(tuple(seat for seat in seats if payoffs[seat] == max(payoffs)), payoffs, why)
 
-    #: Each option's default, for a pickle from before the option was added.
-    defaults: ClassVar[Mapping[str, Any]] = {}
 
-    def __init__(self, game: "Game") -> None:
-        self.seats = range(game.players)
+def _truncated(rules: Rules) -> _End:
+    """Nobody wins at the cap, and each seat gets the payoff that is nearest to nothing."""
+    if rules.payoff_range is None:
+        return _End(why=TRUNCATION, truncated=True)
+    least, most = rules.payoff_range
+    return _End((), (min(max(0, least), most),) * rules.players, TRUNCATION, truncated=True)
 
-    @staticmethod
-    @abstractmethod
-    def actions(options: Mapping[str, Any]) -> list[str]:
-        """List the names of all decisions, in the order of their ids."""
 
-    @staticmethod
-    @abstractmethod
-    def outcomes(options: Mapping[str, Any]) -> list[str]:
-        """List the names of all chance outcomes, in the order of their ids."""
-
-    @abstractmethod
-    def play(self) -> Steps[Ending]:
-        """Play the game from its first step to its end."""
-
-    def after(self, seat: int) -> list[int]:
-        """List the other seats, clockwise after `seat`."""
-        return [*self.seats[seat + 1 :], *self.seats[:seat]]
-
-    def distance(self, seat: int, other: int) -> int:
-        """Count the places clockwise from `seat` to `other`: the K of a name's "+K"."""
-        return (other - seat) % len(self.seats)
+def after_steps(history: list[str]) -> str:
+    """Give the end of a fault's message, as the core writes it."""
+    if len(history) > _STEPS_SHOWN:
+        return f"\nafter {len(history)} steps, which end: {', '.join(history[-_STEPS_SHOWN:])}"
+    return f"\nafter these steps: {', '.join(history)}" if history else ""
 
 
 @pickled_from("witchcore.reference")
@@ -144,20 +121,44 @@ class Playouts:
 class Game:
     """One game with its options and cards. `witchcore.reference.load` makes it."""
 
-    def __init__(
-        self, name: str, rules: type[Position], options: Mapping[str, Any], cards: Mapping[str, Any]
-    ) -> None:
+    def __init__(self, name: str, rules: Any, options: Mapping[str, Any], cards: Mapping[str, Any]) -> None:
         self.name = name
         self.rules = rules
-        self.options = dict(options)
+        # A pickle may lack an option that was added later.
+        defaults = rules.defaults if issubclass(rules, Position) else declared_spec(rules).defaults
+        self.options = options = {**defaults, **options}
         self.cards = dict(cards)
         self.players: int = options["players"]
-        self.actions = tuple(rules.actions(options))
-        self.outcomes = tuple(rules.outcomes(options))
-        self._ids = {name: id_ for names in (self.actions, self.outcomes) for id_, name in enumerate(names)}
+        self._begin: Callable[[], Any]
+        self._max_decisions = self._max_chance_steps = sys.maxsize
+        if issubclass(rules, Position):
+            actions, outcomes, self._begin = (
+                rules.actions(options),
+                rules.outcomes(options),
+                lambda: rules(self),
+            )
+        else:
+            beginning = begin(rules, options, cards)
+            actions, outcomes = beginning.actions, beginning.outcomes
+            self._begin = copier(beginning) or (lambda: begin(rules, options, cards).rules)
+            self._max_decisions = beginning.rules.max_decisions
+            self._max_chance_steps = max(_CHANCE_STEPS, 10 * self._max_decisions)
+        #: Whether `outcomes` is complete. It is not if the rules neither list them nor compile.
+        self._knows_outcomes = outcomes is not None
+        if outcomes is None:
+            with contextlib.suppress(RulesError):
+                outcomes, self._knows_outcomes = program_of(rules, options, cards)[1]["outcomes"], True
+        self.actions, self.outcomes = tuple(actions), tuple(outcomes or ())
+        self._action_ids = {name: id_ for id_, name in enumerate(self.actions)}
+        self._outcome_ids = {name: id_ for id_, name in enumerate(self.outcomes)}
+        self._action_names, self._outcome_names = {*self.actions}, {*self.outcomes}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.name, self.rules, self.options, self.cards)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, options={**state["rules"].defaults, **state["options"]})
+        """Open a pickle of an earlier release."""
+        Game.__init__(self, state["name"], state["rules"], state["options"], state["cards"])
 
     def new_state(
         self, seed: SupportsIndex | None = None, *, chance: ChanceMode = "auto", history: Iterable[str] = ()
@@ -180,27 +181,28 @@ class Game:
             seed=seed,
         )
         for row in range(n):
-            ending, results.decisions[row] = self._play_at_random(random.Random(seed * 2**64 + start + row))
-            results.returns[row] = _returns(ending.winners, self.players)
-            for seat in ending.winners:
+            bot = random.Random(seed * 2**64 + start + row)
+            state = State(self, bot.getrandbits(64), "auto", ())
+            state._play_at_random(bot)
+            results.returns[row], results.decisions[row] = state.returns(), state._decisions
+            for seat in state.winners():
                 results.winners[row, seat] = True
-            results.truncated[row] = ending.truncated
+            results.truncated[row] = state.is_truncated
         return results
 
-    def _play_at_random(self, bot: random.Random) -> tuple[Ending, int]:
-        """Play the game that a `State` would, without its checks and history, and count the decisions."""
-        chance, id_of, decisions = random.Random(bot.getrandbits(64)), self._ids.__getitem__, 0
-        steps = self.rules(self).play()
-        try:
-            step = next(steps)
-            while True:
-                if step.seat == CHANCE:
-                    step = steps.send(_drawn(step, chance))
-                else:
-                    decisions += 1
-                    step = steps.send(bot.choice(sorted(step.names, key=id_of)))
-        except StopIteration as stop:
-            return stop.value, decisions
+    def _admit(self, step: Step) -> None:
+        """Refuse the names of a step that the rules do not list, or note new outcomes as they come."""
+        is_chance = step.seat == CHANCE
+        known, attribute = (self._outcome_names, "outcomes") if is_chance else (self._action_names, "actions")
+        for name in (name for name in step.names if name not in known):
+            if not isinstance(name, str):
+                hint = 'Give things names with named("verb", things).'
+                raise RulesError(f"a choice must be a name, not {name!r:.60}. {hint}")
+            if self._knows_outcomes or not is_chance:
+                raise RulesError(f"{name!r} is not in self.{attribute}. Add it to that list in setup.")
+            known.add(name)
+            self._outcome_ids[name] = len(self.outcomes)
+            self.outcomes += (name,)
 
 
 @pickled_from("witchcore.reference")
@@ -219,14 +221,7 @@ class State:
         self.game = game
         self.seed = checks.seed(seed)
         self.chance = chance
-        self.position = game.rules(game)
-        self._random = random.Random(self.seed)
-        self._history: list[str] = []
-        self._ending = Ending()
-        self._steps = self.position.play()
-        self._step = next(self._steps)
-        for name in history:
-            self._play(name)
+        self._start(history)
         self._resolve_chance()
 
     @property
@@ -242,15 +237,20 @@ class State:
     @property
     def is_truncated(self) -> bool:
         """Whether the length cap ended the game."""
-        return self._ending.truncated
+        return self._end.truncated
+
+    @property
+    def ending(self) -> str | None:
+        """Why the game ended, or `None` before its end."""
+        return self._end.why
 
     def legal_actions(self) -> list[int]:
         """List the ids of the legal actions, or of the possible outcomes, in ascending order."""
-        return sorted(self.game._ids[name] for name in self._step.names)
+        return sorted(map(self._ids().__getitem__, self._step.names))
 
     def legal_names(self) -> list[str]:
         """List the names of `legal_actions()`, in the same order."""
-        return sorted(self._step.names, key=self.game._ids.__getitem__)
+        return sorted(self._step.names, key=self._ids().__getitem__)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         """List `(id, probability)` at a chance step, and nothing at any other."""
@@ -258,20 +258,29 @@ class State:
         if seat != CHANCE:
             return []
         total = sum(weights)
-        return sorted((self.game._ids[name], n / total) for name, n in zip(names, weights, strict=True))
+        return sorted((self._ids()[name], n / total) for name, n in zip(names, weights, strict=True))
 
     def apply(self, action: SupportsIndex | str) -> None:
-        """Take one step, by id or by name. An illegal one raises and changes nothing."""
-        self._play(action)
-        self._resolve_chance()
+        """Take one step, by id or by name. An illegal one, or a fault of the rules, changes nothing."""
+        played = len(self._history)
+        try:
+            self._play(action)
+            self._resolve_chance()
+        except RulesError:
+            self._start(self._history[:played])
+            raise
 
     def winners(self) -> tuple[int, ...]:
         """Give the winning seats in ascending order; none before the end."""
-        return self._ending.winners
+        return self._end.winners
 
     def returns(self) -> tuple[float, ...]:
-        """Give each seat's return: the winners share +1 and the others share -1."""
-        return _returns(self.winners(), self.game.players)
+        """Give each seat's return: its payoff, or else the winners share +1 and the others share -1."""
+        winners, payoffs, players = self._end.winners, self._end.payoffs, self.game.players
+        if payoffs is not None or len(winners) in (0, players):
+            return tuple(map(float, payoffs or [0] * players))
+        won, lost = 1 / len(winners), -1 / (players - len(winners))
+        return tuple(won if seat in winners else lost for seat in range(players))
 
     def history(self) -> list[str]:
         """List the names of all steps so far, chance included."""
@@ -288,12 +297,29 @@ class State:
     def __reduce__(self) -> tuple[Any, ...]:
         return State, (self.game, self.seed, self.chance, self.history())
 
+    def _start(self, history: Iterable[str]) -> None:
+        self.position = self.game._begin()
+        self._random = random.Random(self.seed)
+        self._history: list[str] = []
+        self._decisions = self._chance_steps = 0
+        self._end: _End = _End()
+        self._steps = self.position.play()
+        # The frame still knows its last line when `play` has returned.
+        self._frame = getattr(self._steps, "cr_frame", None) or self._steps.gi_frame
+        self._step: Step
+        self._resume(None)
+        for name in history:
+            self._play(name)
+
+    def _ids(self) -> dict[str, int]:
+        return self.game._outcome_ids if self._step.seat == CHANCE else self.game._action_ids
+
     def _play(self, action: SupportsIndex | str) -> None:
         name = self._legal_name(action)
         if self._step.seat == CHANCE:
             # Use up the number that would have drawn this outcome, so that a replayed game goes on the same.
             self._random.random()
-        self._advance(name)
+        self._resume(name)
 
     def _legal_name(self, action: SupportsIndex | str) -> str:
         seat, legal, _ = self._step
@@ -315,12 +341,55 @@ class State:
 
     def _resolve_chance(self) -> None:
         while self._step.seat == CHANCE and self.chance == "auto":
-            self._advance(_drawn(self._step, self._random))
+            self._resume(_drawn(self._step, self._random))
 
-    def _advance(self, name: str) -> None:
-        self._history.append(name)
+    def _play_at_random(self, bot: random.Random) -> None:
+        if not self.is_terminal:
+            self._resume(_chosen(self.legal_names(), bot), bot)
+
+    def _resume(self, name: str | None, bot: random.Random | None = None) -> None:
+        """Answer the pending step, and let the rules run to the next one, or with a `bot` to their end."""
+        game, send, note, chance = self.game, self._steps.send, self._history.append, self._random
+        are_actions, are_outcomes = game._action_names.issuperset, game._outcome_names.issuperset
+        id_of = game._action_ids.__getitem__
         try:
-            self._step = self._steps.send(name)
+            while True:
+                if name is not None:
+                    note(name)
+                seat, names, _ = step = self._step = send(name)
+                if seat == CHANCE:
+                    self._chance_steps += 1
+                    if self._chance_steps > game._max_chance_steps or not are_outcomes(names):
+                        self._judge(step)
+                elif self._decisions == game._max_decisions:
+                    self._step, self._end = _OVER, _truncated(self.position)
+                    return
+                else:
+                    self._decisions += 1
+                    if not are_actions(names):
+                        self._judge(step)
+                if bot is None:
+                    return
+                name = _drawn(step, chance) if seat == CHANCE else _chosen(sorted(names, key=id_of), bot)
         except StopIteration as stop:
-            self._ending = stop.value
-            self._step = Step(TERMINAL, ())
+            self._finish(stop.value)
+        except Exception as error:
+            self._fail(str(located(error, type(self.position).play)), error)
+
+    def _judge(self, step: Step) -> None:
+        """Deal with a new name, or too long a run of chance. A fault is raised where the rules asked."""
+        try:
+            self.game._admit(step)
+            if self._chance_steps > (most := self.game._max_chance_steps):
+                raise RulesError(f"chance has taken {most} steps in one game. Make sure that this loop ends.")
+        except RulesError as error:
+            self._steps.throw(error)
+
+    def _finish(self, result: object) -> None:
+        try:
+            self._step, self._end = _OVER, _ended(result, self.position)
+        except (RulesError, TypeError) as error:
+            self._fail(quote((self._frame.f_code.co_filename, self._frame.f_lineno), str(error)), error)
+
+    def _fail(self, message: str, cause: Exception) -> NoReturn:
+        raise RulesError(message + after_steps(self._history), self._history) from cause

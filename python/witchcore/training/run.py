@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any, SupportsIndex
 
-from witchcore import Game, OptionError, load, tools
+from witchcore import Game, OptionError, tools
 from witchcore.bots import Bots, Network, named
 from witchcore.tools import Bar, Checkpoint, needs_extra
 from witchcore.training.rounds import Round
@@ -97,7 +97,7 @@ def train(
 def _starting_point(start: object, game: Game[Any]) -> Network:
     if start == "network":
         # The shipped one does not play other cards, but it is a good start for them.
-        built_in = load(game.name, **game.options)
+        built_in = game.replace(cards=None)
         start = Network.from_layers(Network().layers(built_in), metadata=Network().metadata(built_in))
     elif isinstance(start, str) and start.startswith("network:"):
         start = named(start)

@@ -6,7 +6,9 @@ from typing import Any
 
 from witchcore._base.exports import pickled_from
 from witchcore._games.brew_and_fool.spec import SPEC
-from witchcore.rules.reference import Ending, Game, Position, Steps, choose, draw, lot, named, present
+from witchcore.rules.language import Win, named
+from witchcore.rules.position import Position, Steps, choose, draw, lot, present
+from witchcore.rules.reference import Game
 
 INGREDIENTS = ("amber", "brimstone", "coral", "dew", "ember", "fern", "garnet", "hemlock")
 SPELLS = ("steal", "spoil", "scry", "conjure")
@@ -51,7 +53,7 @@ class BrewAndFool(Position):
         """List the names of all chance outcomes, in the order of their ids."""
         return [*named("card", KINDS), *named("emblem", range(options["players"]))]
 
-    def play(self) -> Steps[Ending]:
+    def play(self) -> Steps[Win]:
         """Deal the hands and play rounds until a cauldron wins."""
         for seat in self.seats:
             yield from self._draw(seat, self.options["hand"])
@@ -62,7 +64,7 @@ class BrewAndFool(Position):
             else:
                 self.royal = rounds_played % len(self.seats)
             if self._has_won(self.royal):
-                return Ending((self.royal,))
+                return Win((self.royal,))
 
             everyone = [self.royal, *self.after(self.royal)]
             for seat in everyone:
@@ -70,8 +72,8 @@ class BrewAndFool(Position):
             yield from self._serve_the_royal()
             for seat in everyone:
                 if (yield from self._deposit(seat)):
-                    return Ending((seat,))
-        return Ending(truncated=True)
+                    return Win((seat,))
+        return Win(truncated=True)
 
     def _serve_the_royal(self) -> Steps[None]:
         played = {}

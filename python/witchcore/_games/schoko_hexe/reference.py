@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from witchcore._base.exports import pickled_from
 from witchcore._games.schoko_hexe.spec import SPEC
-from witchcore.rules.reference import Ending, Game, Position, Steps, ask, choose, draw, named, present
+from witchcore.rules.language import Win, named
+from witchcore.rules.position import Position, Steps, ask, choose, draw, present
+from witchcore.rules.reference import Game
 
 INGREDIENTS = ("cocoa", "sugar", "milk", "vanilla", "raisins", "hazelnuts")
 KINDS = (*INGREDIENTS, "witch")
@@ -51,24 +53,24 @@ class SchokoHexe(Position):
         """List the names of all chance outcomes, in the order of their ids."""
         return [*named("card", KINDS)]
 
-    def play(self) -> Steps[Ending]:
+    def play(self) -> Steps[Win]:
         """Take turns until someone has the recipe or the deck runs out."""
         while True:
             for seat in self.seats:
                 if self.trading and (winners := (yield from self._trade(seat))):
-                    return Ending(winners)
+                    return Win(winners)
                 if (ending := (yield from self._turn(seat))) is not None:
                     return ending
 
-    def _turn(self, seat: int) -> Steps[Ending | None]:
+    def _turn(self, seat: int) -> Steps[Win | None]:
         while True:
             card = yield from draw("card", self.deck)
             if card != "witch" and (self.trading or not self._has(seat, card)):
                 self.held[card] += 1
                 if self._has_recipe(seat):
-                    return Ending((seat,))
+                    return Win((seat,))
             if not self.deck.total():
-                return Ending()
+                return Win()
             if card == "witch":
                 self.held.clear()
                 return None

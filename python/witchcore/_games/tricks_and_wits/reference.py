@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from witchcore._base.exports import pickled_from
 from witchcore._games.tricks_and_wits.spec import SPEC
-from witchcore.rules.reference import Ending, Game, Position, Steps, ask, choose, draw, lot, named
+from witchcore.rules.language import Win, named
+from witchcore.rules.position import Position, Steps, ask, choose, draw, lot
+from witchcore.rules.reference import Game
 
 CARDS = {"book": 1, "special": 2, "trick": 4, "broom": 2, "mop": 2, "vacuum": 2}
 PAIRS = ("broom", "mop", "vacuum")
@@ -90,7 +92,7 @@ class TricksAndWits(Position):
         """List the names of all chance outcomes, in the order of their ids."""
         return [*named("card", CARDS), *named("deal", NUMBERS), *named("roll", FACES)]
 
-    def play(self) -> Steps[Ending]:
+    def play(self) -> Steps[Win]:
         """Lay out the cards and play the six rounds, each with its own shadow action."""
         pile = Counter(CARDS)
         for seat in self.seats:
@@ -102,7 +104,7 @@ class TricksAndWits(Position):
             played = yield from self._play_action_cards()
             for number, seat in sorted(played.items()):
                 yield from self._turn(seat, self.verbs[number], shadow_verb)
-        return Ending(self._winning_team())
+        return Win(self._winning_team())
 
     def _play_action_cards(self) -> Steps[dict[int, int]]:
         """Deal the hands, and give the seat that played each number."""

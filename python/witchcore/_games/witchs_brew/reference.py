@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from witchcore._base.exports import pickled_from
 from witchcore._games.witchs_brew.spec import SPEC
-from witchcore.rules.reference import Ending, Game, Position, Steps, ask, choose, draw, named
+from witchcore.rules.language import Win, named
+from witchcore.rules.position import Position, Steps, ask, choose, draw
+from witchcore.rules.reference import Game
 
 COLORS = ("red", "white", "green")
 METALS = ("copper", "iron", "silver")
@@ -88,7 +90,7 @@ class WitchsBrew(Position):
         """List the names of all chance outcomes, in the order of their ids."""
         return [*named("spell", SPELLS), *named("bar", ROLES)]
 
-    def play(self) -> Steps[Ending]:
+    def play(self) -> Steps[Win]:
         """Play sets until four ravens are won."""
         for sets_played in range(self.max_sets):
             if self.unseen_books.total():
@@ -100,8 +102,8 @@ class WitchsBrew(Position):
             while any(self.hands):
                 yield from self._round()
             if self.ravens >= RAVENS_TO_END:
-                return Ending(self._best_seats())
-        return Ending(self._best_seats(), truncated=True)
+                return Win(self._best_seats())
+        return Win(self._best_seats(), truncated=True)
 
     def _bar_roles(self) -> Steps[None]:
         self.barred = []

@@ -90,8 +90,11 @@ def _make_vec(num_envs: int, **arguments: Any) -> GameVectorEnv:
 def _spec(episodes: Episodes, **arguments: Any) -> EnvSpec:
     """Describe an environment, so that Gymnasium's tools can name it, store it and make another like it."""
     game = episodes.game
-    arguments |= {"game": game.name, "opponents": episodes.opponents, "seat": episodes.lanes.seat}
-    arguments |= _registry.changed_options(game)
+    # No name finds a user's own game, so its spec holds the game itself.
+    arguments |= (
+        {"game": game} if game.rules_digest else {"game": game.name, **_registry.changed_options(game)}
+    )
+    arguments |= {"opponents": episodes.opponents, "seat": episodes.lanes.seat}
     return EnvSpec(_registry.env_id(game.name), kwargs=arguments, **_ENTRY_POINTS)
 
 

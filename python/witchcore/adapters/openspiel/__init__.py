@@ -1,14 +1,12 @@
 """The games as OpenSpiel games, with explicit chance and perfect-recall information states."""
 
-import functools
+import contextlib
 
-from witchcore import games, load
+from witchcore import RulesError, games, load
 from witchcore.tools import needs_extra
 
 with needs_extra("openspiel", __name__):
-    import pyspiel
-
-    from witchcore.adapters.openspiel.game import SpielGame, game_type
+    from witchcore.adapters.openspiel.game import SpielGame, register_game
     from witchcore.adapters.openspiel.state import SpielState
 
 __all__ = ["SpielGame", "SpielState", "register"]
@@ -23,11 +21,9 @@ def register() -> None:
     A game's parameters are its options, and `cards`, the path of a card file.
     """
     for name in games():
-        loader = functools.partial(SpielGame, name)
-        # OpenSpiel lets go of its loaders after Python has shut down, and freeing one then would abort the
-        # process. A loader that refers to itself is not freed by that.
-        vars(loader)["itself"] = loader
-        pyspiel.register_game(game_type(load(name)), loader)
+        # An installed game that does not load must not keep the others from it.
+        with contextlib.suppress(RulesError):
+            register_game(load(name))
 
 
 # A pickled state imports this module and then loads its game by name, perhaps in a new process.

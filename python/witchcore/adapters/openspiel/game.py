@@ -1,13 +1,14 @@
 """A `Game` as a `pyspiel.Game`."""
 
 import base64
+import functools
 import json
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import pyspiel
 
-from witchcore import CardFileError, Game, OptionError
+from witchcore import CardFileError, Game, OptionError, games
 from witchcore.adapters import _registry
 from witchcore.adapters._arguments import as_game
 from witchcore.adapters.openspiel.observers import InformationStateObserver, ViewObserver
@@ -21,8 +22,10 @@ def game_type(game: Game[Any]) -> pyspiel.GameType:
     """Describe a game, whatever its options. Nothing says that payoffs add up to 0."""
     spec, utility = game.spec, pyspiel.GameType.Utility
     players: Any = next(each for each in spec.options if each.name == "players")
+    counts = getattr(players, "choices", None) or (players.low, players.high)
+    is_namesake = game.rules_digest and spec.name in games(installed=False)
     return pyspiel.GameType(
-        short_name=f"witchcore_{spec.name}",
+        short_name=f"witchcore_{'own_' if is_namesake else ''}{spec.name}",
         long_name=spec.title,
         dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
         chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
@@ -30,8 +33,8 @@ def game_type(game: Game[Any]) -> pyspiel.GameType:
         information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
         utility=utility.GENERAL_SUM if game.payoff_range else utility.ZERO_SUM,
         reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-        min_num_players=players.low,
-        max_num_players=players.high,
+        min_num_players=min(counts),
+        max_num_players=max(counts),
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
@@ -41,14 +44,25 @@ def game_type(game: Game[Any]) -> pyspiel.GameType:
     )
 
 
+def register_game(game: Game[Any]) -> None:
+    """Let `pyspiel.load_game` find a game by its short name."""
+    loader = functools.partial(SpielGame, game if game.rules_digest else game.name)
+    # OpenSpiel lets go of its loaders after Python has shut down, and freeing one then would abort the
+    # process. A loader that refers to itself is not freed by that.
+    vars(loader)["itself"] = loader
+    pyspiel.register_game(game_type(game), loader)
+
+
 class SpielGame(pyspiel.Game):
     """What `pyspiel.load_game` gives. `game` is the witchcore `Game` inside."""
 
-    def __init__(self, name: Game[Any] | str, params: Mapping[str, Any]) -> None:
-        given = {key: value for key, value in params.items() if (key, value) != ("cards", "")}
+    def __init__(self, name: Game[Any] | str | type[Any], params: Mapping[str, Any] | None = None) -> None:
+        given = {key: value for key, value in (params or {}).items() if (key, value) != ("cards", "")}
         if isinstance(cards := given.get("cards"), str) and cards.startswith(_INLINE):
             given["cards"] = _decoded(cards)
         self.game = game = as_game(name, given)
+        if game.rules_digest:
+            register_game(game)
         # OpenSpiel stores a game, and each state's game, as its parameters. A file could change or go.
         parameters = dict(game.options)
         if cards := _registry.changed_options(game).get("cards"):
@@ -67,6 +81,10 @@ class SpielGame(pyspiel.Game):
     def new_initial_state(self) -> SpielState:
         """Start a game, before any chance."""
         return SpielState(self, self.game.new_state(0, chance="manual"))
+
+    def deserialize_state(self, text: str) -> Any:
+        """Read what a state's `serialize` gave. The pickle of a state names this method."""
+        return super().deserialize_state(text)
 
     def max_chance_nodes_in_history(self) -> int:
         """Give the most chance steps that a game can have."""

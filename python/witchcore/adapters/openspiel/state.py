@@ -1,7 +1,7 @@
 """A `State` as a `pyspiel.State`."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, SupportsIndex
 
 import pyspiel
 
@@ -38,6 +38,13 @@ class SpielState(pyspiel.State):
     def __init__(self, game: pyspiel.Game, game_state: State[Any]) -> None:
         super().__init__(game)
         self.game_state = game_state
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        game = self.get_game()
+        # OpenSpiel's own pickle finds the game by its name, which a new process knows only if it is built in.
+        if game.game.rules_digest:
+            return type(game).deserialize_state, (game, self.serialize())
+        return super().__reduce_ex__(protocol)
 
     def current_player(self) -> int:
         """Give the seat to move, or OpenSpiel's number for chance or for the end."""

@@ -70,6 +70,7 @@ def description(game: Game[Any]) -> dict[str, str]:
     options = {name: value for name, value in game.options.items() if not name.startswith("max_")}
     return {
         "game": game.name,
+        **({"rules": game.rules_digest} if game.rules_digest else {}),
         "options": json.dumps(options),
         "layout": json.dumps({name: field.shape for name, field in game.observation_layout.items()}),
         "cards": hashlib.sha256(json.dumps(game._setup.cards, sort_keys=True).encode()).hexdigest(),
@@ -83,6 +84,8 @@ def misfit(data: bytes, game: Game[Any]) -> str | None:
     has = wanted | weights.metadata
     if has["game"] != game.name:
         return f"it was trained for {shown(has['game'])}"
+    if "game" in weights.metadata and weights.metadata.get("rules") != game.rules_digest:
+        return "it was trained under other rules of that name"
     if changes := _changed_options(has["options"], json.loads(wanted["options"])):
         return f"it was trained with {changes}"
     if has["cards"] != wanted["cards"]:
@@ -98,11 +101,12 @@ def misfit(data: bytes, game: Game[Any]) -> str | None:
 
 def remedy(game: Game[Any]) -> str:
     """Say how to get a network for `game`."""
-    command = ["witchcore", "train", game.name]
+    command = ["witchcore", "train", "FILE.py" if game.rules_digest else game.name]
     for option in game._spec.options:
         if (value := game.options[option.name]) != option.default:
-            command += [f"--{option.name.replace('_', '-')}", *([] if value is True else [str(value)])]
-    if game._setup.cards != type(game)(**game.options)._setup.cards:
+            flag = f"--{'no-' * (value is False)}{option.name.replace('_', '-')}"
+            command += [flag] if isinstance(value, bool) else [flag, str(value)]
+    if game._setup.custom:
         command += ["--cards", "FILE"]
     return f"train one with '{shlex.join(command)} --out my.safetensors', and play 'network:my.safetensors'"
 

@@ -9,6 +9,7 @@ from types import ModuleType
 from witchcore.cli.commands import (
     bench,
     cards,
+    check,
     games,
     play,
     replay,
@@ -33,5 +34,6 @@ COMMANDS: Mapping[str, ModuleType] = {
     "replay": replay,
     "solve": solve,
     "cards": cards,
+    "check": check,
     "bench": bench,
 }

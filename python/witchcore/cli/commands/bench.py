@@ -33,14 +33,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Measure each game with its default options, and compare the core with a tight Python loop."""
-    names = [load(name).name for name in args.games or games()]
+    names = {load(kind).name: kind for kind in map(flags.loadable, args.games or games(installed=False))}
     seed, seconds, threads = tools.seed(args.seed), args.milliseconds / 1000, tools.threads(None)
     speeds = {}
     with Bar("Timing", True) as bar:
         for done, name in enumerate(names, 1):
-            speeds[name] = _measure(name, seed, seconds)
+            speeds[name] = _measure(names[name], seed, seconds)
             bar(done / len(names))
-        loops = {name: _measure_tight_loop(seed, seconds) for name in speeds if name == _TIGHT_LOOP_GAME}
+        loops = {
+            name: _measure_tight_loop(seed, seconds)
+            for name in speeds
+            if name == _TIGHT_LOOP_GAME and isinstance(names[name], str)
+        }
     if args.json:
         screen.json({"threads": threads, "decisions_per_second": speeds, "tight_python_loop": loops})
         return
@@ -59,7 +63,7 @@ def _millions(speed: float) -> str:
     return f"{speed / 1e6:,.{2 if speed < 1e7 else 0}f}"
 
 
-def _measure(name: str, seed: int, seconds: float) -> dict[str, float]:
+def _measure(name: Any, seed: int, seconds: float) -> dict[str, float]:
     def speed(game: Any, **options: int) -> float:
         return _speed(lambda games: game.playouts(games, seed=seed, **options).decisions, seconds)
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from witchcore import games, load
+from witchcore import load
 from witchcore.cli import flags
 from witchcore.cli.screen import Screen
 
@@ -14,7 +14,7 @@ EXAMPLES = ("cards witchs_brew", "cards schoko_hexe --toml > deck.toml")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the arguments."""
-    parser.add_argument("game", metavar="GAME", help=", ".join(games()))
+    parser.add_argument("game", metavar="GAME", help=flags.GAME_HELP)
     flags.add_cards(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--toml", action="store_true", help="print a card file to edit")
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, screen: Screen) -> None:
     """Show the cards in force."""
-    game = load(args.game, cards=args.cards)
+    game = load(flags.loadable(args.game), cards=args.cards)
     cards = game.cards
     sources = cards.pop("sources")
     if args.toml:
@@ -32,6 +32,8 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         screen.json({"game": game.name, "cards": cards, "sources": sources, "notes": game.card_notes})
     else:
         screen.say(game.title, "bold")
+        if not cards:
+            screen.plain("Its class has no tables of cards.")
         for name, table in cards.items():
             label = sources[name]
             screen.plain()

@@ -36,6 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     page = files.marked_with(b'name="generator" content="witchcore"', "a replay page")
     files.add_output(parser, "--html", page, "write a page that steps through the game", streams=True)
+    flags.add_rules(parser)
     flags.add_json(parser)
 
 
@@ -129,7 +130,7 @@ def _find(args: argparse.Namespace) -> tuple[Record, list[int]]:
     chosen, found, count, names = None, list[int](), 0, dict[str, str]()
     # An accent may be typed as a letter of its own, or as part of one.
     wanted = unicodedata.normalize("NFC", args.player or "")
-    for count, record in enumerate(read_records(args.file), 1):
+    for count, record in enumerate(read_records(args.file, rules=args.rules), 1):
         if args.player is None:
             if count - 1 == args.game:
                 return record, []

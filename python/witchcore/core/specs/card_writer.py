@@ -1,6 +1,7 @@
 """Writing the cards in force as a file for a person to edit."""
 
 import json
+import re
 import textwrap
 from typing import Any
 
@@ -16,14 +17,21 @@ def to_toml(spec: Spec, setup: Setup) -> str:
     )
     for name, table in spec.cards.items():
         lines += ["", *_comment(table.help), *_comment(f"Source: {setup.sources[name]}. {setup.notes[name]}")]
-        lines += [f"[{name}]", *(f"{key} = {_value(value)}" for key, value in setup.cards[name].items())]
+        lines += [
+            f"[{_key(name)}]",
+            *(f"{_key(key)} = {_value(value)}" for key, value in setup.cards[name].items()),
+        ]
     lines += ["", *_comment("The labels when this file was written. Loading it works them out again.")]
-    lines += ["[sources]", *(f"{name} = {_inline(label)}" for name, label in setup.sources.items())]
+    lines += ["[sources]", *(f"{_key(name)} = {_inline(label)}" for name, label in setup.sources.items())]
     return "\n".join(lines) + "\n"
 
 
 def _comment(text: str) -> list[str]:
     return [f"# {line}" for line in textwrap.wrap(text, 100, break_on_hyphens=False)]
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
 
 
 def _value(value: Any) -> str:
@@ -34,6 +42,8 @@ def _value(value: Any) -> str:
 
 def _inline(value: Any) -> str:
     if isinstance(value, dict) and value:
-        return "{ " + ", ".join(f"{key} = {_inline(entry)}" for key, entry in value.items()) + " }"
-    # TOML and JSON agree on numbers, booleans, plain words, lists of them and the empty table.
-    return json.dumps(value)
+        return "{ " + ", ".join(f"{_key(key)} = {_inline(entry)}" for key, entry in value.items()) + " }"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_inline, value))}]"
+    # TOML and JSON agree on numbers, booleans, strings and the empty table.
+    return json.dumps(value, ensure_ascii=False)

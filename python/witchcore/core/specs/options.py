@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from witchcore._base.checks import integer, is_bool, nearest, shown
+from witchcore._base.checks import as_int, integer, is_bool, nearest, shown
 from witchcore._base.errors import OptionError
 
 OptionValue = bool | int | str
@@ -51,26 +51,27 @@ class Flag:
 
 @dataclass(frozen=True)
 class Choice:
-    """An option that is one of a few words."""
+    """An option that is one of a few words or numbers. With no `choices`, it is any string."""
 
     name: str
     help: str
-    choices: tuple[str, ...]
-    default: str
+    choices: tuple[str | int, ...]
+    default: str | int
 
     @property
     def allowed(self) -> str:
         """The allowed values, in words."""
-        return _either(self.choices)
+        return _either(self.choices) or "a string"
 
-    def check(self, value: object) -> str:
-        """Give `value` as a plain str, or raise."""
-        if not isinstance(value, str):
+    def check(self, value: object) -> str | int:
+        """Give `value` as a plain str or int, or raise."""
+        given = as_int(value) if isinstance(self.default, int) else value
+        if not isinstance(given, str | int) or not isinstance(given, type(self.default)):
             raise TypeError(f"{self.name} must be {self.allowed}, not {shown(value)}")
-        if value not in self.choices:
-            hint = nearest(value, self.choices)
+        if self.choices and given not in self.choices:
+            hint = nearest(given, map(str, self.choices)) if isinstance(given, str) else ""
             raise OptionError(f"{self.name} must be {self.allowed}, not {shown(value)}{hint}")
-        return self.choices[self.choices.index(value)]
+        return self.choices[self.choices.index(given)] if self.choices else str(given)
 
 
 Option = Integer | Flag | Choice

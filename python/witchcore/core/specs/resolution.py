@@ -56,7 +56,7 @@ def resolve(spec: Spec, cards: Cards | None, options: Mapping[str, object]) -> S
     """Check a game's options and cards, and fill in all that they leave out."""
     complete_options = spec.complete_options(options)
     complete_cards = _cards_in_force(spec, cards)
-    built_in = _built_in(spec.card_file)
+    built_in = _built_in(spec)
     sources, notes = {}, {}
     for table in spec.cards:
         if complete_cards[table] == built_in[table]:
@@ -90,15 +90,19 @@ def released_cards(
         raise CardFileError(f"cards: {error}") from None
 
 
+def _built_in(spec: Spec) -> Mapping[str, Any]:
+    return _read(spec.card_file) if isinstance(spec.card_file, Path) else spec.card_file
+
+
 @functools.cache
-def _built_in(card_file: Path) -> dict[str, Any]:
+def _read(card_file: Path) -> dict[str, Any]:
     """One of a game's own card files: its tables are in canonical form, and its sources are "label: note"."""
     return read_card_file(card_file)
 
 
 @functools.cache
-def _released(card_file: Path) -> dict[str, Any] | None:
-    return _built_in(card_file) if card_file.exists() else None
+def _released(card_file: Path | None) -> dict[str, Any] | None:
+    return _read(card_file) if card_file and card_file.exists() else None
 
 
 def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
@@ -109,7 +113,7 @@ def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
                 raise TypeError(f"cards must be a path or a mapping, not {shown(cards)}")
             origin = name_of(cards)
             cards = read_card_file(cards)
-        return _changed(spec, _built_in(spec.card_file), _unwrapped(spec, {} if cards is None else cards))
+        return _changed(spec, _built_in(spec), _unwrapped(spec, {} if cards is None else cards))
     except CardFileError as error:
         raise CardFileError(f"{origin}: {error}") from error.__cause__
 

@@ -133,10 +133,12 @@ class Table:
 
 def _known_name(spelling: object, names: Collection[str], key: Key) -> str:
     hint = ""
+    if type(spelling) is int and spelling.bit_length() < 64 and str(spelling) in names:
+        return str(spelling)
     if isinstance(spelling, str):
-        for name in names:
-            if spelling == name or folded(spelling) == folded(name):
-                return name
+        for name in [spelling] if spelling in names else names:
+            if folded(spelling) == folded(name):
+                return str(name)
         hint = nearest(spelling, names)
     raise _fault(key, f"{shown(spelling)} is not one of {', '.join(names)}{hint}")
 

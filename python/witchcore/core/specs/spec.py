@@ -23,8 +23,8 @@ class Spec:
     options: tuple[Option, ...]
     #: The top-level tables of the card file.
     cards: Mapping[str, Table]
-    #: The built-in cards.
-    card_file: Path
+    #: The built-in cards: their file, or for a user's rules what such a file would hold.
+    card_file: Path | Mapping[str, Any]
     #: Given complete cards of the right shape, yields "key: cause" for whatever makes them unplayable.
     card_faults: Callable[[Mapping[str, Any]], Iterator[str]]
     needs: tuple[Needs, ...] = ()
@@ -44,8 +44,10 @@ class Spec:
         implied = {name: self.defaults[name] for name in self.later_options}
         return {name: value for name, value in options.items() if (name, value) not in implied.items()}
 
-    def released_card_file(self, rules_version: int) -> Path:
+    def released_card_file(self, rules_version: int) -> Path | None:
         """Give the file that keeps the built-in cards as that version released them, for good."""
+        if not isinstance(self.card_file, Path):
+            return None
         return self.card_file.with_suffix(f".v{rules_version}.toml")
 
     def complete_options(self, given: Mapping[str, object]) -> dict[str, OptionValue]:
