@@ -51,9 +51,8 @@ def holds_a_page(path: str) -> str | None:
 
 def _section(section: Section) -> str:
     figures = {series: rows for series, rows in section.figures.items() if rows}
-    rows = list(dict.fromkeys(row for each in reversed(figures.values()) for row in each))
-    if len(section.table.rows) == len(rows):
-        rows = [row[0] for row in section.table.rows]
+    longest_first = sorted(figures.values(), key=len)[::-1]
+    rows = list(dict.fromkeys(row for each in longest_first for row in each))
     cut = f" The picture has the first {_MOST_ROWS} of {len(rows)} rows." * (len(rows) > _MOST_ROWS)
     parts = [f"<h2>{_text(section.title)}</h2>", f'<p class="finding">{_text(section.finding)}</p>']
     if rows:
@@ -63,8 +62,9 @@ def _section(section: Section) -> str:
         parts += [
             f'<ul class="row faint">{"".join(keys)}</ul>{chart}',
             f'<p class="faint">{_text(section.method)}{cut}</p>',
-            f"<details><summary>All figures</summary>{section.table.html('')}</details>",
         ]
+    if section.table.rows:
+        parts.append(f"<details><summary>All figures</summary>{section.table.html('')}</details>")
     return f'<section class="sheet">{"".join(parts)}</section>'
 
 

@@ -27,8 +27,8 @@ class Part(Mapping[str, Estimate]):
     bot: str
     #: The format of a figure, as `format` takes it.
     form: str
-    #: What the picture shows, if not `by_bot`, as shares of games.
-    spread: Figures | None = None
+    #: The figures of the picture and their format, if not those above.
+    pictured: tuple[Figures, str] | None = None
 
     def __getitem__(self, row: str) -> Estimate:
         return self.by_bot[self.bot][row]

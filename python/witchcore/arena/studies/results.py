@@ -63,8 +63,7 @@ class Study:
                 part.title,
                 part.finding,
                 part.method,
-                part.spread or part.by_bot,
-                ".0%" if part.spread else part.form,
+                *(part.pictured or (part.by_bot, part.form)),
                 part.table(),
             )
             for part in self.parts.values()

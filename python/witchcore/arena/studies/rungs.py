@@ -19,7 +19,7 @@ PLAYOUTS = 64
 STAGES = (0.25, 0.5, 0.75, 0.9)
 
 # Work is counted in moves of a heuristic and not in seconds, so that a seed gives one study on any machine.
-_WORK_OF_THE_STRONGEST = 2.4e8
+_WORK_OF_THE_STRONGEST = 2e8
 _WORK_OF_ANOTHER = 4e7
 _COSTS = {Random: 1, Heuristic: 1, Perfect: 2, Network: 15, Expert: 100_000}
 _COST_OF_A_USERS_BOT = 100

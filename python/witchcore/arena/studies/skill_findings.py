@@ -9,8 +9,10 @@ from witchcore.arena.studies.part import Figures, Part
 
 #: A cost below this share of the range of scores, for each time that a move is made, is none to speak of.
 _NEGLIGIBLE = 0.01
-#: A move is shunned if it is made on less than this share of the occasions that offer it.
-_SHUNNED = 0.05
+#: A move is shunned if it is made on less than this share of the occasions that offer it. Search strays where
+#: nothing is at stake, so the second share is enough for a move that is shown to harm a weaker bot.
+_SHUNNED, _SHUNNED_IF_HARMFUL = 0.01, 0.1
+_NEAREST = 5
 
 
 def worth(evidence: Evidence) -> Part:
@@ -25,6 +27,8 @@ def worth(evidence: Evidence) -> Part:
         for bot, each in evidence.by_bot.items()
     }
     ours = figures[best] = dict(sorted(figures[best].items(), key=lambda item: -item[1].mean))
+    for bot in evidence.weaker:
+        figures[bot] = {name: figures[bot][name] for name in (*ours, *figures[bot]) if name in figures[bot]}
     if needed := [name for name, cost in ours.items() if cost.low > 0]:
         finding = f"With {best} bots, doing without {named(needed[:1])} costs "
         finding += f"{evidence.span(ours[needed[0]])} of {evidence.score}."
@@ -59,20 +63,21 @@ def useless(evidence: Evidence, costs: Figures) -> Part:
         move = moves[name]
         if any(_costs(each, name) for each in costs.values()):
             continue
+        harms_weaker = any(name in costs[bot] and costs[bot][name].high < 0 for bot in evidence.weaker)
         if cost.high < 0:
             harmful.append(name)
-        elif move.chosen_ci[1] < _SHUNNED * move.offered_ci[0]:
+        elif move.chosen_ci[1] < (_SHUNNED_IF_HARMFUL if harms_weaker else _SHUNNED) * move.offered_ci[0]:
             shunned.append(name)
         # A move that is always forced cannot be banned, and so seems to cost nothing.
         elif cost.high < negligible * min(1, move.chosen / sides) and move.chosen < move.offered:
             spare.append(name)
-        elif any(name in costs[bot] and costs[bot][name].high < 0 for bot in evidence.weaker):
+        elif harms_weaker:
             weak.append(name)
     reasons = (
         (harmful, "a side does better without {}"),
         (
             shunned,
-            f"they make {{}} on under {_SHUNNED:.0%} of the occasions, and are not shown to lose by a ban",
+            "a side seldom or never chooses {}, and is not shown to lose by a ban",
         ),
         (spare, f"doing without {{}} costs under {evidence.amount(negligible)}"),
     )
@@ -89,7 +94,12 @@ def useless(evidence: Evidence, costs: Figures) -> Part:
         f"The {evidence.score} that a side loses without each of these, as above, so a figure below 0 is a "
         "gain. No bot is shown to need any of them. Each was banned alone, and one may stand in for another."
     )
-    return Part("Moves not worth making", finding, method, figures, best, evidence.form)
+    pictured = None
+    if not found and not weak:
+        cheapest = {name: costs[best][name] for name in list(costs[best])[::-1][:_NEAREST]}
+        pictured = {best: cheapest}, evidence.form
+        method = f"The {evidence.score} that a side loses without each of the moves that it needs least."
+    return Part("Moves not worth making", finding, method, figures, best, evidence.form, pictured)
 
 
 def ladder(evidence: Evidence) -> Part:

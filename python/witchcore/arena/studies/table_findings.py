@@ -36,6 +36,10 @@ def seats(evidence: Evidence) -> Part:
     elif (gap := _gap(ours, *_ends(ours))).low > 0:
         finding = "With {} bots, {} is ahead of {}".format(best, *_ends(ours))
         finding += f" in {evidence.score} by {evidence.span(gap)}."
+        if (smaller := [_gap(figures[bot], *_ends(ours)).high < gap.low for bot in evidence.weaker]) and all(
+            smaller
+        ):
+            finding += " The gap is smaller, or absent, with the weaker bots."
     else:
         widest = max(each.high for each in ours.values()) - min(each.low for each in ours.values())
         finding = f"With {best} bots, no {kind} is clearly ahead: any gap in {evidence.score} is at most "
@@ -85,7 +89,7 @@ def length(evidence: Evidence) -> Part:
         for bot, each in by_bot.items()
     }
     method = f"The picture has the share of games of each length, and the table the means. {_games(evidence)}"
-    return Part("Length", finding, method, figures, best, ".1f", spread)
+    return Part("Length", finding, method, figures, best, ".1f", (spread, ".1%"))
 
 
 def endings(evidence: Evidence) -> Part:
