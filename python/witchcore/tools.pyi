@@ -16,6 +16,7 @@ from witchcore.arena.plots import check_plot as check_plot
 from witchcore.arena.simulation import players_for as players_for
 from witchcore.arena.standings_text import findings as findings
 from witchcore.arena.sweep_results import holds_a_sweep as holds_a_sweep
+from witchcore.arena.tournament import may_repeat_deals as may_repeat_deals
 from witchcore.bots.checkpoint import Checkpoint as Checkpoint
 from witchcore.bots.loading import is_built_in as is_built_in
 from witchcore.core.specs import Spec as Spec

@@ -64,20 +64,17 @@ def _values(key: str, given: object) -> list[Any]:
 
 
 def _changed(game: Game[Any], combination: Mapping[str, Any]) -> Game[Any]:
+    changes = {key: value for key, value in combination.items() if not key.startswith("cards.")}
     try:
-        changed = game.replace(
-            **{key: value for key, value in combination.items() if key in (*game.options, "cards")}
-        )
         # A whole table is set before a count in it.
-        if paths := sorted(key for key in combination if key.startswith("cards.")):
-            cards = changed.cards
+        if paths := sorted(combination.keys() - changes.keys()):
+            changes["cards"] = (game.replace(**changes) if "cards" in changes else game).cards
             for path in paths:
-                _set(cards, path.removeprefix("cards."), combination[path])
-            changed = changed.replace(cards=cards)
+                _set(changes["cards"], path.removeprefix("cards."), combination[path])
+        return game.replace(**changes)
     except (TypeError, OptionError, CardFileError) as error:
         kind = CardFileError if isinstance(error, CardFileError) else OptionError
         raise kind(f"with {spelled(combination)}: {error}") from None
-    return changed
 
 
 def _set(holder: Any, path: str, value: object) -> None:

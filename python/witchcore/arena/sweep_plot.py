@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from witchcore._base.checks import nearest, shown
 from witchcore._base.errors import OptionError
 from witchcore.arena.plots import _AS_TEXT, Path, _errors, _figure, _finish, _name, _percent
-from witchcore.arena.sweep_results import Sweep, figures
+from witchcore.arena.sweep_results import Sweep
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,9 +18,9 @@ _MOST_IN_A_LEGEND = 12
 
 def plot_sweep(sweep: Sweep, path: Path | None, wanted: str | None) -> Figure:
     """Draw the figure that is `wanted`, or else the length, the games without a winner and the first side."""
-    panels = dict(list(sweep._headlines().items())[:3])
+    panels = {name: title for title, name in list(sweep._headlines(sweep[0]).items())[:3]}
     if wanted is not None:
-        known = list(dict.fromkeys(name for report in sweep for name in figures(report)))
+        known = list(dict.fromkeys(name for each in sweep._figures() for name in each))
         if wanted not in known:
             raise OptionError(
                 f"a sweep has no figure {shown(wanted)}, only {', '.join(known)}{nearest(str(wanted), known)}"
@@ -73,6 +73,8 @@ def plot_sweep(sweep: Sweep, path: Path | None, wanted: str | None) -> Figure:
         axes.grid(axis="y", alpha=0.3)
     if 1 < len(lines) <= _MOST_IN_A_LEGEND:
         entries = figure.axes[0].get_legend_handles_labels()
-        for text in figure.legend(*entries, loc="outside lower center", ncols=min(len(lines), 4)).get_texts():
+        for text in figure.legend(
+            *entries, loc="outside lower center", ncols=6 if len(keys) == 2 else 2
+        ).get_texts():
             text.set(**_AS_TEXT)
     return _finish(figure, path)

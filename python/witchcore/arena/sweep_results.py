@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import functools
 import io
 import json
 import os
@@ -49,7 +50,7 @@ class Sweep:
 
         All have the same keys, with `None` for a seat or an ending that a combination lacks.
         """
-        found = list(map(figures, self.reports))
+        found = self._figures()
         names = list(dict.fromkeys(name for each in sorted(found, key=len, reverse=True) for name in each))
         rows = []
         for combination, report, estimates in zip(self.combinations, self.reports, found, strict=True):
@@ -88,31 +89,39 @@ class Sweep:
 
     def table(self) -> Grid:
         """Give the header and the rows that `print` shows."""
-        names, rows = self._headlines(), []
-        for combination, report in zip(self.combinations, self.reports, strict=True):
-            estimates = figures(report)
-            cells = [_cell(name, estimates[name]) if name in estimates else "" for name in names]
+        rows = []
+        for combination, report, estimates in zip(self.combinations, self, self._figures(), strict=True):
+            cells = [_cell(name, estimates[name]) for name in self._headlines(report).values()]
             rows.append([*(str(_flat(value)) for value in combination.values()), *cells])
-        return Grid([*self.combinations[0], *names.values()], rows)
+        return Grid([*self.combinations[0], *self._headlines(self[0])], rows)
 
     @property
     def caption(self) -> str:
         """Who played how many games."""
         return printable(f"each row has {self[0].captions['size']}; ± spans the 95% interval")
 
-    def _headlines(self) -> dict[str, str]:
-        """Name the figures that are printed, and give each its title."""
-        report = max(self.reports, key=lambda each: each.game.players)
-        game, estimates = report.game, figures(report)
+    @functools.cached_property
+    def _has_teams(self) -> bool:
+        return any(len(each.team_win_rate) < each.game.players for each in self)
+
+    def _figures(self) -> list[dict[str, Estimate]]:
+        """Give each report's figures under the names that they have in a row."""
+        return [_figures(report, self._has_teams) for report in self]
+
+    def _headlines(self, report: Report) -> dict[str, str]:
+        """Give the title of each figure that is printed, and its name in the row of `report`."""
+        game = report.game
         length = (
-            {"mean_turns": f"{game.turn_name}s"} if report.mean_turns else {"mean_decisions": "decisions"}
+            {f"{game.turn_name}s": "mean_turns"} if self[0].mean_turns else {"decisions": "mean_decisions"}
         )
-        has_teams = "team_0_win_rate" in estimates
-        kind = "mean_return" if game.payoff_range else "win_rate"
-        side = "team" if has_teams and not game.payoff_range else "seat"
-        sides = {f"{side}_{n}_{kind}": f"{side} {n}" for n in range(game.players)}
-        shown = length | {"no_winner_rate": "no winner"} | sides
-        return {name: title for name, title in shown.items() if name in estimates}
+        if game.payoff_range:
+            side, kind, last = "seat", "mean_return", game.players - 1
+        elif self._has_teams:
+            side, kind, last = "team", "win_rate", len(report.team_win_rate) - 1
+        else:
+            side, kind, last = "seat", "win_rate", game.players - 1
+        sides = {f"first {side}": f"{side}_0_{kind}", f"last {side}": f"{side}_{last}_{kind}"}
+        return length | {"no winner": "no_winner_rate"} | sides
 
     def __repr__(self) -> str:
         return f"{printable(self[0].game.title)}: {self.caption}\n{self.table()}"
@@ -121,9 +130,7 @@ class Sweep:
         return self.table().html(f"{self[0].game.title}: {self.caption}")
 
 
-def figures(report: Report) -> dict[str, Estimate]:
-    """Give a report's figures under the names that they have in a row."""
-
+def _figures(report: Report, has_teams: bool) -> dict[str, Estimate]:
     def share(rate: float) -> Estimate:
         return intervals.rate(round(rate * report.games), report.games)
 
@@ -131,7 +138,7 @@ def figures(report: Report) -> dict[str, Estimate]:
     found = {name: Estimate(getattr(report, name), *getattr(report, f"{name}_ci")) for name in wholes}
     found["truncated_rate"] = share(report.truncated_rate)
     by_side = {"seat_{}_win_rate": "win_rate", "seat_{}_mean_return": "mean_return"}
-    if len(report.team_win_rate) < report.game.players:
+    if has_teams:
         by_side["team_{}_win_rate"] = "team_win_rate"
     for name, field in by_side.items():
         pairs = enumerate(zip(getattr(report, field), getattr(report, f"{field}_ci"), strict=True))

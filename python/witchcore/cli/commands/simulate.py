@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from witchcore import Report, simulate, tools
-from witchcore.bots import BuiltIn
 from witchcore.cli import bot_loading, cluster, files, flags
 from witchcore.cli.screen import Screen
 from witchcore.tools import check_plot
@@ -47,8 +46,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         check_plot(args.plot)
     given = [bot_loading.load_bot(name, args.timeout) for name in asked]
     players = tools.players_for(given, *games)
-    # A user's bot might remember the cards of the first run.
-    next_seed = seed if all(isinstance(bot, BuiltIn) for bot in players) else seed ^ 1
+    next_seed = seed if tools.may_repeat_deals(players) else seed ^ 1
 
     with cluster.executor(args.scheduler) as executor:
         how = {"bots": players, "threads": args.threads, "executor": executor, "progress": True}

@@ -61,9 +61,12 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         if finished := getattr(error, "sweep", None):
             _show(screen, finished, args.json)
         raise
-    _show(screen, found, args.json)
-    if args.plot is not None:
-        found.plot(args.plot)
+    try:
+        _show(screen, found, args.json)
+    finally:
+        # A closed pipe must not cost the picture.
+        if args.plot is not None:
+            found.plot(args.plot)
 
 
 def _show(screen: Screen, found: Sweep, as_json: bool) -> None:
