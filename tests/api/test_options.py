@@ -69,6 +69,7 @@ def test_defaults(name):
         ("brew_and_fool", "draws", 1, 5),
         ("brew_and_fool", "deposits", 1, 10),
         ("brew_and_fool", "max_rounds", 1, 1000),
+        ("brew_and_fool", "alike_to_win", 2, 30),
     ],
 )
 def test_a_number_is_held_to_its_range(name, option, low, high):
@@ -125,7 +126,7 @@ def test_numpy_values_become_plain():
 def test_a_setup_is_a_value():
     setup = resolve("witchs_brew", players=3)
     assert len({setup, pickle.loads(pickle.dumps(setup)), resolve("witchs_brew")}) == 2
-    assert json.loads(setup.to_json()) == {**setup.options, "cards": setup.cards}
+    assert json.loads(setup.to_json()) == {**setup.stored_options, "cards": setup.cards}
     with pytest.raises(dataclasses.FrozenInstanceError):
         setup.name = "schoko_hexe"
 

@@ -272,7 +272,7 @@ ENDLESS.append(ENDLESS)
         (tricks, {"hands": {0: (1, 3, 5), 1: (5, 7, 9)}}, "card 5 .* two places"),
         (tricks, {"claims": {0: ("book", "center a1")}}, "without talk"),
         (tricks, {"turn": 2}, "turn follows from the rest"),
-        (fool, {"cauldrons": {0: {"amber": 7}}, "hands": [{}] * 4}, "seven of a kind"),
+        (fool, {"cauldrons": {0: {"amber": 7}}, "hands": [{}] * 4}, "enough of one kind"),
         (fool, {"cauldrons": [{"amber": 3}] * 4}, "'amber' cards, and the game has 10"),
         (fool, {"discards": {}, "deck_at_most": {}}, "cards are nowhere"),
         (fool, {"deck_size": 3}, "deck_size follows from the rest"),

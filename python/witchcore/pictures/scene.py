@@ -42,7 +42,7 @@ def panels(
     viewer = position.seat if isinstance(position, View) and public is None else None
     legal = position.legal_names() if viewer in movers else []
     whose = "As all see it" if public else "Nothing hidden" if viewer is None else f"As seat {viewer} sees it"
-    picture = game._parts().picture(table, _cards(game), game.teams, viewer, position.winners())
+    picture = game._parts().picture(table, _cards(game), game.teams, viewer, position.winners(), game.options)
     left, right = Panel(legal), Panel(legal)
     for half in (left, right):
         half.add(box(0, 0, WIDTH, picture.middle_height, CHALK, rx=10, opacity=0.07))

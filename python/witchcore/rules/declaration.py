@@ -77,7 +77,7 @@ def spec_of(declaration: Declaration) -> specs.Spec:
         options=tuple(_option(name, **each) for name, each in declaration["options"].items()),
         cards={name: _shape(table) for name, table in cards.items()},
         card_file={**cards, "sources": dict.fromkeys(cards, _SOURCE)},
-        card_faults=lambda cards: iter(()),
+        card_faults=lambda cards, options: iter(()),
     )
 
 

@@ -35,7 +35,7 @@ class Guide:
 
     #: Whether people who share a screen have anything to hide.
     has_secrets: ClassVar[bool] = True
-    #: How to win. By default, the game's summary.
+    #: How to win, with `{name}` for an option's value. By default, the game's summary.
     rules: ClassVar[str] = ""
     #: What else a player must know, which the rules' text adds.
     details: ClassVar[str] = ""
@@ -48,7 +48,7 @@ class Guide:
 
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
-        self.goal = self.rules or game._spec.summary
+        self.goal = self.rules.format_map(game.options) or game._spec.summary
 
     def team(self, seat: int) -> str:
         """Name the seat's team, or give "" where there are none."""

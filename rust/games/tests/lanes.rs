@@ -112,6 +112,7 @@ fn brew_and_fool(stream: &mut Stream) -> Value {
         "draws": between(stream, 1, 5),
         "deposits": between(stream, 1, 10),
         "max_rounds": one_of(stream, &[1, 2, 5, 30, 30]),
+        "alike_to_win": one_of(stream, &[2, 4, 7, 7, 30]),
         "cards": {"deck": deck(stream, &kinds.split(' ').collect::<Vec<_>>())},
     })
 }
@@ -138,7 +139,13 @@ fn witchs_brew(stream: &mut Stream) -> Value {
         "shelves": {"cutpurse": stack(true), "begging_monk": stack(true)},
     });
     let barred_roles = players < 5 && stream.below(2) == 0;
-    json!({"players": players, "barred_roles": barred_roles, "max_sets": one_of(stream, &[1, 3, 12, 20]), "cards": cards})
+    json!({
+        "players": players,
+        "barred_roles": barred_roles,
+        "max_sets": one_of(stream, &[1, 3, 12, 20]),
+        "ravens_to_end": one_of(stream, &[1, 4, 4, 7]),
+        "cards": cards,
+    })
 }
 
 fn tricks_and_wits(stream: &mut Stream) -> Value {

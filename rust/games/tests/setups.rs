@@ -58,6 +58,7 @@ fn brew_and_fool_names_what_is_wrong() {
         ("/draws", json!(0), "from 1 to 5"),
         ("/deposits", json!(11), "from 1 to 10"),
         ("/max_rounds", json!(1001), "from 1 to 1000"),
+        ("/alike_to_win", json!(1), "from 2 to 30"),
         ("/cards/deck/sabotage", json!(1), "unknown kind \"sabotage\""),
         ("/cards/deck/hemlock", json!(0), "cards.deck.hemlock"),
     ];
@@ -75,6 +76,7 @@ fn witchs_brew_names_what_is_wrong() {
         ("/players", json!(6), "from 3 to 5"),
         ("/players", json!(5), "barred_roles needs 3 or 4 players, not 5"),
         ("/max_sets", json!(0), "from 1 to 1000"),
+        ("/ravens_to_end", json!(80), "at least 80 ravens to end a game"),
         ("/cards", no_ravens, "at least 4 ravens to end a game, not 0"),
         ("/cards/cauldrons/iron/1/cost/red", json!(16), "cards.cauldrons.iron[1].cost.red: invalid value"),
         ("/cards/cauldrons/iron/1/cost/gold", json!(1), "unknown field `gold`"),

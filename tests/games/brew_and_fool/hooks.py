@@ -75,7 +75,15 @@ def knows_no_more(view, mine, theirs):
 
 HOOKS = Hooks(
     configs=[*({"players": n} for n in (3, 4, 5, 6)), {"players": 4, "emblem": "rotate"}],
-    defaults={"players": 4, "emblem": "lot", "hand": 5, "draws": 2, "deposits": 2, "max_rounds": 200},
+    defaults={
+        "players": 4,
+        "emblem": "lot",
+        "hand": 5,
+        "draws": 2,
+        "deposits": 2,
+        "max_rounds": 200,
+        "alike_to_win": 7,
+    },
     extremes=[
         {"players": 6, "hand": 10, "draws": 5, "deposits": 1, "max_rounds": 1000},
         {"players": 3, "hand": 0, "draws": 1, "deposits": 10, "max_rounds": 1},
@@ -97,6 +105,7 @@ HOOKS = Hooks(
         "draws": st.integers(1, 5),
         "deposits": st.integers(1, 10),
         "max_rounds": st.integers(1, 25),
+        "alike_to_win": st.integers(2, 9),
     },
     odds=Odds(
         {"players": 3, "max_rounds": 6, "cards": {"deck": {"steal": 30}}},

@@ -113,7 +113,7 @@ def complete(game, table):
 
 HOOKS = Hooks(
     configs=[*({"players": n} for n in (3, 4, 5)), *({"players": n, "barred_roles": True} for n in (3, 4))],
-    defaults={"players": 4, "barred_roles": False, "max_sets": 100},
+    defaults={"players": 4, "barred_roles": False, "max_sets": 100, "ravens_to_end": 4},
     extremes=[{"players": 5, "max_sets": 1}, {"players": 3, "max_sets": 1000, "barred_roles": True}],
     typical_steps=800,
     short={"max_sets": 2},
@@ -127,7 +127,7 @@ HOOKS = Hooks(
         preferring("use", "top up", "pick begging", "pick cutpurse", "pick wolf", "pick alchemist", "favor"),
         preferring("use", "pick warlock", "pick herb", "pick snake", "pick wolf", "pick assistant"),
     ],
-    changes={"cards": potion_cards(), "max_sets": st.integers(1, 10)},
+    changes={"cards": potion_cards(), "max_sets": st.integers(1, 10), "ravens_to_end": st.integers(1, 4)},
     odds=Odds({"players": 3, "barred_roles": True, "max_sets": 2}, 150, {"deck spell", "deck bar"}),
     stalling=[
         ({"max_sets": 20}, preferring("skip", "favor", "pick w", "pick a")),

@@ -27,10 +27,13 @@ class BrewAndFool(Game[BrewAndFoolTable]):
         draws: int = SPEC.defaults["draws"],
         deposits: int = SPEC.defaults["deposits"],
         max_rounds: int = SPEC.defaults["max_rounds"],
+        alike_to_win: int = SPEC.defaults["alike_to_win"],
         cards: Cards | None = None,
     ) -> None:
         options = {"hand": hand, "draws": draws, "deposits": deposits, "max_rounds": max_rounds}
-        super().__init__(cards, {"players": players, "emblem": emblem, **options})
+        super().__init__(
+            cards, {"players": players, "emblem": emblem, **options, "alike_to_win": alike_to_win}
+        )
 
     @staticmethod
     def _parts() -> "hooks.Parts":

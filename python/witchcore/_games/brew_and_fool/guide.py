@@ -21,8 +21,8 @@ class BrewAndFoolGuide(Guide):
     """The guide to Brew & Fool."""
 
     rules = (
-        "Fill your cauldron. Seven of one ingredient win at once, and ten of at least six kinds win while "
-        "you are the Royal. In each round the others secretly play a card for the Royal. If all play "
+        "Fill your cauldron. {alike_to_win} of one ingredient win at once, and 10 of at least 6 kinds win "
+        "while you are the Royal. In each round the others secretly play a card for the Royal. If all play "
         "ingredients, those are discarded; otherwise the Royal takes them. If fewer than half do, each seat "
         "that did not pays the Royal two cards."
     )

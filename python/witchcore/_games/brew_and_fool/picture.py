@@ -96,7 +96,8 @@ class BrewAndFoolPicture(Picture[BrewAndFoolTable]):
                 panel.offer(x - 17, 40, 34, 51, f"spoil {kind}")
         counts = cauldron.values()
         alike, total, kinds = max(counts), sum(counts), sum(map(bool, counts))
-        words = f"To win: {alike}/7 alike, or as Royal {total}/10 cards and {kinds}/6 kinds"
+        needed = self.options["alike_to_win"]
+        words = f"To win: {alike}/{needed} alike, or as Royal {total}/10 cards and {kinds}/6 kinds"
         panel.add(text(WIDTH / 2, 108, words, 11, FAINT, anchor="middle", room=ROOM))
 
     def _draw_hand(self, panel: Panel, seat: int) -> None:

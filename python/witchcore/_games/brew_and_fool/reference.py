@@ -16,7 +16,6 @@ KINDS = (*INGREDIENTS, *SPELLS)
 
 FINE = 2
 CONJURED_CARDS = 2
-ALIKE_TO_WIN = 7
 ROYAL_INGREDIENTS = 10
 ROYAL_KINDS = 6
 
@@ -146,7 +145,7 @@ class BrewAndFool(Position):
     def _has_won(self, seat: int) -> bool:
         cauldron = self.cauldrons[seat]
         is_potion = cauldron.total() >= ROYAL_INGREDIENTS and len(present(cauldron)) >= ROYAL_KINDS
-        return (seat == self.royal and is_potion) or ALIKE_TO_WIN in cauldron.values()
+        return (seat == self.royal and is_potion) or self.options["alike_to_win"] in cauldron.values()
 
     def _draw(self, seat: int, count: int) -> Steps[None]:
         for _ in range(count):

@@ -20,7 +20,7 @@ _ACTION = Table({"number": Number(1, HIGHEST_NUMBER), "verbs": List(_VERB, 1, le
 _DECK = List(_ACTION, SMALLEST_DECK, HIGHEST_NUMBER - SMALLEST_DECK, identity=itemgetter("number"))
 
 
-def _shared_numbers(cards: Mapping[str, Any]) -> Iterator[str]:
+def _shared_numbers(cards: Mapping[str, Any], options: Mapping[str, Any]) -> Iterator[str]:
     kids, witches = ({card["number"] for card in cards["actions"][team]} for team in TEAMS)
     for number in sorted(kids & witches):
         yield f"actions: kids and witches both have a card with the number {number}"

@@ -22,9 +22,11 @@ class WitchsBrew(Game[WitchsBrewTable]):
         players: int = SPEC.defaults["players"],
         barred_roles: bool = SPEC.defaults["barred_roles"],
         max_sets: int = SPEC.defaults["max_sets"],
+        ravens_to_end: int = SPEC.defaults["ravens_to_end"],
         cards: Cards | None = None,
     ) -> None:
-        super().__init__(cards, {"players": players, "barred_roles": barred_roles, "max_sets": max_sets})
+        options = {"barred_roles": barred_roles, "max_sets": max_sets, "ravens_to_end": ravens_to_end}
+        super().__init__(cards, {"players": players, **options})
 
     @staticmethod
     def _parts() -> "hooks.Parts":

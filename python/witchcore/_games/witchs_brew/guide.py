@@ -53,7 +53,7 @@ class WitchsBrewGuide(Guide):
         "Score the most points: gather red, white and green ingredients and gold, and spend them on "
         "cauldrons. In each set, everyone secretly picks five roles. When one is led, the others who hold "
         "it either claim it or take its small, safe favor, and only the last to claim gets its full action. "
-        "The game ends with the set in which the fourth raven is won."
+        "The game ends with the set in which raven number {ravens_to_end} is won."
     )
     details = (
         "A leader names a role from its hand, and the others answer clockwise. The last to claim leads "
@@ -127,7 +127,8 @@ class WitchsBrewGuide(Guide):
             table = view.table
             yield from (line for line in table.lines() if line[0].endswith(("cauldron", "shelf")))
             yield from self.reminders(view)
-            yield "you have", f"{counted(table.goods[view.seat])}; ravens won by all: {table.ravens}"
+            ravens = f"{table.ravens} of {self.game.options['ravens_to_end']}"
+            yield "you have", f"{counted(table.goods[view.seat])}; ravens won by all: {ravens}"
 
     def meaning(self, view: View[WitchsBrewTable], name: str) -> str:
         """Give what a role does."""

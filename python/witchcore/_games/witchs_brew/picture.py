@@ -40,7 +40,7 @@ _ROLE_ICONS = {
 }
 _RAVEN = shape("M1 19l8-8q3-1 4-5q3-4 6-.5l4 1.5-4 1.5q0 9-8 9.5z", "#26222e") + line("M12 18v4h2M15 17v5h2")
 _HAND = 5
-_LAST_RAVEN = 4
+_RAVENS_DRAWN = 4
 
 
 class WitchsBrewPicture(Picture[WitchsBrewTable]):
@@ -115,11 +115,10 @@ class WitchsBrewPicture(Picture[WitchsBrewTable]):
             if shelves:
                 for y, words in ((88, "pile has"), (102, f"{table.piles[role]} of {shelves[0].threshold}")):
                     panel.add(text(x + width / 2, y, words, 11, INK, anchor="middle"))
-        for raven in range(_LAST_RAVEN):
-            panel.chip(MARGIN + 11 + 25 * raven, 172, _RAVEN, 11, faded=raven >= table.ravens)
-        words = f"{table.ravens} of {_LAST_RAVEN} ravens won" + ": the last set" * (
-            table.ravens >= _LAST_RAVEN
-        )
+        last = self.options["ravens_to_end"]
+        for place, raven in enumerate(range(last)[-_RAVENS_DRAWN:]):
+            panel.chip(MARGIN + 11 + 25 * place, 172, _RAVEN, 11, faded=raven >= table.ravens)
+        words = f"{table.ravens} of {last} ravens won" + ": the last set" * (table.ravens >= last)
         panel.add(text(118, 176, words))
 
     def _draw_round(self, panel: Panel, role: str) -> None:

@@ -23,7 +23,6 @@ CAULDRON_SPELLS = {"magus": "copper", "strix": "iron", "sanatio": "silver"}
 SPELLS = ("copia", "optio", *VIAL_SPELLS, *CAULDRON_SPELLS)
 
 HAND_SIZE = 5
-RAVENS_TO_END = 4
 
 
 class Cauldron(NamedTuple):
@@ -51,6 +50,7 @@ class WitchsBrew(Position):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.max_sets: int = game.options["max_sets"]
+        self.ravens_to_end: int = game.options["ravens_to_end"]
         self.bars_per_set = 5 - game.players if game.options["barred_roles"] else 0
         self.cauldrons = {
             metal: [Cauldron(Counter(card["cost"]), card["points"], card["raven"]) for card in stack]
@@ -101,7 +101,7 @@ class WitchsBrew(Position):
                 yield from self._pick_hand(seat)
             while any(self.hands):
                 yield from self._round()
-            if self.ravens >= RAVENS_TO_END:
+            if self.ravens >= self.ravens_to_end:
                 return Win(self._best_seats())
         return Win(self._best_seats(), truncated=True)
 

@@ -53,10 +53,7 @@ class WitchsBrewTable(Table):
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Describe the set, the top of each stack, each seat, and the round."""
-        yield (
-            f"set {self.set_number}",
-            f"spell: {self.spell or '-'}; ravens won: {self.ravens} (4 end the game)",
-        )
+        yield f"set {self.set_number}", f"spell: {self.spell or '-'}; ravens won: {self.ravens}"
         if self.barred:
             yield "barred", listed(self.barred)
         for metal, cauldrons in self.cauldrons.items():

@@ -86,7 +86,7 @@ def misfit(data: bytes, game: Game[Any]) -> str | None:
         return f"it was trained for {shown(has['game'])}"
     if "game" in weights.metadata and weights.metadata.get("rules") != game.rules_digest:
         return "it was trained under other rules of that name"
-    if changes := _changed_options(has["options"], json.loads(wanted["options"])):
+    if changes := _changed_options(has["options"], json.loads(wanted["options"]), game):
         return f"it was trained with {changes}"
     if has["cards"] != wanted["cards"]:
         return "it was trained with other cards"
@@ -111,9 +111,11 @@ def remedy(game: Game[Any]) -> str:
     return f"train one with '{shlex.join(command)} --out my.safetensors', and play 'network:my.safetensors'"
 
 
-def _changed_options(stored: str, options: Mapping[str, object]) -> str:
+def _changed_options(stored: str, options: Mapping[str, object], game: Game[Any]) -> str:
+    # A network from before an option was added was trained at its default.
+    implied = {name: game._spec.defaults[name] for name in game._spec.later_options}
     try:
-        trained = dict(json.loads(stored))
+        trained = implied | dict(json.loads(stored))
     except (ValueError, TypeError, RecursionError):
         return f"the options {shown(stored)}"
     changed = [name for name in options if name in trained and trained[name] != options[name]]

@@ -17,7 +17,7 @@ def deck(ingredients: Iterable[str], others: Iterable[str]) -> Table:
     )
 
 
-def deck_faults(cards: Mapping[str, Any]) -> Iterator[str]:
+def deck_faults(cards: Mapping[str, Any], options: Mapping[str, Any]) -> Iterator[str]:
     """Find a deck that is too large."""
     if (size := sum(cards["deck"].values())) > MAX_CARDS:
         yield f"deck: must have at most {MAX_CARDS} cards, not {size}"

@@ -55,7 +55,7 @@ class Setup:
 def resolve(spec: Spec, cards: Cards | None, options: Mapping[str, object]) -> Setup:
     """Check a game's options and cards, and fill in all that they leave out."""
     complete_options = spec.complete_options(options)
-    complete_cards = _cards_in_force(spec, cards)
+    complete_cards = _cards_in_force(spec, cards, complete_options)
     built_in = _built_in(spec)
     sources, notes = {}, {}
     for table in spec.cards:
@@ -105,7 +105,7 @@ def _released(card_file: Path | None) -> dict[str, Any] | None:
     return _read(card_file) if card_file and card_file.exists() else None
 
 
-def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
+def _cards_in_force(spec: Spec, cards: Cards | None, options: Mapping[str, Any]) -> dict[str, Any]:
     origin = "cards"
     try:
         if cards is not None and not isinstance(cards, Mapping):
@@ -113,7 +113,10 @@ def _cards_in_force(spec: Spec, cards: Cards | None) -> dict[str, Any]:
                 raise TypeError(f"cards must be a path or a mapping, not {shown(cards)}")
             origin = name_of(cards)
             cards = read_card_file(cards)
-        return _changed(spec, _built_in(spec), _unwrapped(spec, {} if cards is None else cards))
+        complete = _changed(spec, _built_in(spec), _unwrapped(spec, {} if cards is None else cards))
+        if fault := next(spec.card_faults(complete, options), None):
+            raise CardFileError(fault)
+        return complete
     except CardFileError as error:
         raise CardFileError(f"{origin}: {error}") from error.__cause__
 
@@ -129,7 +132,7 @@ def _unwrapped(spec: Spec, cards: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _changed(spec: Spec, built_in: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Lay `changes` over the built-in cards, and check the result."""
+    """Lay `changes` over the built-in cards, and check the shape of the result."""
     # A user's sources are never believed, but they are checked: a count typed below them must not be lost.
     tables = {**spec.cards, "sources": Table(dict.fromkeys(spec.cards, Text()))}
     given = Table(tables).given(changes, ())
@@ -138,6 +141,4 @@ def _changed(spec: Spec, built_in: Mapping[str, Any], changes: Mapping[str, Any]
         for name, table in tables.items()
     }
     del cards["sources"]
-    if fault := next(spec.card_faults(cards), None):
-        raise CardFileError(fault)
     return cards

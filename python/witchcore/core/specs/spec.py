@@ -25,8 +25,8 @@ class Spec:
     cards: Mapping[str, Table]
     #: The built-in cards: their file, or for a user's rules what such a file would hold.
     card_file: Path | Mapping[str, Any]
-    #: Given complete cards of the right shape, yields "key: cause" for whatever makes them unplayable.
-    card_faults: Callable[[Mapping[str, Any]], Iterator[str]]
+    #: Given complete cards of the right shape and the options, yields "key: cause" for what is unplayable.
+    card_faults: Callable[[Mapping[str, Any], Mapping[str, Any]], Iterator[str]]
     needs: tuple[Needs, ...] = ()
     #: The options that the first release lacked. Stored data names one only if it is not at its default, so
     #: a game that does not use it is stored as it always was.

@@ -33,8 +33,10 @@ class Picture(Generic[T]):
         teams: Sequence[int],
         viewer: int | None,
         winners: Sequence[int] = (),
+        options: Mapping[str, Any] | None = None,
     ) -> None:
         self.table, self.cards, self.teams, self.winners = table, cards, teams, winners
+        self.options = options or {}
         #: Whose view it is, or `None` if all is shown.
         self.viewer = viewer
 

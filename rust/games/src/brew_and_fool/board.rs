@@ -5,7 +5,7 @@ use witchcore::util::bits::has;
 use witchcore::util::counts::Kinds;
 use witchcore::util::totals::Totals;
 
-use super::{Cards, Cauldron, OF_ONE_KIND, POTION_KINDS, POTION_SIZE, SABOTAGE};
+use super::{Cards, Cauldron, POTION_KINDS, POTION_SIZE, SABOTAGE};
 
 /// In the place of a kind: no card has been played.
 pub const NOTHING: u8 = 15;
@@ -93,8 +93,8 @@ pub fn is_potion(cauldron: Cauldron) -> bool {
 
 /// Whether a cauldron wins just after a deposit of `kind`.
 #[inline(always)]
-pub fn wins(cauldron: Cauldron, kind: u8, is_royal: bool) -> bool {
-    (cauldron.get(kind) >= OF_ONE_KIND) | (is_royal & is_potion(cauldron))
+pub fn wins(cauldron: Cauldron, kind: u8, alike_to_win: u8, is_royal: bool) -> bool {
+    (cauldron.get(kind) >= alike_to_win) | (is_royal & is_potion(cauldron))
 }
 
 /// What is face down.

@@ -4,7 +4,7 @@ use witchcore::game::{MAX_SEATS, Seat, require};
 use witchcore::util::bits::{has, members};
 
 use super::board::{Board, NOTHING, Phase, World, is_potion, playable};
-use super::{BrewAndFool, CONJURED, Cards, Cauldron, FINE, INGREDIENTS, OF_ONE_KIND, SABOTAGE};
+use super::{BrewAndFool, CONJURED, Cards, Cauldron, FINE, INGREDIENTS, SABOTAGE};
 
 impl BrewAndFool {
     pub(super) fn check_invariants(
@@ -21,11 +21,11 @@ impl BrewAndFool {
         require(board.phase != Phase::Play || board.seat != board.royal, "the Royal plays no card")?;
         require(self.can_finish(board), "the step in progress cannot be finished")?;
         if !matches!(board.phase, Phase::Over(_)) {
-            let has_seven =
-                |cauldron: &Cauldron| (0..INGREDIENTS).any(|kind| cauldron.get(kind) >= OF_ONE_KIND);
+            let has_enough_alike =
+                |cauldron: &Cauldron| (0..INGREDIENTS).any(|kind| cauldron.get(kind) >= self.alike_to_win);
             require(
-                !board.cauldrons.iter().any(has_seven),
-                "a cauldron has seven of a kind, so the game would be over",
+                !board.cauldrons.iter().any(has_enough_alike),
+                "a cauldron has enough of one kind, so the game would be over",
             )?;
             require(
                 board.royal().is_none_or(|royal| !is_potion(board.cauldron(royal))),

@@ -10,8 +10,8 @@ use witchcore::zip_fields;
 
 use super::board::World;
 use super::{
-    BrewAndFool, CONJURE, CONJURED, DECK, EMBLEM, Emblem, FINE, OF_ONE_KIND, POTION_KINDS, POTION_SIZE,
-    Reason, SPOIL, STEAL, THEFTS,
+    BrewAndFool, CONJURE, CONJURED, DECK, EMBLEM, Emblem, FINE, POTION_KINDS, POTION_SIZE, Reason, SPOIL,
+    STEAL, THEFTS,
 };
 
 const INGREDIENTS: usize = super::INGREDIENTS as usize;
@@ -114,7 +114,8 @@ impl<S: Simd> Group<S, BrewAndFool> for Games<'_, S> {
             let has_won = self.winners.is(self.seats.singleton(place));
             most |= has_won.then(self.seats[place].cauldron.most_of_a_kind());
         }
-        let reason = most.at_least(OF_ONE_KIND).select(Reason::SevenOfAKind as u8, Reason::Potion as u8);
+        let reason =
+            most.at_least(self.rules.alike_to_win).select(Reason::SevenOfAKind as u8, Reason::Potion as u8);
         (self.winners, truncated.select(Reason::MaxRounds as u8, reason))
     }
 }
@@ -289,7 +290,7 @@ impl<'a, S: Simd> Games<'a, S> {
                 choices.nth(rng.bots.below(choices.size() + 1, lanes & player.hand.size().is_positive()));
             player.hand.remove(&card);
             player.cauldron.add(&card);
-            let mut wins = card.lanes() & player.cauldron.most_of_a_kind().at_least(OF_ONE_KIND);
+            let mut wins = card.lanes() & player.cauldron.most_of_a_kind().at_least(self.rules.alike_to_win);
             if place == ROYAL {
                 wins |= card.lanes() & player.has_potion();
             }

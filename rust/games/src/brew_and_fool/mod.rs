@@ -41,8 +41,7 @@ const CONJURE: u8 = 11;
 /// The kinds before this one are the deck's.
 const SABOTAGE: u8 = 12;
 
-/// The two ways to win: this many of one kind, or as the Royal, a potion of this size and variety.
-const OF_ONE_KIND: u8 = 7;
+/// The Royal wins with a potion of this size and variety.
 const POTION_SIZE: u8 = 10;
 const POTION_KINDS: u8 = 6;
 
@@ -107,5 +106,6 @@ pub struct BrewAndFool {
     draws: u8,
     deposits: u8,
     max_rounds: u16,
+    alike_to_win: u8,
     deck: Cards,
 }

@@ -11,8 +11,8 @@ use witchcore::util::counts::Kinds;
 
 use super::board::{Board, Event, Hidden, NOTHING, Next, Phase, World, is_potion, playable, wins};
 use super::{
-    BrewAndFool, Cards, Cauldron, DECK, EMBLEM, Emblem, FINE, INGREDIENTS, KINDS, OF_ONE_KIND, Reason,
-    SABOTAGE, StepKind, action, lanes, outcome,
+    BrewAndFool, Cards, Cauldron, DECK, EMBLEM, Emblem, FINE, INGREDIENTS, KINDS, Reason, SABOTAGE, StepKind,
+    action, lanes, outcome,
 };
 
 impl Rules for BrewAndFool {
@@ -104,11 +104,12 @@ impl Rules for BrewAndFool {
 
     #[inline]
     fn ending_reason(&self, world: &World, ending: Ending) -> u8 {
-        let has_seven =
-            |seat| world.public.cauldron(seat).to_array::<8>().iter().any(|&cards| cards >= OF_ONE_KIND);
+        let has_enough_alike = |seat| {
+            world.public.cauldron(seat).to_array::<8>().iter().any(|&cards| cards >= self.alike_to_win)
+        };
         (if ending.truncated {
             Reason::MaxRounds
-        } else if members(ending.winners.into()).any(has_seven) {
+        } else if members(ending.winners.into()).any(has_enough_alike) {
             Reason::SevenOfAKind
         } else {
             Reason::Potion
@@ -342,7 +343,7 @@ impl BrewAndFool {
                 board.cauldrons[index] += Cauldron::one(kind);
                 board.remaining -= 1;
                 driver.emit(Event::Deposited { seat, kind });
-                if wins(board.cauldrons[index], kind, seat == board.royal) {
+                if wins(board.cauldrons[index], kind, self.alike_to_win, seat == board.royal) {
                     board.remaining = 0;
                     return Ok(Phase::Over(Ending::won_by(singleton(seat))));
                 }

@@ -15,7 +15,13 @@ pub struct Setup {
     draws: Number<1, 5>,
     deposits: Number<1, 10>,
     max_rounds: Number<1, 1000>,
+    #[serde(default = "seven")]
+    alike_to_win: Number<2, 30>,
     cards: DeckFile,
+}
+
+fn seven() -> Number<2, 30> {
+    Number(7)
 }
 
 impl<'de> Deserialize<'de> for BrewAndFool {
@@ -35,6 +41,7 @@ impl TryFrom<Setup> for BrewAndFool {
             draws: setup.draws.byte(),
             deposits: setup.deposits.byte(),
             max_rounds: setup.max_rounds.0,
+            alike_to_win: setup.alike_to_win.byte(),
             deck: setup.cards.pile(&KINDS[..SABOTAGE.into()], INGREDIENTS)?,
         })
     }

@@ -9,8 +9,8 @@ use witchcore::util::rng::Word;
 
 use super::board::{Board, Phase};
 use super::{
-    BrewAndFool, CONJURE, Cards, Cauldron, INGREDIENTS, OF_ONE_KIND, POTION_KINDS, POTION_SIZE, SABOTAGE,
-    SCRY, SPOIL, STEAL, Targets, action,
+    BrewAndFool, CONJURE, Cards, Cauldron, INGREDIENTS, POTION_KINDS, POTION_SIZE, SABOTAGE, SCRY, SPOIL,
+    STEAL, Targets, action,
 };
 
 /// How many more deposits a cauldron needs for a potion.
@@ -21,19 +21,19 @@ fn short_of_potion(cauldron: Cauldron) -> u8 {
 
 /// How close a seat is to winning: the higher, the closer.
 #[inline(always)]
-fn threat(cauldron: Cauldron) -> f32 {
+fn threat(cauldron: Cauldron, alike_to_win: u8) -> f32 {
     let most = cauldron.to_array::<8>().into_iter().max().unwrap_or(0);
     0.01 * f32::from(cauldron.total())
-        - f32::from(short_of_potion(cauldron)).min(2.0 * f32::from(OF_ONE_KIND.saturating_sub(most)))
+        - f32::from(short_of_potion(cauldron)).min(2.0 * f32::from(alike_to_win.saturating_sub(most)))
 }
 
 /// For each ingredient, whether one more of it would win.
 #[inline(always)]
-fn would_win(cauldron: Cauldron, is_royal: bool) -> [bool; INGREDIENTS as usize] {
+fn would_win(cauldron: Cauldron, alike_to_win: u8, is_royal: bool) -> [bool; INGREDIENTS as usize] {
     let (may_brew, kinds) = (is_royal & (cauldron.total() >= POTION_SIZE - 1), cauldron.kinds().len());
     cauldron
         .to_array()
-        .map(|count| (count >= OF_ONE_KIND - 1) | may_brew & (kinds + u8::from(count == 0) >= POTION_KINDS))
+        .map(|count| (count >= alike_to_win - 1) | may_brew & (kinds + u8::from(count == 0) >= POTION_KINDS))
 }
 
 /// A number for each kind of card, padded to whole vectors.
@@ -91,19 +91,20 @@ impl Strategy for BrewAndFool {
             Phase::Cast => {
                 action::TARGET
                     + best_of(Targets::from_bits(legal.window(action::TARGET)), |places| {
-                        threat(board.cauldron(self.seating.after(seat, places + 1)))
+                        threat(board.cauldron(self.seating.after(seat, places + 1)), self.alike_to_win)
                     })
             }
             Phase::Spoil(victim) => {
                 let spoiled = |kind| board.cauldron(victim) - Cauldron::one(kind);
                 action::SPOIL
                     + best_of(kinds(action::SPOIL), |kind| {
-                        -threat(spoiled(kind)) - 0.1 * f32::from(spoiled(kind).get(kind))
+                        -threat(spoiled(kind), self.alike_to_win) - 0.1 * f32::from(spoiled(kind).get(kind))
                     })
             }
             _ if deposits().is_empty() => action::SKIP,
             _ => {
-                let (useful, wins) = (usefulness(cauldron, hand), would_win(cauldron, seat == board.royal));
+                let (useful, wins) =
+                    (usefulness(cauldron, hand), would_win(cauldron, self.alike_to_win, seat == board.royal));
                 let scores: [f32; INGREDIENTS as usize] =
                     std::array::from_fn(|kind| useful[kind] + if wins[kind] { 1000.0 } else { 0.0 });
                 action::DEPOSIT + best_among(deposits(), scores)

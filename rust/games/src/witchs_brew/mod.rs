@@ -23,7 +23,6 @@ use self::goods::COLORS;
 
 const MAX_PLAYERS: usize = 5;
 const HAND_SIZE: u8 = 5;
-const RAVENS_TO_END: u8 = 4;
 
 /// Sources of chance.
 const BOOKS: u8 = 0;
@@ -71,5 +70,6 @@ pub struct WitchsBrew {
     seating: Seating,
     barred_roles: bool,
     max_sets: u16,
+    ravens_to_end: u8,
     cards: Cards,
 }

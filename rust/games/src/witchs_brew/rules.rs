@@ -11,9 +11,7 @@ use witchcore::util::bits::mask_where;
 use super::board::{Board, Phase, Picked, RoleSets};
 use super::cards::{ALL_ROLES, METALS, Role, Roles, SPELLS, STACKS, Spell, Spells};
 use super::goods::{COLORS, GOLD, GOODS, Goods};
-use super::{
-    BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, RAVENS_TO_END, Reason, StepKind, WitchsBrew, action, lanes, outcome,
-};
+use super::{BARS, BOOKS, HAND_SIZE, MAX_PLAYERS, Reason, StepKind, WitchsBrew, action, lanes, outcome};
 
 impl Rules for WitchsBrew {
     type Public = Board;
@@ -257,13 +255,13 @@ impl WitchsBrew {
     #[inline]
     fn end_set(&self, board: &mut Board) -> Phase {
         (board.leader, board.seat) = (board.holder, 0);
-        if board.ravens >= RAVENS_TO_END || board.set == self.max_sets {
+        if board.ravens >= self.ravens_to_end || board.set == self.max_sets {
             let standing = |seat| {
                 (board.points[usize::from(seat)], board.goods(seat).ingredients() + board.goods(seat).gold())
             };
             let best = (0..self.seating.0).map(standing).max();
             let winners = mask_where(self.seating.0, |seat| Some(standing(seat)) == best) as Seats;
-            return Phase::Over(Ending { winners, truncated: board.ravens < RAVENS_TO_END });
+            return Phase::Over(Ending { winners, truncated: board.ravens < self.ravens_to_end });
         }
         board.set += 1;
         (board.played, board.led, board.barred) = (RoleSets::default(), Roles::EMPTY, Roles::EMPTY);

@@ -5,7 +5,7 @@ use witchcore::game::{Seating, pack};
 
 use super::cards::{Cards, Potion};
 use super::goods::Goods;
-use super::{MAX_PLAYERS, RAVENS_TO_END, WitchsBrew};
+use super::{MAX_PLAYERS, WitchsBrew};
 use crate::setup::{List, Number, needs_players, read};
 
 /// A number that is printed on a card.
@@ -18,7 +18,13 @@ pub struct Setup {
     players: Number<3, { MAX_PLAYERS as u16 }>,
     barred_roles: bool,
     max_sets: Number<1, 1000>,
+    #[serde(default = "four")]
+    ravens_to_end: Number<1, 80>,
     cards: CardFile,
+}
+
+fn four() -> Number<1, 80> {
+    Number(4)
 }
 
 #[derive(Deserialize)]
@@ -110,8 +116,9 @@ impl TryFrom<Setup> for WitchsBrew {
     type Error = String;
 
     fn try_from(setup: Setup) -> Result<Self, String> {
-        let Setup { players, barred_roles, max_sets, cards: CardFile { cauldrons, shelves } } = setup;
-        let seating = Seating(players.byte());
+        let Setup { players, barred_roles, max_sets, ravens_to_end, cards: CardFile { cauldrons, shelves } } =
+            setup;
+        let (seating, ravens_to_end) = (Seating(players.byte()), ravens_to_end.byte());
         needs_players("barred_roles", barred_roles, &[3, 4], seating)?;
         let stacks = [
             potions(cauldrons.copper, Cauldron::potion),
@@ -121,11 +128,11 @@ impl TryFrom<Setup> for WitchsBrew {
             potions(shelves.begging_monk, Shelf::potion),
         ];
         let ravens = stacks.iter().flatten().filter(|potion| potion.raven).count();
-        if ravens < RAVENS_TO_END.into() {
+        if ravens < ravens_to_end.into() {
             return Err(format!(
-                "cards: must have at least {RAVENS_TO_END} ravens to end a game, not {ravens}"
+                "cards: must have at least {ravens_to_end} ravens to end a game, not {ravens}"
             ));
         }
-        Ok(Self { seating, barred_roles, max_sets: max_sets.0, cards: Cards(stacks) })
+        Ok(Self { seating, barred_roles, max_sets: max_sets.0, ravens_to_end, cards: Cards(stacks) })
     }
 }

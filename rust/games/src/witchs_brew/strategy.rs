@@ -9,7 +9,7 @@ use super::cards::{METALS, ROLES, Role, Roles, Spell, Stacks};
 use super::collecting::{means, owed};
 use super::goods::{COLORS, Colors, GOLD, Goods};
 use super::roles::surcharge;
-use super::{MAX_PLAYERS, RAVENS_TO_END, WitchsBrew, action};
+use super::{MAX_PLAYERS, WitchsBrew, action};
 
 /// What one ingredient and one gold are worth in points, until the last set.
 const INGREDIENT: f32 = 0.6;
@@ -38,7 +38,7 @@ impl WitchsBrew {
             return 0.0;
         }
         let either = |for_full: f32, for_favor: f32| if full { for_full } else { for_favor };
-        let later = if board.ravens >= RAVENS_TO_END { 0.3 } else { 1.0 };
+        let later = if board.ravens >= self.ravens_to_end { 0.3 } else { 1.0 };
         let gained = |more: Goods| later * (worth(goods + more) - worth(goods));
         let cauldron = |stack| {
             let top = self.stack(board, stack)[0];

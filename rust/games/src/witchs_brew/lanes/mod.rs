@@ -16,7 +16,7 @@ use self::stacks::{StackCards, Stacks};
 use self::table::{Games, Player, Roles, Spells};
 use super::cards::{ROLES, SPELLS};
 use super::goods::GOLD;
-use super::{BARS, BOOKS, HAND_SIZE, RAVENS_TO_END, Reason, WitchsBrew};
+use super::{BARS, BOOKS, HAND_SIZE, Reason, WitchsBrew};
 
 const ALL_ROLES: u64 = (1 << ROLES) - 1;
 const ALL_SPELLS: u64 = (1 << SPELLS) - 1;
@@ -87,7 +87,7 @@ impl<S: Simd> Group<S, WitchsBrew> for Games<'_, S> {
             leader = self.next_leader();
         }
         self.leader = self.seats.first();
-        lanes & !self.stacks.ravens.at_least(RAVENS_TO_END)
+        lanes & !self.stacks.ravens.at_least(self.rules.ravens_to_end)
     }
 
     #[inline(always)]
