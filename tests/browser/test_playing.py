@@ -103,7 +103,7 @@ def test_the_keyboard_moves_hints_and_undoes_and_a_reload_loses_nothing(page, ad
     page.keyboard.press("h")
     expect(page.locator("#advice tr")).to_have_count(1 + 11)
     page.keyboard.press("R")
-    expect(page.locator("#rules")).to_contain_text("fourth raven")
+    expect(page.locator("#rules")).to_contain_text("raven number 4")
     page.keyboard.press("Escape")
     expect(page.locator("#rules")).to_be_hidden()
 

@@ -276,7 +276,7 @@ def test_the_news_says_what_was_bought_and_the_result_why():
         assert log.count(f"the {metal} cauldron, worth") == len(match.game.cards["cauldrons"][metal]) - len(
             left
         )
-    assert f"After the fourth raven, {max(table.points)} points" in match.result
+    assert f"After 4 ravens, {max(table.points)} points" in match.result
 
 
 def test_the_example_keeps_a_match_by_post(tmp_path, monkeypatch):

@@ -48,7 +48,7 @@ class Guide:
 
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
-        self.goal = self.rules.format_map(game.options) or game._spec.summary
+        self.goal = self._with_options(self.rules) or game._spec.summary
 
     def team(self, seat: int) -> str:
         """Name the seat's team, or give "" where there are none."""
@@ -69,7 +69,7 @@ class Guide:
         """Say why a finished game ended as it did, from what all can see."""
         ending = view.ending or ""
         plain = "" if view.is_truncated or len(self.game.endings) < 2 else f"The ending was: {ending}."
-        return self.endings.get(ending, plain)
+        return self._with_options(self.endings.get(ending, plain))
 
     def rules_text(self) -> str:
         """Give the rules, and then the terms."""
@@ -136,6 +136,9 @@ class Guide:
     def absolute(self, text: str, actor: int) -> str:
         """Turn each `+K`, which counts from the actor, into the seat's own number."""
         return re.sub(r"\+(\d+)", lambda match: f"seat {(actor + int(match[1])) % self.game.players}", text)
+
+    def _with_options(self, text: str) -> str:
+        return re.sub(r"\{(\w+)\}", lambda match: str(self.game.options.get(match[1], match[0])), text)
 
     def _decision(self, view: View[Any]) -> tuple[str, str]:
         kind = kind_of(view)

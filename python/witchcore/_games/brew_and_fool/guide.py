@@ -31,8 +31,8 @@ class BrewAndFoolGuide(Guide):
         "Last, everyone may move ingredients from the hand to the cauldron. The Royal changes every round."
     )
     endings: ClassVar[Mapping[str, str]] = {
-        "potion": "The Royal had ten ingredients of at least six kinds.",
-        "seven_of_a_kind": "That cauldron had seven of one ingredient.",
+        "potion": "The Royal had 10 ingredients of at least 6 kinds.",
+        "seven_of_a_kind": "That cauldron had {alike_to_win} of one ingredient.",
     }
     colors: ClassVar[Mapping[str, str]] = {
         "amber": "yellow",

@@ -92,7 +92,7 @@ class WitchsBrewGuide(Guide):
         """Give the winning score, and what broke a tie."""
         points = view.table.points
         best, second = sorted(points, reverse=True)[:2]
-        when = "the last set" if view.is_truncated else "the fourth raven"
+        when = "the last set" if view.is_truncated else f"{self.game.options['ravens_to_end']} ravens"
         if best > second:
             return f"After {when}, {best} points beat {second}."
         is_broken = len(view.winners()) < points.count(best)
