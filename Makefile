@@ -45,6 +45,7 @@ bench: $(VENV)/.dev $(VENV)/.bench build
 
 verdicts: build
 	$(BIN)/python benches/verdicts.py
+	$(BIN)/python benches/competitions.py
 
 strength: $(VENV)/.train build
 	$(BIN)/python benches/strength.py

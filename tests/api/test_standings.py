@@ -107,8 +107,12 @@ def test_a_forfeit_costs_one_game_in_which_the_bot_is_not_asked_again(tmp_path):
     assert standings["flaky"].mean_return == pytest.approx(np.mean([worth[each] for each in outcomes]))
 
 
-def stops_at(cards):
-    return lambda view: "stop" if sum(view.table.held.values()) >= cards else "draw"
+def reckless_below(cards):
+    def policy(observations, _):
+        seen = GAME.unpack(observations)
+        return ((seen["held"].sum(1) >= 2) & (seen["deck"].sum(1) >= cards)).astype(int)
+
+    return wc.bots.Batched(policy)
 
 
 def test_against_a_field_each_entrant_meets_each_deal_once(tmp_path):
@@ -128,15 +132,12 @@ def test_against_a_field_each_entrant_meets_each_deal_once(tmp_path):
     assert "alone against random" in str(standings)
 
 
-def test_a_field_narrows_the_difference_of_nearly_equal_bots():
-    heuristic = wc.bots.Heuristic()
-    entrants = {
-        "old": "heuristic",
-        "new": lambda view: heuristic(view) if view.table.deck["witch"] != 9 else 1,
-    }
+def test_a_field_tells_nearly_equal_bots_apart_in_a_quarter_of_the_games():
+    entrants = {"old": reckless_below(0), "new": reckless_below(18)}
     plain = wc.tournament(GAME, entrants, games=8000, seed=1).difference("old", "new")
-    paired = wc.tournament(GAME, entrants, games=2000, seed=1, field="heuristic").difference("old", "new")
-    assert paired.high - paired.low < plain.high - plain.low
+    paired = wc.tournament(GAME, entrants, games=2000, seed=1, field=entrants["old"]).difference("old", "new")
+    # Face to face, the lead is twice as large.
+    assert 2 * (paired.high - paired.low) < plain.high - plain.low
 
 
 def test_a_failing_field_stops_the_run():

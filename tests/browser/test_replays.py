@@ -1,5 +1,7 @@
 """The replay page, opened from a file with no network."""
 
+import io
+
 import pytest
 from playwright.sync_api import expect
 
@@ -86,3 +88,22 @@ def test_no_text_leaves_its_panel_or_runs_into_other_text(page, game):
         }).map(([words]) => words)"""
     )
     assert not faults
+
+
+def test_standings_link_to_replays_and_keep_names_as_text(page, show):
+    name = "<img src=x onerror=alert(1)>"
+    entrants = {name: "heuristic", "</script>": "random", "broken": lambda view: None}
+    how = {"games": 60, "seed": 1, "on_error": "forfeit", "records": io.BytesIO()}
+    show(wc.tournament(wc.SchokoHexe(), entrants, **how).to_html())
+    expect(page.locator("#ranks tbody th")).to_have_text(list(entrants))
+    page.locator("#ranks tbody tr").first.get_by_text("a loss").click()
+    replay = page.frame_locator("iframe")
+    expect(replay.locator("header")).to_contain_text(name)
+    page.go_back()
+    page.get_by_text("a forfeit").click()
+    replay.get_by_role("button", name="End").click()
+    expect(replay.locator("#next-move")).to_contain_text("forfeited")
+    page.get_by_text("Back to the standings").click()
+    page.set_viewport_size({"width": 375, "height": 667})
+    expect(page.locator("#matrix")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

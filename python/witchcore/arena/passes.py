@@ -15,7 +15,6 @@ from witchcore.arena.standings import Faults, Replay
 from witchcore.core.game import Game
 from witchcore.core.playouts import Playouts, play_rows
 from witchcore.core.seating import Plan, Seating
-from witchcore.records import json_format
 from witchcore.records.record import outcome_of
 
 # Bounds the arrays of one pass.
@@ -78,18 +77,17 @@ class Passes(NamedTuple):
     def _records(
         self, rows: Playouts[Any], by_seat: NDArray[np.uint16], forfeits: set[tuple[int, int]], first: int
     ) -> tuple[list[bytes], _Replays]:
-        """Spell the games here, since a `Record` from a worker is played once more as it is unpickled."""
+        """Give each game's line, and the games that a page may replay. `first` is the first one's number."""
         lines, replays = list[bytes](), _Replays()
         for row, entrants in enumerate(by_seat.tolist()):
             end, players = rows.replay(row), [self.names[each] for each in entrants]
-            steps, winners = end.history(), end.winners()
             out = [seat for seat, side in enumerate(end.game.teams) if (row, side) in forfeits]
-            lines.append(f"{json_format.encode(end.game, steps, players, out)}\n".encode())
+            lines.append(recording.line(end, players, out))
             for name in players:
-                outcome = outcome_of(name, players, out, winners)
+                outcome = outcome_of(name, players, out, end.winners())
                 # What another's random moves have decided says little about an entrant.
-                if outcome == "forfeited" or not out:
-                    replays.setdefault((name, outcome), (first + row, steps, players, out))
+                if (outcome == "forfeited" or not out) and (name, outcome) not in replays:
+                    replays[name, outcome] = first + row, end.history(), players, out
         return lines, replays
 
 

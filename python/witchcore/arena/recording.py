@@ -6,15 +6,15 @@ from typing import Any
 
 from witchcore._base.files import Source
 from witchcore._core import State
-from witchcore.records import outputs
+from witchcore.records import json_format, outputs
 from witchcore.records.files import writing
 
 Writer = Callable[[Sequence[bytes]], None]
 
 
-def line(state: State[Any]) -> bytes:
+def line(state: State[Any], players: Sequence[str], forfeits: Sequence[int] = ()) -> bytes:
     """Give a game's line. A `Record` from a worker would be played once more as it is unpickled."""
-    return f"{state.record().to_json()}\n".encode()
+    return f"{json_format.encode(state.game, state.history(), players, forfeits)}\n".encode()
 
 
 @contextlib.contextmanager

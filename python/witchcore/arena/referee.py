@@ -15,6 +15,10 @@ from witchcore.core.seating import Plan, Seating
 
 OnError = Literal["raise", "random", "forfeit"]
 
+# A bot this quick is no longer timed after so many moves, since the clock would slow it down.
+_QUICK_SECONDS = 1e-5
+_ENOUGH_MOVES = 10_000
+
 
 class _ForfeitedError(Exception):
     """Takes the place of a move in a game that the bot has forfeited."""
@@ -40,11 +44,14 @@ class Referee(Seating[Any]):
     def _seat(self, index: int, seat: int) -> tuple[Player, Any, Any]:
         player, reset, finish = super()._seat(index, seat)
         clock, out, place, now = self.clocks[index], self._out, (index, seat), time.perf_counter
-        is_program = isinstance(player, Process)
+        is_program, may_be_out = isinstance(player, Process), bool(reset) and self._on_error == "forfeit"
+        is_quick = clock[1] >= _ENOUGH_MOVES and clock[0] < _QUICK_SECONDS * clock[1]
+        if isinstance(player, Broken) or (is_quick and not may_be_out):
+            return player, reset, finish
 
         def move(view: Any) -> Any:
             # Only a bot with a `reset` plays one game at a time. Asking it again might cost a timeout a move.
-            if out and reset and place in out:
+            if may_be_out and place in out:
                 raise _ForfeitedError
             began = now()
             try:
@@ -58,7 +65,7 @@ class Referee(Seating[Any]):
             out.discard(place)
             reset(seed)
 
-        return player if isinstance(player, Broken) else move, reset and begin, finish
+        return move, reset and begin, finish
 
     def _blame(self, plan: Plan, error: BaseException, index: int, seat: int, row: int, _seed: int) -> None:
         is_fault = isinstance(error, Exception | SystemExit) and not isinstance(error, HostError)

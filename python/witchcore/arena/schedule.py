@@ -76,7 +76,8 @@ class Schedule:
         _, first_places = np.unique(self.lineups, return_index=True)
         last = max(games - 1, int(first_places.max()) // self.lineups.shape[1])
         rounds, rest = divmod(last, len(self.lineups))
-        return rounds * _count(self.blocks) + int(self.blocks[rest]) + 1
+        # Against a field, only a whole round puts an entrant on every side.
+        return rounds * _count(self.blocks) + int(self.blocks[-1 if self.has_field else rest]) + 1
 
     def fixtures(self, blocks: range) -> Fixtures:
         """Give the games of `blocks`, in order."""
@@ -118,9 +119,9 @@ def plan(
     deals = blocks = np.repeat(np.arange(len(tables)), list(map(len, tables)))
     key = None
     largest = _LARGEST_BLOCK_TO_STOP_AT if may_stop else min(_LARGEST_BLOCK, games // _ENOUGH_ROUNDS)
-    if len(tables) == 1 or len(lineups) <= largest:
+    if not field and (len(tables) == 1 or len(lineups) <= largest):
         blocks = np.zeros_like(deals)
-        if sides == 2 and len(lineups) <= _LARGEST_DEAL and not field:
+        if sides == 2 and len(lineups) <= _LARGEST_DEAL:
             deals = blocks
     elif not (lineup or field):
         key = chance

@@ -55,7 +55,8 @@ def tally(
 ) -> tuple[Tally, list[bytes]]:
     """Count one piece of a run, and spell its games' records if they are wanted."""
     counted = seating.tally(Plan(seed, numbers.start, len(numbers), threads), bool(moves), recorded)
-    return counted._replace(games=[]), list(map(recording.line, counted.games))
+    names = list(map(name_of, seating.players))
+    return counted._replace(games=[]), [recording.line(end, names) for end in counted.games]
 
 
 def players_for(players: Sequence[Player], *games: Game[Any]) -> list[Player]:

@@ -18,8 +18,8 @@ _LONGEST_NAME = 16
 
 
 def findings(standings: Standings, width: int = 120) -> Iterator[str | Grid]:
-    """Give the paragraphs and tables that printed standings consist of. The matrix is cut to fit `width`."""
-    yield table(standings)
+    """Give the paragraphs and tables that printed standings consist of. Tables are cut to fit `width`."""
+    yield _table(standings, width)
     if has_matrix(standings):
         cut = f" These are the first {_MOST_COLUMNS} entrants." * (len(standings) > _MOST_COLUMNS)
         yield f"{MATRIX_KEY}; * marks a clear lead.{cut}"
@@ -32,8 +32,8 @@ def findings(standings: Standings, width: int = 120) -> Iterator[str | Grid]:
         yield printable(f"{name} could not start: {cause}")
 
 
-def table(standings: Standings) -> Grid:
-    """Give a row for each entrant."""
+def _table(standings: Standings, width: int) -> Grid:
+    """Give a row for each entrant. Where that makes it fit, the sides and the wins' interval are left out."""
     header = ["", "rank", "sides played", "win rate", "95% interval", "mean return", "95% interval"]
     rows = [
         [
@@ -46,7 +46,10 @@ def table(standings: Standings) -> Grid:
         ]
         for name, (sides, wins, mean, interval) in standings.items()
     ]
-    return Grid(header + ["a move"] * bool(standings.seconds), rows)
+    whole = Grid(header + ["a move"] * bool(standings.seconds), rows)
+    titles, *cells = ([*row[:2], row[3], *row[5:]] for row in (whole.header, *rows))
+    fitting = (grid for grid in (whole, Grid(titles, cells)) if max(map(len, str(grid).split("\n"))) <= width)
+    return next(fitting, whole)
 
 
 def standings_sheet(standings: Standings) -> str:

@@ -33,7 +33,7 @@ class Isolated(Process):
     """Plays the moves that `bot` would play here."""
 
     def __init__(self, bot: UsersBot, *, timeout: float) -> None:
-        self._bot = bot
+        self._bot, self.__name__ = bot, bot.__name__
         # With -P, a user's `random.py` in the current folder does not displace the real module.
         super().__init__(
             [sys.executable, "-P", "-c", f"import {__name__} as it; it.serve()"], timeout=timeout

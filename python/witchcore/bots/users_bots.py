@@ -32,6 +32,8 @@ class UsersBot:
 
     def __init__(self, origin: str, name: str, code: UsersCode) -> None:
         self._origin, self._name, self.code = origin, name, code
+        #: As results name it.
+        self.__name__ = name or Path(origin).stem
 
     @functools.cached_property
     def player(self) -> Player:
