@@ -52,8 +52,11 @@ class Scores(NamedTuple):
             wins = wins[:, [teams.index(side) for side in range(sides)]]
         for row, side in forfeits:
             # Without payoffs, all the losers together get -1.
-            worst = teams.count(side) * game.return_range[0] if game.payoff_range else -1
-            returns[row, side], wins[row, side] = worst * RETURN_UNIT, False
+            worst = -1.0
+            if game.payoff_range:
+                # A game that is cut short may give less than any payoff.
+                worst = teams.count(side) * min(game.payoff_range[0], float(rows.returns[row].min()))
+            returns[row, side], wins[row, side] = round(worst * RETURN_UNIT), False
         height, members = schedule.entrants, None
         if height > sides and len(places) == blocks * sides:
             # Each block is one table.

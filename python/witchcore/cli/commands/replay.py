@@ -17,7 +17,7 @@ EXAMPLES = (
     "replay game.json",
     "replay game.json --analyze mcts",
     "replay games.jsonl --game 2 --seat 1 --steps 20 --tables",
-    "replay games.jsonl --player ada --lost",
+    "replay games.jsonl --player random --lost",
 )
 
 
