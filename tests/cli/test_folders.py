@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
+from witchcore.bots import networks
 from witchcore.bots.programs import pool
 
 STOPS = "def play(view):\n    return 'stop' if sum(view.table.held.values()) >= LIMIT else 'draw'\n"
@@ -79,12 +80,18 @@ def test_programs_and_built_in_bots_can_be_handed_in(run):
             "cy/run": f"#!{sys.executable}\n{answers}",
             "cy/move": "draw",
             "dies": "#!/bin/sh\necho 'no compiler' >&2",
+            "exits.py": "import os\nos._exit(3)",
+            "other.safetensors": (
+                Path(networks.__file__).parent / "brew_and_fool-4.safetensors"
+            ).read_bytes(),
             "search.py": "import witchcore as wc\nmine = wc.bots.Mcts(5)",
         }
     )
     result = run("tournament schoko_hexe class --games 4 --seed 1 --timeout 30")
     assert "4 games on 4 deals" in result.out
     assert "dies could not start" in result.out
+    assert "other could not start" in result.out
+    assert "exited with status 3, as it was loaded" in " ".join(result.out.split())
     assert "no compiler" in result.out
     assert "fault" not in result.out
 

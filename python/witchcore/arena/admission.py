@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from witchcore._base.errors import BotError, HostError, IllegalActionError
+from witchcore._base.errors import BotError, HostError, IllegalActionError, OptionError
 from witchcore._base.progress import Bar
+from witchcore.arena.simulation import players_for
 from witchcore.bots.built_in import Random
 from witchcore.bots.isolation import Isolated
 from witchcore.bots.loading import Broken
@@ -31,7 +32,7 @@ def admit(
                 players[name] = _tried(game, player) if is_strict else player
             except HostError:
                 raise
-            except BotError as error:
+            except (BotError, OptionError) as error:
                 if is_strict:
                     causes[name] = str(error)
                 else:
@@ -47,6 +48,8 @@ def _tried(game: Game[Any], player: Player) -> Player:
     if isinstance(player, Broken):
         raise BotError(player.cause)
     if not isinstance(player, Process):
+        # This refuses a built-in bot that does not fit the game, such as another game's network.
+        players_for([player], game)
         return player
     seat, causes = Seat(player), list[str]()
     # An isolated bot has been loaded already. A program shows that it runs by its first answer.

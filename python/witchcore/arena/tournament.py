@@ -69,7 +69,7 @@ def tournament(
         causes = "; ".join(f"{name}: {cause}" for name, cause in not_started.items())
         raise BotError(f"too few entrants can start. {causes}")
     names, players = list(given), _with_their_own_luck(as_played(list(given.values()), game))
-    shares_deals = bool(others) or (_may_repeat_deals(players) if duplicate is None else duplicate)
+    shares_deals = bool(others) or (may_repeat_deals(players) if duplicate is None else duplicate)
     may_stop = until is not None
     schedule = plan(
         len(names),
@@ -109,7 +109,7 @@ def tournament(
     return Standings._of(game, seed, deals, played, names, tally.estimates, tally.faults, more)
 
 
-def _may_repeat_deals(players: Sequence[Player]) -> bool:
+def may_repeat_deals(players: Sequence[Player]) -> bool:
     """Tell whether all are built in. A subclass or a wrapper is a user's code, which might remember cards."""
     return all(type(player) in (Random, Heuristic, Mcts, Network, Expert, Perfect) for player in players)
 

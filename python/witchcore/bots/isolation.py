@@ -49,7 +49,11 @@ class Isolated(Process):
         with self, tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "bot")
             self.reset(0)
-            if answer := self._ask(view, lambda view: _line("built-in", (view, path))):
+            try:
+                answer = self._ask(view, lambda view: _line("built-in", (view, path)))
+            except BotError as error:
+                raise type(error)(f"{error}, as it was loaded") from None
+            if answer:
                 raise BotError(answer.removeprefix(_FAILED))
             try:
                 with path.open("rb") as file:
