@@ -63,5 +63,8 @@ def test_the_page(run):
 def test_the_examples_in_help(run):
     Path("entries").mkdir()
     Path("entries/ada.py").write_text("def bot(view):\n    return view.legal_actions()[0]\n")
-    files = ["cards schoko_hexe --toml > deck.toml", "simulate schoko_hexe --seed 1 --records games.jsonl"]
+    files = [
+        "cards schoko_hexe --toml > deck.toml",
+        "simulate schoko_hexe --bots random heuristic --seed 1 --records games.jsonl",
+    ]
     run_all(run, [*files, *(example for command in COMMANDS.values() for example in command.EXAMPLES)])
