@@ -26,8 +26,8 @@ class Keyhole(Rules):
 
     def setup(self) -> None:
         """Make the piles. An accusation is a card too, since only cards can be secret."""
-        self.actions = ["dig", *named("rob", self.seats), *named("peek at", self.seats)]
-        self.actions += [*named("bury", WORTH), *named("give", WORTH), *named("accuse", self.seats)]
+        self.actions = ["dig", *named("rob seat", self.seats), *named("peek at seat", self.seats)]
+        self.actions += [*named("bury", WORTH), *named("give", WORTH), *named("accuse seat", self.seats)]
         self.quarry = Pile(self.cards["deck"], seen_by=NOBODY)
         self.buried = Pile(seen_by=NOBODY)
         self.hands = [Pile(seen_by=seat) for seat in self.seats]
@@ -44,7 +44,7 @@ class Keyhole(Rules):
             for seat in self.seats:
                 await self.take_turn(seat)
         for seat in self.seats:
-            await self.choose_card(seat, "accuse", self._suspects[seat], self.accused[seat])
+            await self.choose_card(seat, "accuse seat", self._suspects[seat], self.accused[seat])
         return self.settle()
 
     def others(self, seat: int) -> list[int]:
@@ -56,13 +56,15 @@ class Keyhole(Rules):
         self.next_turn()
         hand = self.hands[seat]
         moves = {
-            f"{verb} {other}": (verb, other) for verb in ("rob", "peek at") for other in self.others(seat)
+            f"{verb} {other}": (verb, other)
+            for verb in ("rob seat", "peek at seat")
+            for other in self.others(seat)
         }
         verb, other = await self.choose(seat, {**moves, "dig": ("dig", seat)} if self.quarry else moves)
         if verb == "dig":
             await self.deal(self.quarry, hand)
             await self.choose_card(seat, "bury", hand, self.buried)
-        elif verb == "rob":
+        elif verb == "rob seat":
             await self.deal(self.hands[other], hand)
             await self.choose_card(seat, "give", hand, self.hands[other])
         else:

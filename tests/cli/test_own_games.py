@@ -39,6 +39,7 @@ def test_options_are_flags(run):
     report = run("simulate games.py:Race --goal 3 --option-games 2 --games 5 --no-first-wins --json").json
     assert report["options"] == {"players": 2, "goal": 3, "games": 2, "first_wins": False}
     assert run("simulate --players 3 --games 5 games.py:Race --json").json["options"]["players"] == 3
+    assert run("simulate --goal 3 --games 5 games.py:Race --json").json["options"]["goal"] == 3
     assert "100% of the way" in run("simulate games.py:Race --help").out
     assert "--goal N: 100% of the way (1 to 8; default 2)" in run("games games.py:Race").out
 

@@ -85,7 +85,7 @@ def test_a_vec_env_steps(game):
 
 def test_a_replay_page_tells_the_game(game):
     page = wc.play(game, "random", seed=1).record().to_html(seat=0)
-    assert "unseen to seat 1" in page
+    assert "cards to seat 1" in page
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -107,3 +107,13 @@ def test_an_openspiel_state_opens_in_a_new_process():
         [sys.executable, "-c", code], input=pickle.dumps(state), capture_output=True, cwd=ROOT
     )
     assert result.stdout.strip() == b"[1] 3", result.stderr
+
+
+def test_a_person_is_told_what_they_saw_and_no_more():
+    match = wc.Match(wc.load(Keyhole, players=2), {"ann": None, "bo": None}, seed=1)
+    cards = match.view("bo").table.hands[1]
+    match.answer("ann", "peek at seat 1")
+    assert f"hand holds {', '.join(cards)}" in str(match.prompt("ann"))
+    assert "holds" not in str(match.prompt("bo"))
+    match.answer("bo", "rob seat 0")
+    assert "from ann's hand to bo's hand" in str(match.prompt("bo"))

@@ -84,13 +84,13 @@ def _run(arguments: list[str], *, owns_process: bool) -> None:
 def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     """Parse with the built-in games' flags, or with those of the user's own game where one is named."""
     parser = _parser()
-    takes_game = arguments[0] in parser.get_default("take_a_game")
-    own = flags.own_spec(arguments[1]) if takes_game and arguments[1:] else None
-    if own is None:
+    if arguments[0] not in parser.get_default("take_a_game"):
+        return parser.parse_known_args(arguments)
+    if (spec := flags.game_spec(arguments[1] if arguments[1:] else None)) is None:
         args, unknown = parser.parse_known_args(arguments)
-        if not takes_game or (own := flags.own_spec(args.game)) is None:
-            return args, unknown
-    return _parser(own).parse_known_args(arguments)
+        # The value of a flag that is still unknown may have been taken for the game.
+        spec = next(filter(None, map(flags.game_spec, [args.game, *unknown])), None)
+    return (parser if spec is None or spec in flags.specs() else _parser(spec)).parse_known_args(arguments)
 
 
 def _parser(own: Spec | None = None) -> argparse.ArgumentParser:

@@ -82,11 +82,13 @@ def loadable(text: str) -> Any:
         return tools.rules_in_file(text) or text
 
 
-def own_spec(text: object) -> Spec | None:
-    """Give the declaration of the game that an argument names, if that is a file or an installed game."""
-    with contextlib.suppress(OptionError) if ".py" not in str(text).lower() else contextlib.nullcontext():
-        if isinstance(text, str) and not text.startswith("-"):
-            return None if (spec := tools.spec_of(loadable(text))) in specs() else spec
+def game_spec(text: str | None) -> Spec | None:
+    """Give the declaration of the game that an argument names, if it names one."""
+    if text is None or text.startswith("-"):
+        return None
+    kind = loadable(text)
+    with contextlib.suppress(OptionError):
+        return tools.spec_of(kind)
     return None
 
 

@@ -33,28 +33,44 @@ class OwnGuide(Guide):
         is_deal = kind_of(step.before) == "deal" and step.actor < 0
         if is_deal:
             card = step.name.partition(" ")[2] or step.name
-            self._dealt.setdefault(self._destination(step), []).append(None if card == "?" else card)
-        if not (is_deal and kind_of(step.after) == "deal" and step.after.current_player < 0) or step.notes:
-            for place, cards in self._dealt.items():
-                words = pile_words(sorted(cards, key=lambda card: (card is None, card or "")))
-                yield None, f"dealt {words}{place}"
+            self._dealt.setdefault(self._way(step), []).append(None if card == "?" else card)
+        goes_on = is_deal and kind_of(step.after) == "deal" and step.after.current_player < 0
+        if self._dealt and (step.notes or not goes_on):
+            yield None, "dealt " + "; ".join(_cards(cards) + way for way, cards in self._dealt.items())
             self._dealt.clear()
-        if not is_deal:
-            yield (
-                (step.actor, f"chose {step.name}") if step.actor >= 0 else (None, f"chance gave {step.name}")
-            )
+        if step.actor >= 0:
+            yield step.actor, "chose " + re.sub(r" \?$", " (an unseen card)", step.name)
+        elif not is_deal:
+            yield None, f"chance gave {step.name}"
         for note in step.notes:
             yield None, re.sub(r"^\S+(?= goes| holds)|(?<= from )\S+|(?<= to )\S+", self._pile_name, note)
 
-    def _destination(self, step: Step) -> str:
-        """Name the pile that a deal made larger, unless the rules have moved more since."""
+    def _way(self, step: Step) -> str:
+        """Say where a deal went, and from which seat, unless the rules have moved that card on since."""
         before, after = step.before.table, step.after.table
-        grown = [item for item in self._piles.values() if len(item.of(after)) > len(item.of(before))]
-        return f" to {_name(grown[0])}" if len(grown) == 1 else ""
+        moved = {word for note in step.notes if " goes " in note for word in note.split()}
+        changes = {
+            _name(item): (len(item.of(after)) - len(item.of(before)), item.seat)
+            for item in self._piles.values()
+            if item.pile not in moved
+        }
+        sources = [
+            f" from {name}" for name, (change, seat) in changes.items() if change < 0 and seat is not None
+        ]
+        ends = [f" to {name}" for name, (change, _) in changes.items() if change > 0]
+        return "".join(each[0] for each in (sources, ends) if len(each) == 1)
 
     def _pile_name(self, found: re.Match[str]) -> str:
         return _name(self._piles[found[0]]) if found[0] in self._piles else found[0]
 
 
+def _cards(cards: list[str | None]) -> str:
+    if any(cards):
+        return pile_words(sorted(cards, key=lambda card: (card is None, card or "")))
+    return "a card" if len(cards) == 1 else f"{len(cards)} cards"
+
+
 def _name(item: Item) -> str:
-    return f"the {item.label}" if item.seat is None else f"seat {item.seat}'s {item.label}"
+    # Such labels as "passed", "taken" and "turned up" are no nouns.
+    label = item.label + " pile" * item.label.endswith(("ed", "en", " up", " down"))
+    return f"the {label}" if item.seat is None else f"seat {item.seat}'s {label}"

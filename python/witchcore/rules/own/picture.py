@@ -197,15 +197,10 @@ def _faces(cards: Sequence[Any]) -> dict[Any, list[str]]:
 
 def _moves(actions: Sequence[str], cards: Sequence[Any]) -> dict[Any, list[str]]:
     """Give the moves that name each card. `bid 3` is none, if there is a `bid` that names no card."""
-    names, pairs = {str(card) for card in cards}, [action.partition(" ")[::2] for action in actions]
-    others = {verb for verb, rest in pairs if rest and rest not in names}
-    return {
-        card: [
-            str(card),
-            *(f"{verb} {rest}" for verb, rest in pairs if rest == str(card) and verb not in others),
-        ]
-        for card in cards
-    }
+    moves = {card: [name for name in actions if f" {name}".endswith(f" {card}")] for card in cards}
+    of_cards = {name for names in moves.values() for name in names}
+    others = {name.split()[0] for name in actions if name not in of_cards and " " in name}
+    return {card: [name for name in names if name.split()[0] not in others] for card, names in moves.items()}
 
 
 def _needs(game: Game[Any]) -> list[int]:

@@ -123,8 +123,12 @@ def items_of(rules: type, program: Mapping[str, Any]) -> list[Item]:
             # The rules replace this list whole, so the program does not fix its length.
             yield from (Item(label, (*path, each), each, "") for each in seats)
         elif parts and "Pile" in kinds:
+            # A seat's own object, with piles and values, needs no name beside the seat's.
+            prefix = (
+                "" if seat is not None and len(path) == 2 and len(kinds) > 1 and "Pairs" in shown else label
+            )
             for key, part in parts.items():
-                yield from within(part, f"{label} {key}".replace("_", " "), (*path, key), seat)
+                yield from within(part, f"{prefix} {key}".replace("_", " ").strip(), (*path, key), seat)
         else:
             yield Item(label, path, seat, "")
 
