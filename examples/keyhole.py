@@ -86,4 +86,4 @@ class Keyhole(Rules):
 
 if __name__ == "__main__":
     game = wc.load(Keyhole)
-    print(wc.tournament(game, {"search": "mcts:200", "random": "random"}, games=600, seed=1))
+    print(wc.tournament(game, {"search": "mcts:50", "random": "random"}, games=120, seed=1))
