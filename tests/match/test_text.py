@@ -54,3 +54,15 @@ def test_it_plays_in_runs_and_matches_by_the_text_alone(name):
     expected = wc.play(game, [lambda view: view.legal_names()[-1], *bots[1:]], seed=1).record()
     assert wc.play(game, bots, seed=1).record() == expected
     assert wc.Match(game, dict(zip("abc", bots, strict=True)), seed=1).record() == expected
+
+
+def test_loading_a_match_asks_a_model_from_a_file_nothing(tmp_path, capsys):
+    path = tmp_path / "model.py"
+    path.write_text("import witchcore as wc\nbot = wc.bots.Text(lambda text: print('asked') or 'stop')\n")
+    bots = {"model": wc.bots.load(f"{path}:bot")}
+    match = wc.Match(wc.SchokoHexe(), {**bots, "north": None}, seed=4)
+    for _ in range(5):
+        match = wc.Match.from_json(match.to_json(), bots)
+        match.answer("north", "stop")
+    moves = [actor for actor, _ in match.view("north").events()].count(0)
+    assert capsys.readouterr().out.count("asked") == moves > 2

@@ -68,6 +68,10 @@ class UsersBot:
             with contextlib.suppress(OSError):
                 os.chdir(os.path.dirname(self.code.file))
 
+    @property
+    def _remembers(self) -> bool:
+        return hasattr(self.player, "reset")
+
     def reset(self, seed: int) -> None:
         """Pass on the start of a game, if the bot wants to know."""
         if begin := getattr(self.player, "reset", None):

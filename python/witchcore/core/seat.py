@@ -29,7 +29,9 @@ class Seat:
     def join(self, state: State[Any], seat: int) -> None:
         """Begin the game of `state`, and show a bot with a memory each of its decisions so far."""
         self.begin(state.seed, seat)
-        if hasattr(self.player, "reset") and not as_native(self.player):
+        # A wrapper always has a `reset`, so it says whether the bot inside has one.
+        remembers = getattr(self.player, "_remembers", hasattr(self.player, "reset"))
+        if remembers and not as_native(self.player):
             again = state.game.new_state(state.seed, chance="manual")
             for step in state.history():
                 if again.current_player == seat:

@@ -34,7 +34,12 @@ class Wording:
 
     def named(self, text: str) -> str:
         """Put in the names. Give it no text that has them already, since a name may look like a seat."""
-        return re.sub(r"\b[Ss]eat \d+\b", lambda found: self._names.get(found[0].lower(), found[0]), text)
+
+        def name(found: re.Match[str]) -> str:
+            own = self._names.get(found[1].lower())
+            return found[0] if own is None else own + "'s card" * bool(found[2])
+
+        return re.sub(r"\b([Ss]eat \d+)\b( card\b)?", name, text)
 
     def event(self, step: int, actor: int | None, what: str) -> Event:
         """Tell what `actor` did."""

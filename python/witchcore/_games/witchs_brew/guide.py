@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from witchcore._base.text import counted, listed
+from witchcore._base.text import counted, joined
 from witchcore._core import View
 from witchcore._games.witchs_brew.table import WitchsBrewTable
 from witchcore.rules.guide import Guide, Remark, Step, kind_of
@@ -221,7 +221,7 @@ def _passes(before: WitchsBrewTable, after: WitchsBrewTable, viewer: int | None)
             if after.hand_sizes[seat] and role in after.passed[seat] and role not in before.passed[seat]
         ]
         if passers:
-            yield None, f"{listed(passers)} passed on {role}"
+            yield None, f"{joined(passers)} passed on {role}"
 
 
 def _full_action(role: str, table: WitchsBrewTable) -> str:
