@@ -68,7 +68,7 @@ def secrecy(end: State[Any], start: int) -> Iterator[tuple[bool, bool]]:
     for seen, following in zip(steps, [*steps[1:], None], strict=False):
         actor = seen[0][0]
         others = [text.split("; ") for seat, (_, text) in enumerate(seen) if seat != actor]
-        is_hidden = actor >= 0 and all(name.endswith("?") for name, *_ in others)
+        is_hidden = actor >= 0 and all(name != seen[actor][1].split("; ")[0] for name, *_ in others)
         goes_on = following[0][0] >= 0 if following else not end.is_terminal
         yield is_hidden, is_hidden and goes_on and all(len(parts) == 1 for parts in others)
 

@@ -88,7 +88,7 @@ def prompt_of(view: View[Any]) -> Prompt:
     last = max((step for step, (actor, _) in enumerate(events) if actor == view.seat), default=0)
     news = []
     for step, (actor, text) in enumerate(events[last:], last + 1):
-        name, *notes = text.replace("?", "(hidden)").split("; ")
+        name, *notes = text.replace(" ?", " (hidden)").split("; ")
         what = f"chose {guide.absolute(name, actor)}" if actor >= 0 else f"chance gave {name}"
         news.append(wording.event(step, actor if actor >= 0 else None, "; ".join([what, *notes])))
     return wording.asking(view, news)

@@ -47,7 +47,7 @@ def panels(
     for half in (left, right):
         half.add(box(0, 0, WIDTH, picture.middle_height, CHALK, rx=10, opacity=0.07))
     picture.draw_middle(left, right)
-    drawn = [_title(game, whose), _status(position, picture, movers), left.parts, right.parts]
+    drawn = [_title(game, whose), _status(position, picture, movers, names), left.parts, right.parts]
     for seat in range(game.players):
         panel = Panel(legal)
         name = names[seat] if names else "you" * (seat == viewer)
@@ -83,13 +83,21 @@ def _title(game: Game[Any], whose: str) -> list[str]:
     ]
 
 
-def _status(position: Position, picture: Picture[Any], movers: Sequence[int]) -> list[str]:
+def _status(
+    position: Position, picture: Picture[Any], movers: Sequence[int], names: Sequence[str]
+) -> list[str]:
+    def who(seats: Sequence[int], word: str) -> str:
+        if names and all(
+            0 < len(names[seat]) <= _LONGEST_NAME and names.count(names[seat]) == 1 for seat in seats
+        ):
+            return joined(names[seat] for seat in sorted(seats))
+        return f"{word}{'s' * (len(seats) > 1)} {joined(map(str, sorted(seats)))}"
+
     winners = position.winners()
     if not position.is_terminal:
-        seats = f"Seat{'s' * (len(movers) > 1)} {joined(map(str, sorted(movers)))}"
-        words = f"{seats if movers[0] >= 0 else 'Chance'} to move"
+        words = f"{who(movers, 'Seat') if movers[0] >= 0 else 'Chance'} to move"
     elif winners:
-        words = f"Won by seat{'s' * (len(winners) > 1)} {' and '.join(map(str, winners))}"
+        words = f"Won by {who(winners, 'seat')}"
     else:
         words = "Over, with no winner"
     below = ", ".join(filter(None, [picture.progress(), "stopped at the length cap" * position.is_truncated]))

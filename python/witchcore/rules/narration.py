@@ -32,9 +32,10 @@ def events(state: State[Any], seat: int | None) -> list[tuple[int, str]]:
 def _public_events(state: State[Any], start: int) -> list[tuple[int, str]]:
     """Give each step from `start` on, with only what every seat saw of it."""
     public = []
-    for seen in zip(*(events(state, seat)[start:] for seat in range(state.game.players)), strict=True):
+    by_seat = [events(state, seat)[start:] for seat in range(state.game.players)]
+    for step, *seen in zip(state.history()[start:], *by_seat, strict=True):
         accounts = [text.split("; ") for _, text in seen]
-        name = max((account[0] for account in accounts), key=lambda name: name.count("?"))
+        name = next((account[0] for account in accounts if account[0] != step), step)
         notes = [note for note in accounts[0][1:] if all(note in account[1:] for account in accounts)]
         public.append((seen[0][0], "; ".join([name, *notes])))
     return public
