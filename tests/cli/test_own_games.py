@@ -85,3 +85,10 @@ def test_a_bad_file_is_named(run, text, game, cause):
     result = run("check", game)
     assert (result.status, result.out) == (2, "")
     assert cause in result.err
+
+
+def test_a_game_from_a_file_is_resumed_by_the_printed_command(run):
+    command = run("play", KEYHOLE, *["--bots", "random", "--seed", "1", "--save", "game.json"]).out.split()
+    assert command[-3:] == [KEYHOLE, "--resume", "game.json"]
+    assert "give" in run("play --resume game.json").refusal
+    assert " won." in run("play", *command[-3:], typed="1\n" * 999).out

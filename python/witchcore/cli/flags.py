@@ -82,6 +82,11 @@ def loadable(text: str) -> Any:
         return tools.rules_in_file(text) or text
 
 
+def own_rules(args: argparse.Namespace) -> type | None:
+    """Give the class of the GAME argument, if there is one and it names a file."""
+    return None if isinstance(kind := loadable(args.game or ""), str) else kind
+
+
 def game_spec(text: str | None) -> Spec | None:
     """Give the declaration of the game that an argument names, if it names one."""
     if text is None or text.startswith("-"):

@@ -1,5 +1,6 @@
 """`Match`: a game between people and bots, which any application can hold."""
 
+import copy
 import itertools
 from collections.abc import Mapping
 from typing import Any, Self, SupportsIndex
@@ -20,6 +21,7 @@ from witchcore.match.prompt import Event, Prompt
 from witchcore.match.wording import LONGEST_NAME, Wording, can_be_names, seat_names
 from witchcore.pictures import layout, scene
 from witchcore.records import Record
+from witchcore.records.record import RulesClasses
 from witchcore.rules.narration import News
 
 
@@ -45,25 +47,21 @@ class Match:
         self._play_on()
 
     @classmethod
-    def from_json(cls, text: str | bytes, bots: Mapping[str, Bot | None] | None = None) -> Self:
+    def from_json(
+        cls, text: str | bytes, bots: Mapping[str, Bot | None] | None = None, *, rules: RulesClasses = None
+    ) -> Self:
         """Go on with a stored match, or with a record. The text runs no code.
 
-        `bots` gives users' own bots again by name. It can also change who plays any other seat.
+        `bots` gives users' own bots again by name. It can also change who plays any other seat. A game of
+        your own needs its class as `rules`.
         """
-        save = saves.from_json(text)
         match = cls.__new__(cls)
-        match._seat_all(save.record.replay(seed=save.seed), opponents.restored(save, bots))
-        match._restore(save)
-        if not match.is_over:
-            match._play_on()
+        match._restore(saves.from_json(text, rules), bots)
         return match
 
     def to_json(self) -> str:
         """Give all that is needed to go on with the same cards. It holds every secret."""
-        seats = [bot or saves.HUMAN for bot in self.players.values()]
-        seeds = self._bot_seeds if any(seed is not None for seed in self._bot_seeds) else None
-        progress = (self._sealed, self._read, self._serials)
-        return saves.Save(self.record(), self._state.seed, seats, seeds, *progress).to_json()
+        return self._save().to_json()
 
     @property
     def waiting(self) -> list[str]:
@@ -193,10 +191,13 @@ class Match:
     def __repr__(self) -> str:
         return f"<Match of {self.game!r} between {joined(map(repr, self._names))}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         seated = {self._names[seat]: bot for seat, bot in self._given.items()}
         own = {name: bot for name, bot in seated.items() if self.players[name] == saves.USERS_BOT}
-        return type(self).from_json, (self.to_json(), own)
+        return {"save": self._save()._asdict(), "bots": own}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._restore(saves.Save(**state["save"]), state["bots"])
 
     def _seat_all(self, state: State[Any], players: Mapping[str, Bot | None]) -> None:
         self.game, self._state = state.game, state
@@ -211,16 +212,22 @@ class Match:
         self._read, self._serials = [0] * len(players), [0] * len(players)
         self._known_turns = None
 
-    def _restore(self, save: saves.Save) -> None:
+    def _save(self) -> saves.Save:
+        seats = [bot or saves.HUMAN for bot in self.players.values()]
+        seeds = self._bot_seeds if any(seed is not None for seed in self._bot_seeds) else None
+        progress = copy.deepcopy((self._sealed, self._read, self._serials))
+        return saves.Save(self.record(), self._state.seed, seats, seeds, *progress)
+
+    def _restore(self, save: saves.Save, bots: Mapping[str, Bot | None] | None) -> None:
+        self._seat_all(save.record.replay(seed=save.seed), opponents.restored(save, bots))
         self._sealed, self._serials = save.sealed or self._sealed, save.serials or self._serials
         if not turns.can_be_sealed(self._state, self._sealed):
             raise RecordError("resume: sealed holds a move that cannot be made")
-        if save.read:
-            self._read = save.read
-            return
-        for step, (actor, _) in enumerate(self._state.view(0).events()):
-            if actor >= 0:
-                self._read[actor] = step
+        # Without `read`, each seat's news begins at its last move.
+        last = {actor: step for step, (actor, _) in enumerate(self._state.view(0).events())}
+        self._read = save.read or [last.get(seat, 0) for seat in range(self.game.players)]
+        if not self.is_over:
+            self._play_on()
 
     def _play_on(self) -> None:
         state = self._state

@@ -11,6 +11,7 @@ from witchcore._base.files import EMPTY, is_dash
 from witchcore.match.wording import LONGEST_NAME, can_be_names, seat_names
 from witchcore.records import Record, json_format
 from witchcore.records.reading import parsed_records
+from witchcore.records.record import RulesClasses
 
 HUMAN = "human"
 #: Stands for any bot that is not built in, so that opening a stranger's save can run no code.
@@ -63,12 +64,12 @@ class Save(NamedTuple):
         return f'{line[:-1]},"resume":{json.dumps(resume, separators=(",", ":"))}}}' if resume else line
 
 
-def from_json(text: str | bytes) -> Save:
+def from_json(text: str | bytes, rules: RulesClasses = None) -> Save:
     """Read the text of a stored match, or of a record."""
-    return _decoded(json_format.parse(text))
+    return _decoded(json_format.parse(text), rules)
 
 
-def read_save(path: str) -> Save:
+def read_save(path: str, *, rules: RulesClasses = None) -> Save:
     """Read a file that holds one stored match, or one record, however it was saved."""
     # It is written again after every move, which a pipe does not allow.
     if is_dash(path) or (os.path.exists(path) and not os.path.isfile(path)):
@@ -79,13 +80,13 @@ def read_save(path: str) -> Save:
     if next(found, None):
         raise RecordError(f"{shown_path(path)}: a save holds one game, not several")
     try:
-        return _decoded(first[1])
+        return _decoded(first[1], rules)
     except RecordError as error:
         raise RecordError(f"{first[0]}: {error}") from None
 
 
-def _decoded(fields: dict[str, Any]) -> Save:
-    record = Record(*json_format.decode(fields))
+def _decoded(fields: dict[str, Any], rules: RulesClasses) -> Save:
+    record = Record(*json_format.decode(fields, json_format.classes(rules)))
     if "resume" not in fields:
         return Save(record)
     if fault := _fault(fields["resume"], record):

@@ -8,13 +8,15 @@ from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
-from witchcore import Game, Match, OptionError, RecordError, games, load, pictures
+from witchcore import Game, Match, OptionError, RecordError, WitchcoreError, games, load, pictures
 from witchcore.bots import Bot
 from witchcore.tools import integer, opponents_for, shown
 from witchcore.web import pages
 from witchcore.web.refusals import NO_SUCH_LINK, Refusal
 from witchcore.web.store import Link, Row, Store
 from witchcore.web.table import Table
+
+_LOG = logging.getLogger(__name__)
 
 MAX_TABLES = 32
 # A bot is named by the end of its file's name, with room for the number of its seat.
@@ -25,14 +27,24 @@ Sitter = str | int
 
 
 class Lobby:
-    """`featured` is the game that the page offers first, and `guests` are the bots that it offers first."""
+    """`featured` is the game that the page offers first, and `guests` are the bots that it offers first.
 
-    def __init__(self, store: Store, featured: Game[Any] | None, guests: Mapping[str, Bot]) -> None:
-        self._games = {name: load(name) for name in games()}
+    `rules` is the class of a featured game that comes from a file.
+    """
+
+    def __init__(
+        self, store: Store, featured: Game[Any] | None, guests: Mapping[str, Bot], rules: type | None = None
+    ) -> None:
+        self._games: dict[str, Game[Any]] = {}
+        for name in games():
+            try:
+                self._games[name] = load(name)
+            except WitchcoreError as error:
+                _LOG.warning("The installed game %s is left out: %s", name, error)
         if featured:
             self._games[featured.name] = featured
         self._first = featured.name if featured else next(iter(self._games))
-        self._store, self._guests = store, guests
+        self._store, self._guests, self._rules = store, guests, rules
         self._tables: dict[int, Table] = {}
         self._lock = threading.Lock()
 
@@ -117,12 +129,14 @@ class Lobby:
     def _revived(self, text: str, chosen: dict[str, str]) -> Match:
         guests = {name: self._guests[bot] for name, bot in chosen.items() if bot in self._guests}
         try:
-            return Match.from_json(text, guests)
+            return Match.from_json(text, guests, rules=self._rules)
         except (RecordError, OptionError) as error:
             # The cause may quote a hidden card.
-            logging.getLogger(__name__).error("A table with the bots %s: %s", list(chosen.values()), error)
+            _LOG.error("A table with the bots %s: %s", list(chosen.values()), error)
             fault = (
-                "is damaged" if isinstance(error, RecordError) else "needs a bot that --bots must name again"
+                "is damaged, or needs other rules"
+                if isinstance(error, RecordError)
+                else "needs a bot that --bots must name again"
             )
             message = f"This table's stored game {fault}. The host's terminal says more."
             raise Refusal(message, HTTPStatus.SERVICE_UNAVAILABLE) from None

@@ -54,13 +54,17 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     """Play until the game ends or the people leave."""
     if args.resume is None and args.game is None:
         raise UsageError("name a GAME to play, or a file to --resume; 'witchcore games' lists the games")
-    save = None if args.resume is None else tools.read_save(args.resume)
+    rules = flags.own_rules(args)
+    save = None if args.resume is None else tools.read_save(args.resume, rules=rules)
     game = flags.game(args) if save is None else _agreed(args, save.record.game)
     path = args.resume if args.save is None else args.save
     if path is not None:
         goes_on = args.resume is not None and tools.is_same_file(path, args.resume)
-        kind = (lambda _: None) if goes_on else saving.kind
-        tools.check_output(path, kind, inputs=filter(None, [args.cards]))
+        tools.check_output(
+            path,
+            lambda file: None if goes_on else saving.kind(file, rules),
+            inputs=filter(None, [args.cards]),
+        )
 
     bots = _bots(args, game, save.seats if save else None)
     adviser = bot_loading.load_bot(args.hints, args.timeout)
@@ -78,7 +82,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             file.keep()
     finally:
         if file.keep():
-            _say_how_to_go_on(str(file.path), bots, args.timeout, screen)
+            _say_how_to_go_on(str(file.path), bots, args, screen)
 
 
 def _agreed(args: argparse.Namespace, game: Game[Any]) -> Game[Any]:
@@ -125,16 +129,19 @@ def _match(
     if save is None:
         return Match(game, players, seed=args.seed)
     try:
-        return Match.from_json(save.to_json(), players)
+        return Match.from_json(save.to_json(), players, rules=flags.own_rules(args))
     except RecordError as error:
         raise RecordError(f"{tools.shown_path(args.resume)}: {error}") from None
 
 
-def _say_how_to_go_on(path: str, seats: Sequence[str | None], timeout: float | None, screen: Screen) -> None:
-    command, bots = ["witchcore", "play", "--resume", path], list(filter(None, seats))
+def _say_how_to_go_on(
+    path: str, seats: Sequence[str | None], args: argparse.Namespace, screen: Screen
+) -> None:
+    game = [args.game] if flags.own_rules(args) else []
+    command, bots = ["witchcore", "play", *game, "--resume", path], list(filter(None, seats))
     if not all(map(bot_loading.is_built_in, bots)):
         command += ["--bots", *bots]
-        command += ["--timeout", f"{timeout:g}"] if timeout else []
+        command += ["--timeout", f"{args.timeout:g}"] if args.timeout else []
     # After SIGHUP, the terminal is gone.
     with contextlib.suppress(OSError):
         screen.write(f"\nSaved. To go on: {' '.join(map(_quoted, command))}\n")

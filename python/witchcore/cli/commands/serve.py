@@ -56,4 +56,5 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         with listener:
             # A second server that had to take another port must not move the first one's links.
             tables.port = port or tables.port or listener.getsockname()[1]
-            server.serve(lobby.Lobby(tables, game, guests), listener, lambda link: screen.write(f"{link}\n"))
+            offer = lobby.Lobby(tables, game, guests, flags.own_rules(args))
+            server.serve(offer, listener, lambda link: screen.write(f"{link}\n"))

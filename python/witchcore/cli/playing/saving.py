@@ -8,10 +8,10 @@ from pathlib import Path
 from witchcore import Match, RecordError, tools
 
 
-def kind(path: str) -> str | None:
+def kind(path: str, rules: type | None) -> str | None:
     """The kind of output that a save is: it replaces nothing but one finished game."""
     try:
-        is_over = tools.read_save(path).record.replay().is_terminal
+        is_over = tools.read_save(path, rules=rules).record.replay().is_terminal
     except RecordError:
         return "exists and is not a save; choose another name"
     return None if is_over else "holds an unfinished game; --resume it, or choose another name"

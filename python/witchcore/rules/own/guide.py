@@ -1,7 +1,8 @@
 """A compiled game in words, from the names of its moves, piles and fields."""
 
+import dataclasses
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from witchcore._core import View
@@ -27,6 +28,14 @@ class OwnGuide(Guide):
     def absolute(self, text: str, actor: int) -> str:
         """Leave a name as it is, since `+1` may mean anything in these rules."""
         return text
+
+    def public(self, tables: Sequence[Any]) -> Any:
+        """Show only the size of a pile that some seat does not see. Every other value is public."""
+        everyone, fields = 2**self.game.players - 1, dict(vars(tables[0]))
+        for pile in self.game._contents["program"]["piles"]:  # type: ignore[attr-defined]
+            if pile["seen_by"] & everyone != everyone and (item := self._piles.get(pile["name"])):
+                fields = _with(fields, item.path, (None,) * len(item.of(tables[0])))
+        return dataclasses.replace(tables[0], **fields)
 
     def tell(self, step: Step) -> Iterator[Remark]:
         """Say what happened."""
@@ -68,6 +77,14 @@ def _cards(cards: list[str | None]) -> str:
     if any(cards):
         return pile_words(sorted(cards, key=lambda card: (card is None, card or "")))
     return "a card" if len(cards) == 1 else f"{len(cards)} cards"
+
+
+def _with(whole: Any, path: Sequence[Any], part: Any) -> Any:
+    """Give a copy of nested tuples and dicts, with `part` at `path`."""
+    if not path:
+        return part
+    key, inner = path[0], _with(whole[path[0]], path[1:], part)
+    return {**whole, key: inner} if isinstance(whole, dict) else (*whole[:key], inner, *whole[key + 1 :])
 
 
 def _name(item: Item) -> str:

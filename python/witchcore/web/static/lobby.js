@@ -11,13 +11,14 @@ const choice = (names, selectedIndex, properties = {}) =>
 
 function optionField({ name, help, value, low, high, choices }) {
   let control = make("input", { name, type: "checkbox", checked: value });
-  if (choices) control = choice(choices, choices.indexOf(value), { name });
+  if (choices) control = choices.length ? choice(choices, choices.indexOf(value), { name }) : make("input", { name, type: "text", value });
   if (high !== undefined) control = make("input", { name, type: "number", min: low, max: high, value, required: true });
+  control.dataset.kind = typeof value;
   return field(spoken(name), help, control);
 }
 
 function chosenGame() {
-  const read = (control) => ({ checkbox: control.checked, number: control.valueAsNumber })[control.type] ?? control.value;
+  const read = (control) => ({ boolean: control.checked, number: Number(control.value) })[control.dataset.kind] ?? control.value;
   const controls = [...byId("options").querySelectorAll("[name]")];
   return {
     game: byId("games").querySelector(":checked").value,
