@@ -122,9 +122,9 @@ def test_bots_moves_come_one_at_a_time_and_a_double_click_is_one_move(page, addr
     for revision in (1, 2, 3, 4):
         wait_for(page, revision)
         page.keyboard.press(str(revision))
-    expect(page.locator("#question")).to_contain_text(":bot 1 picked a role")
+    expect(page.locator("#question")).to_contain_text(":bot #1 picked a role")
     page.clock.run_for(1000)
-    expect(page.locator("#question")).to_contain_text(":bot 2 picked a role")
+    expect(page.locator("#question")).to_contain_text(":bot #2 picked a role")
     page.keyboard.press("s")
     wait_for(page, 5)
     expect(page.locator("#question")).to_have_text("Lead a role.")
@@ -137,7 +137,7 @@ def test_it_fits_a_phone_and_a_bots_name_stays_text(page, address):
     assert fits_its_width(page)
     assert page.locator("#table svg").bounding_box()["width"] > 350
     expect(page.locator("#moves button").first).to_be_in_viewport()
-    expect(page.locator("#table")).to_contain_text("src=x>.py:bot 1)")
+    expect(page.locator("#table")).to_contain_text("x>.py:bot #1)")
     page.click("#leave")
     expect(page.locator("#open")).to_contain_text("Brew & Fool: 6 players")
     assert (fits_its_width(page), page.locator("img").count()) == (True, 0)

@@ -46,7 +46,8 @@ def test_neither_the_order_of_answers_nor_storing_changes_the_game(rules):
         finish(wc.Match(game, players, seed=2), -1, rules),
     )
     assert mixed.record() == plain.record() == pickle.loads(pickle.dumps(mixed)).record()
-    assert all(NAMES[seat] in mixed.result for seat in mixed.record().replay().winners())
+    verdict, winners = mixed.result.partition(" won.")[0], mixed.record().replay().winners()
+    assert [name in verdict for name in players] == [seat in winners for seat in range(game.players)]
 
 
 def test_cards_are_passed_at_the_same_time_and_in_secret():

@@ -88,7 +88,7 @@ def test_a_game_is_played_to_its_end_and_gives_its_record(client, name):
     assert east.look()["seed"] is None
     shown = east.play()
     record = wc.Record.from_json(onlooker.get("record").text)
-    assert record.players[:2] == ("first 0", "east")
+    assert record.players[:2] == ("first #0", "east")
     assert ("east (you" in shown["question"]) == (1 in record.replay().winners())
     assert (shown["seed"], shown["moves"], record.replay().is_terminal) == ("1", [], True)
 

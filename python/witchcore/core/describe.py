@@ -16,7 +16,9 @@ def payoffs(position: State[Any] | View[Any]) -> str:
     """Give a sentence to append with the returns of a finished game, if it is played for points."""
     if position.game.payoff_range is None:
         return ""
-    return f" Returns by seat: {', '.join(f'{value:+.7g}' for value in position.returns())}."
+    return (
+        f" Returns: {listed(f'seat {seat} {value:+.7g}' for seat, value in enumerate(position.returns()))}."
+    )
 
 
 def _status(position: State[Any] | View[Any]) -> str:

@@ -149,7 +149,9 @@ def _names(sitters: Sequence[Sitter], bots: Mapping[int, str]) -> list[str]:
         for seat, sitter in enumerate(sitters)
     ]
     uses = Counter(names)
-    names = [f"{name} {seat}" if seat in bots and uses[name] > 1 else name for seat, name in enumerate(names)]
+    names = [
+        f"{name} #{seat}" if seat in bots and uses[name] > 1 else name for seat, name in enumerate(names)
+    ]
     # The news calls its reader "you".
     taken = Counter(["you", *(name.casefold() for name in names)])
     if repeated := [name for name in names if taken[name.casefold()] > 1]:
