@@ -20,6 +20,7 @@ class Aliased(Rules):
         self.actions = ["ready ?", "wait ?", *named("give", "abcd")]
         self.hands = [Pile(["a", "b"], seen_by=0), Pile(["c", "d"], seen_by=1)]
         self.first = self.hands[0]
+        self.by_name = {"one": Pile(["a"], seen_by=0)}
 
     async def play(self):
         for seat in self.seats:

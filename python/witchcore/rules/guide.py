@@ -150,6 +150,8 @@ def _common(values: Sequence[Any]) -> Any:
         return values[0]
     if all(type(value) is tuple and len(value) == len(values[0]) for value in values):
         return tuple(map(_common, zip(*values, strict=True)))
+    if all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values):
+        return {key: _common([value[key] for value in values]) for key in values[0]}
     return None
 
 

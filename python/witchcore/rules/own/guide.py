@@ -31,9 +31,11 @@ class OwnGuide(Guide):
 
     def public(self, tables: Sequence[Any]) -> Any:
         """Show only the size of a pile that some seat does not see. Every other value is public."""
-        everyone, fields = 2**self.game.players - 1, dict(vars(tables[0]))
-        for pile in self.game._contents["program"]["piles"]:  # type: ignore[attr-defined]
-            if pile["seen_by"] & everyone != everyone and (item := self._piles.get(pile["name"])):
+        everyone, fields = 2**self.game.players - 1, dict(vars(super().public(tables)))
+        piles = self.game._contents["program"]["piles"]  # type: ignore[attr-defined]
+        hidden = {pile["name"] for pile in piles if pile["seen_by"] & everyone != everyone}
+        for item in tables[0]._items:
+            if item.pile in hidden:
                 fields = _with(fields, item.path, (None,) * len(item.of(tables[0])))
         return dataclasses.replace(tables[0], **fields)
 
