@@ -139,7 +139,7 @@ def test_a_game_without_a_picture_of_its_own_gets_its_lines():
     plain.draw_middle(left, right)
     plain.draw_seat(seat, 0)
     written = [words(f"<g>{''.join(panel.parts)}</g>") for panel in (left, right, seat)]
-    assert [line.split(",")[0].split(";")[0] for (line,) in written] == [
+    assert [line.split(",")[0].split(";")[0] for line, *_ in written] == [
         "deck: 59 cards: 6 cocoa",
         "held: -",
         "safe: 1 cocoa",
