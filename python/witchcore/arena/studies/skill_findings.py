@@ -9,9 +9,8 @@ from witchcore.arena.studies.part import Figures, Part
 
 #: A cost below this share of the range of scores, for each time that a move is made, is none to speak of.
 _NEGLIGIBLE = 0.01
-#: A move is shunned if it is made on less than this share of the occasions that offer it. Search strays where
-#: nothing is at stake, so the second share is enough for a move that is shown to harm a weaker bot.
-_SHUNNED, _SHUNNED_IF_HARMFUL = 0.01, 0.1
+#: A move is shunned if it is made on less than this share of the occasions that offer it.
+_SHUNNED = 0.01
 _NEAREST = 5
 
 
@@ -58,7 +57,7 @@ def useless(evidence: Evidence, costs: Figures) -> Part:
     best, measured = evidence.best, evidence.by_bot[evidence.best]
     moves, sides = measured.counts.moves(_risk_of_moves(evidence)), len(set(evidence.game.teams))
     negligible = _NEGLIGIBLE * (evidence.limits[1] - evidence.limits[0])
-    harmful, shunned, spare, weak = [], [], [], []
+    harmful, shunned, traps, spare, weak = [], [], [], [], []
     for name, cost in costs[best].items():
         move = moves[name]
         if any(_costs(each, name) for each in costs.values()):
@@ -66,8 +65,11 @@ def useless(evidence: Evidence, costs: Figures) -> Part:
         harms_weaker = any(name in costs[bot] and costs[bot][name].high < 0 for bot in evidence.weaker)
         if cost.high < 0:
             harmful.append(name)
-        elif move.chosen_ci[1] < (_SHUNNED_IF_HARMFUL if harms_weaker else _SHUNNED) * move.offered_ci[0]:
+        elif move.chosen_ci[1] < _SHUNNED * move.offered_ci[0]:
             shunned.append(name)
+        # A good bot makes a bad move mostly where nothing is at stake, and so gains little by its ban.
+        elif harms_weaker and cost.mean < negligible:
+            traps.append(name)
         # A move that is always forced cannot be banned, and so seems to cost nothing.
         elif cost.high < negligible * min(1, move.chosen / sides) and move.chosen < move.offered:
             spare.append(name)
@@ -75,17 +77,15 @@ def useless(evidence: Evidence, costs: Figures) -> Part:
             weak.append(name)
     reasons = (
         (harmful, "a side does better without {}"),
-        (
-            shunned,
-            "a side seldom or never chooses {}, and is not shown to lose by a ban",
-        ),
+        (shunned, "a side seldom or never chooses {}, and is not shown to lose by a ban"),
+        (traps, "a side is not shown to need {}, which weaker bots do better without"),
         (spare, f"doing without {{}} costs under {evidence.amount(negligible)}"),
     )
     clauses = [reason.format(named(names)) for names, reason in reasons if names]
     finding = f"With {best} bots, {'; '.join(clauses) or 'no move is shown to be useless'}."
     if weak:
         finding += f" Weaker bots do better without {named(weak)}, which may hold for weak bots only."
-    found = [*harmful, *shunned, *spare]
+    found = [*harmful, *shunned, *traps, *spare]
     figures = {
         bot: {name: each[name] for name in found + weak * (bot != best) if name in each}
         for bot, each in costs.items()

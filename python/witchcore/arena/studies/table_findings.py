@@ -73,11 +73,11 @@ def length(evidence: Evidence) -> Part:
     if len(by_bot[best]) == 1:
         finding = f"With {best} bots, every game that was played lasted {ours.mean:.0f} {unit}."
     else:
-        finding = f"With {best} bots, a game lasts {spelled(ours, '.1f')} {unit} on average."
+        finding = f"With {best} bots, a game lasts {spelled(ours, '.2f')} {unit} on average."
     for bot in evidence.weaker[-1:]:
         if (theirs := figures[bot][unit]).low > ours.high or theirs.high < ours.low:
             more = "longer" if theirs.mean > ours.mean else "shorter"
-            finding += f" Games of {bot} bots are {more}, at {spelled(theirs, '.1f')}."
+            finding += f" Games of {bot} bots are {more}, at {spelled(theirs, '.2f')}."
     bands = _bands(by_bot[best], [length for each in by_bot.values() for length in each])
     spread = {
         bot: {
@@ -89,7 +89,7 @@ def length(evidence: Evidence) -> Part:
         for bot, each in by_bot.items()
     }
     method = f"The picture has the share of games of each length, and the table the means. {_games(evidence)}"
-    return Part("Length", finding, method, figures, best, ".1f", (spread, ".1%"))
+    return Part("Length", finding, method, figures, best, ".2f", (spread, ".1%"))
 
 
 def endings(evidence: Evidence) -> Part:
@@ -119,11 +119,11 @@ def leader(evidence: Evidence) -> Part:
     middle = rows[STAGES.index(0.5)]
     halfway, late = figures[best][middle], figures[best][rows[-1]]
     finding = (
-        f"With {best} bots, whoever leads halfway goes on to win {spelled(halfway, '.0%')} of games, and "
-        f"whoever leads {rows[-1]} of the game wins {spelled(late, '.0%')}."
+        f"With {best} bots, whoever leads halfway goes on to win {spelled(halfway, '.1%')} of games, and "
+        f"whoever leads {rows[-1]} of the game wins {spelled(late, '.1%')}."
     )
     if safer := [bot for bot in evidence.weaker if figures[bot][middle].low > halfway.high]:
-        theirs = spelled(figures[safer[0]][middle], ".0%")
+        theirs = spelled(figures[safer[0]][middle], ".1%")
         finding += f" With {safer[0]} bots a halfway lead is safer, at {theirs}, {_weak(True)}."
     method = (
         f"How often the leader wins, by the share of the game's decisions that have been made. The leader "
