@@ -29,21 +29,22 @@ class Section:
     def __init__(self) -> None:
         self._commands: list[str] = []
 
-    def simulate(self, game: str, bot: str, games: str, flags: str = "", plot: str = "") -> dict[str, Any]:
-        """Run one simulation, and give its report."""
-        plotting = f"--plot images/{plot}.png" if plot else ""
-        words = f"witchcore simulate {game} {flags} --bots {bot} --games {games} --seed 1 {plotting}".split()
+    def run(self, command: str, bot: str, games: str, flags: str = "") -> dict[str, Any]:
+        """Run one command, and give its JSON."""
+        words = f"witchcore {command} --bots {bot} --games {games} --seed 1 {flags}".split()
         self._commands.append(" ".join(words))
         print(self._commands[-1], file=sys.stderr)
-        report: dict[str, Any] = json.loads(
+        found: dict[str, Any] = json.loads(
             subprocess.check_output([sys.executable, "-m", *words, "--json"], cwd=DOCS)
         )
-        return report
+        return found
 
-    def markdown(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-        """Give the table, followed by the commands that have run."""
+    def markdown(
+        self, header: Sequence[str], rows: Sequence[Sequence[str]], commands: Sequence[str] = ()
+    ) -> str:
+        """Give the table, followed by `commands`, or else by those that have run."""
         lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
-        return "\n".join([*lines, "", "```sh", *self._commands, "```"])
+        return "\n".join([*lines, "", "```sh", *(commands or self._commands), "```"])
 
 
 def percent(rate: float, interval: Sequence[float]) -> str:
@@ -65,35 +66,40 @@ def seats(game: str) -> str:
     teams = ["Kids", "Witches"] if game == "tricks_and_wits" else []
     rows = []
     for bot, games in runs.items():
-        report = section.simulate(game, bot, games, plot=game if bot == "network" else "")
+        report = section.run(f"simulate {game}", bot, games, f"--plot images/{game}.png" * (bot == "network"))
         rates = wins(report, "team_win_rate" if teams else "win_rate")
         rows.append([f"`{bot}`", *rates, f"{report['mean_decisions']:.0f}"])
     sides = teams or [f"Seat {seat}" for seat in range(players)]
     return section.markdown(["Bots", *sides, "No winner", "Decisions"], rows)
 
 
+def swept(row: dict[str, Any], name: str) -> str:
+    """Give one rate of a sweep's row."""
+    return percent(row[name], (row[f"{name}_low"], row[f"{name}_high"]))
+
+
 def witches() -> str:
     """Tabulate how often Schoko-Hexe has no winner, by the number of players."""
-    section, rows = Section(), []
-    for players in range(2, 7):
-        reports = [
-            section.simulate("schoko_hexe", bot, "300000", f"--players {players}") for bot in FAST_BOTS
-        ]
-        rows.append([str(players), *(wins(report)[-1] for report in reports)])
+    section = Section()
+    sweeps = [
+        section.run("sweep schoko_hexe --vary players=2..6", bot, "300000")["rows"] for bot in FAST_BOTS
+    ]
+    rows = [
+        [str(by_bot[0]["players"]), *(swept(row, "no_winner_rate") for row in by_bot)]
+        for by_bot in zip(*sweeps, strict=True)
+    ]
     return section.markdown(["Players", *(f"`{bot}`" for bot in FAST_BOTS)], rows)
 
 
 def trading() -> str:
     """Tabulate Schoko-Hexe with and without trading."""
     section, rows = Section(), []
-    for players in (5, 6):
-        # No network is shipped for trading.
-        for bot in FAST_BOTS[:2]:
-            for flag in ("", "--trading"):
-                first, *_, last, nobody = wins(
-                    section.simulate("schoko_hexe", bot, "300000", f"--players {players} {flag}")
-                )
-                rows.append([str(players), f"`{bot}`", "yes" if flag else "no", nobody, first, last])
+    # No network is shipped for trading.
+    for bot in FAST_BOTS[:2]:
+        for row in section.run("sweep schoko_hexe --vary players=5,6 trading=no,yes", bot, "300000")["rows"]:
+            names = ("no_winner_rate", "seat_0_win_rate", f"seat_{row['players'] - 1}_win_rate")
+            setting = [str(row["players"]), f"`{bot}`", "yes" if row["trading"] else "no"]
+            rows.append([*setting, *(swept(row, name) for name in names)])
     return section.markdown(["Players", "Bots", "Trading", "Witches", "First seat", "Last seat"], rows)
 
 
@@ -101,11 +107,12 @@ def endings() -> str:
     """Tabulate why games end."""
     section, rows = Section(), []
     for game in SEAT_RUNS:
-        rates = [section.simulate(game, bot, "100000")["ending_rates"] for bot in FAST_BOTS]
+        rates = [section.run(f"simulate {game}", bot, "100000")["ending_rates"] for bot in FAST_BOTS]
         rows += [
             [f"`{game}`", f"`{name}`", *(f"{100 * each[name]:.2f}" for each in rates)] for name in rates[0]
         ]
-    return section.markdown(["Game", "Ending", *(f"`{bot}`" for bot in FAST_BOTS)], rows)
+    commands = ["witchcore simulate GAME --bots BOT --games 100000 --seed 1"]
+    return section.markdown(["Game", "Ending", *(f"`{bot}`" for bot in FAST_BOTS)], rows, commands)
 
 
 def main() -> None:

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import witchcore as wc
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -13,3 +15,9 @@ def test_an_example_bot_beats_random(script, capsys):
     assert loser.startswith("random")
     # A row ends with its interval, as in "+0.1000 to +0.2000".
     assert float(winner.split()[-3]) > 0
+
+
+def test_both_ways_to_win_occur_with_the_livelier_deck():
+    game = wc.BrewAndFool(cards=EXAMPLES / "livelier_deck.toml")
+    rates = wc.simulate(game, 2000, bots="heuristic", seed=1).ending_rates
+    assert min(rates["potion"], rates["seven_of_a_kind"]) > 0.15
