@@ -2,17 +2,20 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
 
 from witchcore._core import View
 from witchcore.core.game import Game
 from witchcore.rules.guide import Guide, Remark, Step, kind_of
+from witchcore.rules.language import PLAIN_ENDING
 from witchcore.rules.own.table import Item, pile_words
 
 
 class OwnGuide(Guide):
     """Tells moves by their names, and a run of deals as one line for each pile."""
+
+    endings: ClassVar[Mapping[str, str]] = {PLAIN_ENDING: ""}
 
     def __init__(self, game: Game[Any]) -> None:
         super().__init__(game)
