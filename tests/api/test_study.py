@@ -90,6 +90,11 @@ def test_what_only_weak_bots_show_is_called_that():
     assert "weak bots only" in wc.study(wc.load(Trap), bots="random", games=9, seed=1).ladder.finding
 
 
+def test_a_ladder_that_is_upside_down_is_called_that():
+    study = wc.study(wc.SchokoHexe(), bots=first_legal, games=300, seed=1)
+    assert re.search("first_legal loses .* not of the strongest bot", study.ladder.finding)
+
+
 def test_a_leader_who_cannot_be_caught_always_wins():
     study = wc.study(wc.load(Race, head_start=40), bots="random", games=100, seed=1)
     assert [each.mean for each in study.leader.values()] == [1, 1, 1, 1]

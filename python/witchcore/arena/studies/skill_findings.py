@@ -123,6 +123,8 @@ def ladder(evidence: Evidence) -> Part:
         elif gain.high < 0:
             loss = Estimate(-gain.mean, -gain.high, -gain.low)
             steps.append(f"{upper} loses {evidence.span(loss)} against {lower}")
+            if upper == evidence.best:
+                steps.append("so the findings above are not of the strongest bot")
         else:
             steps.append(f"{upper} gains at most {evidence.amount(gain.high)} on {lower}")
     finding = f"Only {bots[0]} bots played, so every finding here may hold for weak bots only."

@@ -71,7 +71,8 @@ def length(evidence: Evidence) -> Part:
     unit, by_bot = next(iter(histograms.items()))
     ours = figures[best][unit]
     if len(by_bot[best]) == 1:
-        finding = f"With {best} bots, every game that was played lasted {ours.mean:.0f} {unit}."
+        lasted = f"{ours.mean:.0f} {unit[:-1] if ours.mean == 1 else unit}"
+        finding = f"With {best} bots, every game that was played lasted {lasted}."
     else:
         finding = f"With {best} bots, a game lasts {spelled(ours, '.2f')} {unit} on average."
     for bot in evidence.weaker[-1:]:
