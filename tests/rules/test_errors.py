@@ -92,6 +92,7 @@ REFUSED = [
     ("while self.tally() < 9:\n    self.text += 'a'", "ever more different values"),
     ("old = self.row\nself.row = [self.count, 1]\nself.count = old[0]", "has been replaced"),
     ("self.other = self.row\nself.row = [self.count, 1]", "also holds elsewhere"),
+    ("for index, _ in enumerate(self.row):\n    self.row = [index, 1]", "has been replaced"),
     ("pairs = zip(self.row, self.other)", "Make a list"),
     ("for word in {'a', 'b'}:\n    self.text = word", "no fixed order"),
     (

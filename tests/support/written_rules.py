@@ -345,7 +345,7 @@ class Writer:
                 ]
                 loops += [
                     "for word in [card for card in {p} if card != 'dog'][:3]:",
-                    "for y, x in zip(self.row, list(items)):",
+                    "for y, x in zip(self.grid[0], list(items)):",
                 ]
                 ending = ["else:", *self.block(0, in_loop)] if self.random.random() < 0.3 else []
                 return [head(self.random.choice(loops)), *self.block(depth - 1, True), *ending]

@@ -35,7 +35,9 @@ witchcore::stored!(struct Copies { 0: [u64; 4] });
 impl Copies {
     #[inline]
     pub fn only(copy: u8) -> Self {
-        Self(std::array::from_fn(|word| u64::from(word == usize::from(copy / 64)) << (copy % 64)))
+        let mut words = [0; 4];
+        words[usize::from(copy / 64)] = 1 << (copy % 64);
+        Self(words)
     }
 
     #[inline]
@@ -45,12 +47,15 @@ impl Copies {
 
     #[inline]
     pub fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) == 0
+        let [a, b, c, d] = self.0;
+        a | b | c | d == 0
     }
 
     #[inline]
     pub fn len(self) -> u8 {
-        self.0.iter().filter(|&&word| word != 0).map(|word| word.count_ones() as u8).sum()
+        let [first, rest @ ..] = self.0;
+        let more = if rest == [0; 3] { 0 } else { rest.iter().map(|word| word.count_ones()).sum() };
+        (first.count_ones() + more) as u8
     }
 
     #[inline]
@@ -64,7 +69,8 @@ impl BitAnd for Copies {
 
     #[inline]
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        Self([a & e, b & f, c & g, d & h])
     }
 }
 
@@ -73,7 +79,8 @@ impl BitOr for Copies {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        Self([a | e, b | f, c | g, d | h])
     }
 }
 
@@ -82,7 +89,8 @@ impl Not for Copies {
 
     #[inline]
     fn not(self) -> Self {
-        Self(self.0.map(|word| !word))
+        let [a, b, c, d] = self.0;
+        Self([!a, !b, !c, !d])
     }
 }
 

@@ -64,7 +64,11 @@ class Assembler:
             code += [(each.name, self._operands(each), each) for each in block.instructions]
             name, operands, end = code[-1] if block.instructions else ("", [], last)
             targets = [*block.successors]
-            if name == "Repeat":
+            if name == "Repeat" and (limit := self._limit_of_counting(block)) is not None:
+                inside, outside = targets[0].successors
+                code[-2:] = [("Advance", [*code[-2][1][:2], self.number(limit), inside], end)]
+                targets = [outside]
+            elif name == "Repeat":
                 operands.append(targets.pop())
             elif len(targets) == 2:
                 way = "Unless" if targets[0] is following else "If"
@@ -95,6 +99,20 @@ class Assembler:
         }
         lists = {name: [item for _, item in items.values()] for name, items in self._lists.items()}
         return program | lists
+
+    def _limit_of_counting(self, block: Block) -> Register | None:
+        """Give the end of a loop that counts up by 1, if this block is where it does, and its head only
+        tests.
+        """
+        if len(block.instructions) < 2 or len(block.successors[0].instructions) != 1:
+            return None
+        step, [test] = block.instructions[-2], block.successors[0].instructions
+        counts = (
+            step.name == "Add"
+            and step.writes[0] == step.reads[0]
+            and self.compiler.constant_words.get(step.reads[1]) == 1
+        )
+        return test.reads[1] if counts and test.name == "IfLess" and test.reads[0] == step.writes[0] else None
 
     def site_number(self, site: Site) -> int:
         """Give a site's number in the machine."""

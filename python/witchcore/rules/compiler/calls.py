@@ -170,7 +170,10 @@ class Calls(Comprehensions):
                     "the names of the arguments must be fixed. Pass the dict itself, without the **."
                 )
         self.enter(node)
-        return self.invoke(function, arguments, keywords)
+        result = self.invoke(function, arguments, keywords)
+        if isinstance(result, Stream):
+            result.inputs = [*result.inputs, *arguments, getattr(function, "receiver", None)]
+        return result
 
     def _super(self, node: ast.Call) -> Method:
         if node.args:

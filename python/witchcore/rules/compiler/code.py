@@ -82,6 +82,7 @@ class Code:
         self.block = Block()
         self.blocks = [self.block]
         self._written = 0
+        self._lookups: dict[Register, tuple[Register, Mapping[Word, Any]]] = {}
         #: What holds on every path to here: results that can be used again, and what registers can still
         #: hold.
         self.known: dict[Hashable, Any] = {}
@@ -150,8 +151,21 @@ class Code:
         """Give a register with the entry for the word in `key`."""
         if otherwise is None and all(word == entry for word, entry in entries.items()):
             return key
+        if (
+            key in self._lookups
+            and otherwise is None
+            and not any(isinstance(entry, Fault) for entry in entries.values())
+        ):
+            # Two lookups in a row are one.
+            key, first = self._lookups[key]
+            return self.look_up(
+                key, {word: entries[middle] for word, middle in first.items() if middle in entries}
+            )
         can_fail = isinstance(otherwise, Fault) or any(isinstance(entry, Fault) for entry in entries.values())
-        return self.compute_once("Lookup", key, data=Lookup(entries, otherwise), pure=not can_fail)
+        result = self.compute_once("Lookup", key, data=Lookup(entries, otherwise), pure=not can_fail)
+        if otherwise is None and not can_fail:
+            self._lookups[result] = key, entries
+        return result
 
     def checkpoint(self) -> Callable[[], None]:
         """Give a function that takes back all that is written from now on."""

@@ -46,7 +46,9 @@ class Comprehensions(Statements):
         if any(loop.is_async for loop in node.generators):
             raise Refusal("`async for` cannot be used in play. Write a plain `for`.")
         source = node, self.scope, self.lazily(node.generators[0].iter)
-        return Stream(lambda body, unroll: self._feed(source, source[2], body, unroll), source=source)
+        return Stream(
+            lambda body, unroll: self._feed(source, source[2], body, unroll), source=source, inputs=source[2:]
+        )
 
     def _feed(
         self, source: tuple[Comprehension, Scope, Value], first: Value, body: Body, unroll: int

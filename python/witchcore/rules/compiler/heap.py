@@ -21,6 +21,7 @@ from witchcore.rules.compiler.values import (
     Refusal,
     Register,
     Scalar,
+    Stream,
     Unusable,
     Value,
     Word,
@@ -430,10 +431,11 @@ class Heap(Flow):
 
     def refuse_replaced(self, since: int, values: Iterable[Value]) -> None:
         """Refuse to go on using values that name a container whose contents have been replaced."""
-        if any(
-            case is home for value in values for case in cases_of(value) for home in self.replaced[since:]
-        ):
-            raise Refusal(_REPLACED.cause)
+        for case in (case for value in values for case in cases_of(value)):
+            if isinstance(case, Stream | tuple):
+                self.refuse_replaced(since, case.inputs if isinstance(case, Stream) else case)
+            elif any(case is home for home in self.replaced[since:]):
+                raise Refusal(_REPLACED.cause)
 
 
 def no_room(capacity: int) -> str:

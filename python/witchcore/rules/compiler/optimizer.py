@@ -59,6 +59,7 @@ class Optimizer:
         self._clear_regions()
         while self._drop_dead():
             self._find_live()
+        self._fuse_tests()
         self._merge_copies()
         for site in self.sites:
             site.live = sorted(
@@ -177,11 +178,7 @@ class Optimizer:
                         break
                     if not target.instructions and len(target.successors) == 1:
                         target = target.successors[0]
-                    elif (
-                        len(block.successors) == 1
-                        and not self._merged
-                        and (known := self._known_way(block, target))
-                    ):
+                    elif len(block.successors) == 1 and (known := self._known_way(block, target)):
                         target, changed = known, True
                     else:
                         break
@@ -202,10 +199,27 @@ class Optimizer:
         for instruction in reversed(block.instructions):
             if instruction.name != "Copy":
                 break
-            if instruction.writes[0] == operand:
+            if self.place(instruction.writes[0]) == self.place(operand):
                 is_known = instruction.reads[0] < 0 and other < 0
                 return test.successors[instruction.reads[0] != other] if is_known else None
         return None
+
+    def _fuse_tests(self) -> None:
+        """Let a branch make a test itself, where nothing else needs its result."""
+        for block in self.blocks:
+            if len(block.successors) == 2 and len(block.instructions) > 1:
+                *_, test, branch = block.instructions
+                flag, word = branch.reads[0], self._words.get(branch.reads[1])
+                is_of_flag = (
+                    branch.name == "IfEqual" and word in (0, 1) and test.name in ("Any", "Less", "Equal")
+                )
+                if (
+                    is_of_flag
+                    and test.writes[0] == flag
+                    and not any(self._live[each] & self._set([flag]) for each in block.successors)
+                ):
+                    block.instructions[-2:] = [Instruction(f"If{test.name}", (), test.reads, test.origin)]
+                    block.successors = block.successors[:: 1 if word else -1]
 
     def _merge_copies(self) -> None:
         """Give the two sides of a copy one register, unless they are ever needed with different values."""

@@ -362,7 +362,8 @@ class Statements(Expressions):
         self.attempt(whole, done)
         self.assigned = outer
         self.enter(node)
-        self.refuse_replaced(since, [items])
+        if len(self.replaced) > since:
+            self.refuse_replaced(since, [items])
         self.join(done)
 
 

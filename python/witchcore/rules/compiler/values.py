@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 import enum
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, TypeAlias
@@ -173,6 +173,8 @@ class Stream(Dynamic):
     places: tuple[Value, ...] | None = None
     #: The generator expression that it is, with its scope and the value of its first iterable.
     source: tuple[Any, Scope, Value] | None = None
+    #: The values that it reads as it goes.
+    inputs: Sequence[Value] = ()
 
 
 @dataclass(eq=False, slots=True)

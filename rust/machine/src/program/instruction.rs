@@ -51,6 +51,13 @@ pub enum Instruction {
     JumpUnlessLess(Register, Register, Address),
     /// The jump back to the head of a loop. These are counted, so that no loop runs for ever.
     Repeat(Address),
+    /// Counts 1 up, and repeats a loop while the counter is below its end.
+    Advance {
+        moved: Register,
+        counter: Register,
+        end: Register,
+        target: Address,
+    },
     /// Stops with one of the program's faults.
     Fail(Index),
 
@@ -68,6 +75,8 @@ pub enum Instruction {
         pile: Register,
         kinds: Register,
     },
+    JumpIfAny(Register, Register, Address),
+    JumpUnlessAny(Register, Register, Address),
     /// Moves a cursor, which begins at -1, to a pile's next card and gives its kind, or -1 after the last.
     NextCard {
         to: Register,

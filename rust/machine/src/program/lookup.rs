@@ -7,7 +7,7 @@ use super::Word;
 
 /// Keys within this distance of each other share an array.
 const WINDOW: Word = 8192;
-/// Marks a gap in the array. A value that happens to be this one is found among the rest.
+/// Marks a gap in the array. A value whose high half happens to be the same is found among the rest.
 const GAP: Word = Word::MIN + 1;
 
 /// The value, or the index of a fault.
@@ -45,16 +45,15 @@ impl From<Listed> for Lookup {
 }
 
 impl Lookup {
+    /// The value of a key, if it is in the array.
     #[inline(always)]
-    pub fn get(&self, key: Word) -> Entry {
-        match usize::try_from(key.wrapping_sub(self.first)).ok().and_then(|place| self.near.get(place)) {
-            Some(&value) if value != GAP => Ok(value),
-            _ => self.far(key),
-        }
+    pub fn near(&self, key: Word) -> Option<Word> {
+        let &value = self.near.get(usize::try_from(key.wrapping_sub(self.first)).ok()?)?;
+        (value >> 64 != GAP >> 64).then_some(value)
     }
 
-    #[inline(never)]
-    fn far(&self, key: Word) -> Entry {
+    /// The entry of any key.
+    pub fn far(&self, key: Word) -> Entry {
         self.rest.get(&key).copied().or(self.otherwise).unwrap_or(Ok(key))
     }
 }

@@ -66,13 +66,14 @@ impl Menu {
     }
 
     #[inline(always)]
-    pub fn ids(&self, kinds: Kinds) -> IdSet {
+    pub fn add_ids(&self, kinds: Kinds, ids: &mut IdSet) {
         match self.offset {
-            Some(offset) if kinds >> 64 == 0 => IdSet::shifted(kinds as u64, offset),
-            _ => each_kind(kinds).fold(IdSet::default(), |mut ids, kind| {
-                ids.insert(self.id(kind));
-                ids
-            }),
+            Some(offset @ ..128) if kinds >> 64 == 0 => {
+                let (word, shifted) = (usize::from(offset / 64), kinds << (offset % 64));
+                ids.0[word] |= shifted as u64;
+                ids.0[word + 1] |= (shifted >> 64) as u64;
+            }
+            _ => each_kind(kinds).for_each(|kind| ids.insert(self.id(kind))),
         }
     }
 }

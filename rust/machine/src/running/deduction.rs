@@ -62,7 +62,10 @@ pub fn deduce(
         Guesser { program, deck, piles, chosen, given, forks: Vec::new(), path: Path::default() };
     let found = processor.aside(|processor| guesser.explore(processor, site, answer, &results));
     if chosen.is_none() {
-        site.results.iter().zip(&results).for_each(|(&register, &result)| processor[register] = result);
+        site.results
+            .iter()
+            .zip(&results)
+            .for_each(|(&register, &result)| processor.registers.set(register, result));
     }
 
     let Findings { common, offered, is_complete } =
@@ -70,8 +73,8 @@ pub fn deduce(
     let mut events: Vec<_> =
         common.into_iter().filter(|&bound| Some(bound) != given).map(Event::Bounded).collect();
     if !is_complete && !matches!(answer, Answer::HiddenCard) {
-        let attributes = processor.first(program.attributes.len()).iter().copied();
-        let inputs = attributes.chain(site.live.iter().map(|&register| processor[register])).collect();
+        let registers = (0..program.attributes.len() as u16).chain(site.live.iter().copied());
+        let inputs = registers.map(|register| processor.registers.get(register)).collect();
         events.push(Event::Tested(Arc::new(Test { site: site_index, inputs, chosen, results })));
     }
     (events, offered)
@@ -82,7 +85,7 @@ pub fn passes(program: &Program, test: &Test, mut piles: &[Pile]) -> bool {
     let site = &program.sites[usize::from(test.site)];
     let (attributes, locals) = test.inputs.split_at(program.attributes.len());
     let mut processor = Processor::borrow(program, attributes);
-    site.live.iter().zip(locals).for_each(|(&register, &value)| processor[register] = value);
+    site.live.iter().zip(locals).for_each(|(&register, &value)| processor.registers.set(register, value));
     let passes = processor.run(program, site.start.into(), &mut piles).is_ok()
         && agrees(site, &processor, test.chosen, &test.results);
     processor.give_back();
@@ -91,9 +94,9 @@ pub fn passes(program: &Program, test: &Test, mut piles: &[Pile]) -> bool {
 
 /// The results of an announcement, or what a choice stands for if that is not fixed by its name.
 fn results(site: &Site, processor: &Processor, chosen: Option<u8>) -> impl Iterator<Item = Word> {
-    site.results
-        .iter()
-        .map(move |&register| chosen.map_or(processor[register], |id| processor.values[usize::from(id)]))
+    site.results.iter().map(move |&register| {
+        chosen.map_or(processor.registers.get(register), |id| processor.values[usize::from(id)])
+    })
 }
 
 fn agrees(site: &Site, processor: &Processor, chosen: Option<u8>, expected: &[Word]) -> bool {

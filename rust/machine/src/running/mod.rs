@@ -5,6 +5,7 @@ mod deduction;
 mod event;
 mod player;
 mod processor;
+mod registers;
 
 pub use self::board::Board;
 pub use self::deduction::passes;

@@ -50,14 +50,14 @@ pub fn play<D: Driver<Event>>(
         }
     };
     let (attributes, locals) = board.registers.split_at_mut(program.attributes.len());
-    attributes.copy_from_slice(processor.first(attributes.len()));
+    (0..).zip(attributes).for_each(|(register, word)| *word = processor.registers.get(register));
     locals.fill(0);
     board.site = None;
     let result = match halt {
         Halt::Paused(pause, site) => {
             board.site = Some(site);
             for &register in &program.sites[usize::from(site)].live {
-                board.registers[usize::from(register)] = processor[register];
+                board.registers[usize::from(register)] = processor.registers.get(register);
             }
             Err(pause)
         }
@@ -94,7 +94,8 @@ impl<D: Driver<Event>> Player<'_, D> {
                 let meaning = self.processor.values[usize::from(chosen)];
                 self.tell(site, Answer::Choice(chosen));
                 self.processor.begin_question();
-                (self.processor[id], self.processor[value]) = (chosen.into(), meaning);
+                self.processor.registers.set(id, chosen.into());
+                self.processor.registers.set(value, meaning);
             }
             ChooseCard { kind, seat, from, to, site } => {
                 let (from, to, menu) = (self.byte(from), self.byte(to), menu_at(program, site));
@@ -144,7 +145,8 @@ impl<D: Driver<Event>> Player<'_, D> {
                     Tickets(&processor.tickets),
                 )?;
                 processor.begin_question();
-                (processor[id], processor[value]) = (drawn.into(), processor.values[usize::from(drawn)]);
+                processor.registers.set(id, drawn.into());
+                processor.registers.set(value, processor.values[usize::from(drawn)]);
             }
             MoveCard { kind, from, to } => {
                 let (kind, from, to) = (self.byte(kind), self.byte(from), self.byte(to));
@@ -184,7 +186,7 @@ impl<D: Driver<Event>> Player<'_, D> {
                 payoffs
                     .iter_mut()
                     .zip(registers)
-                    .for_each(|(payoff, &each)| *payoff = self.processor[each] as i32);
+                    .for_each(|(payoff, &each)| *payoff = self.processor.registers.get(each) as i32);
                 let most = payoffs[..registers.len()].iter().max().copied();
                 let is_best = |seat: usize| u8::from(Some(payoffs[seat]) == most) << seat;
                 let (winners, reason) = ((0..registers.len()).map(is_best).sum(), self.byte(ending));
@@ -201,7 +203,7 @@ impl<D: Driver<Event>> Player<'_, D> {
 
     #[inline(always)]
     fn byte(&self, register: Register) -> u8 {
-        self.processor[register] as u8
+        self.processor.registers.get(register) as u8
     }
 
     /// What every seat knows is public, and so an onlooker knows it too.
@@ -229,7 +231,7 @@ impl<D: Driver<Event>> Player<'_, D> {
     ) -> Result<u8, Halt<D::Pause>> {
         if self.board.counters.decisions >= self.program.max_decisions {
             return Err(Halt::Ended(truncation(self.program)));
-        } else if self.processor.offered == IdSet::default() {
+        } else if self.processor.offered.count() == 0 {
             return Err(Fault::new(address, NO_CHOICES).into());
         }
         let ask =
@@ -255,8 +257,8 @@ impl<D: Driver<Event>> Player<'_, D> {
     fn take_card(&mut self, step: Move, result: Register) {
         self.move_card(step);
         self.processor.begin_question();
-        self.processor[result] =
-            if step.witnesses == EVERYONE { step.kinds.trailing_zeros().into() } else { -1 };
+        let kind = if step.witnesses == EVERYONE { step.kinds.trailing_zeros().into() } else { -1 };
+        self.processor.registers.set(result, kind);
     }
 
     #[inline(always)]
@@ -349,7 +351,9 @@ impl Choices for Draw<'_> {
     }
 
     fn ids(self, _first: u8) -> IdSet {
-        self.menu.ids(self.pile.kinds())
+        let mut ids = IdSet::default();
+        self.menu.add_ids(self.pile.kinds(), &mut ids);
+        ids
     }
 
     fn weight(self, id: u8) -> u8 {

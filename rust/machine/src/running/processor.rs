@@ -5,14 +5,13 @@ use std::cell::Cell;
 use arrayvec::ArrayVec;
 use witchcore::util::bits::IdSet;
 
+use super::registers::Registers;
 use crate::piles::Pile;
-use crate::program::{Instruction, Menu, Program, Register, Word};
+use crate::program::{Instruction, Menu, Program, Word};
 use crate::sets::{Kinds, only};
 
 /// How often loops may go round between two steps.
 const MAX_REPEATS: u32 = 5_000_000;
-/// With a place for every possible register, no access needs a check. Pages that stay untouched cost nothing.
-const REGISTERS: usize = 1 << Register::BITS;
 
 /// Where the rules read the cards from: the true piles, or guesses about them.
 pub trait Reader {
@@ -86,7 +85,7 @@ impl Fault {
 }
 
 pub struct Processor {
-    registers: Box<[Word; REGISTERS]>,
+    pub registers: Registers,
     /// The choices of the coming question, and what each stands for.
     pub offered: IdSet,
     pub values: [Word; 256],
@@ -98,29 +97,13 @@ thread_local! {
     static IDLE: Cell<Option<Box<Processor>>> = const { Cell::new(None) };
 }
 
-impl std::ops::Index<Register> for Processor {
-    type Output = Word;
-
-    #[inline(always)]
-    fn index(&self, register: Register) -> &Word {
-        &self.registers[usize::from(register)]
-    }
-}
-
-impl std::ops::IndexMut<Register> for Processor {
-    #[inline(always)]
-    fn index_mut(&mut self, register: Register) -> &mut Word {
-        &mut self.registers[usize::from(register)]
-    }
-}
-
 impl Processor {
     /// This thread's processor, with the program's constants and with `kept` in its first registers.
     #[inline]
     pub fn borrow(program: &Program, kept: &[Word]) -> Box<Self> {
         let mut processor = IDLE.take().unwrap_or_else(Self::new);
-        processor.registers[..kept.len()].copy_from_slice(kept);
-        processor.registers[program.kept..][..program.constants.len()].copy_from_slice(&program.constants);
+        processor.registers.set_all(0, kept);
+        processor.registers.set_all(program.kept, &program.constants);
         processor.begin_question();
         processor
     }
@@ -132,9 +115,8 @@ impl Processor {
 
     #[cold]
     fn new() -> Box<Self> {
-        let registers = vec![0; REGISTERS].try_into().expect("the lengths are equal");
         Box::new(Self {
-            registers,
+            registers: Registers::new(),
             offered: IdSet::default(),
             values: [0; 256],
             tickets: ArrayVec::new(),
@@ -157,10 +139,6 @@ impl Processor {
         result
     }
 
-    pub fn first(&self, count: usize) -> &[Word] {
-        &self.registers[..count]
-    }
-
     /// Runs from `address` up to an instruction that is not its own, and gives the address of that.
     #[inline(never)]
     pub fn run(
@@ -171,25 +149,22 @@ impl Processor {
     ) -> Result<usize, Box<Fault>> {
         use Instruction::*;
         let Self { registers, offered, values, tickets, repeats } = self;
-        let (code, registers) = (&program.code[..], &mut **registers);
-        macro_rules! word {
-            ($register:expr) => {
-                registers[usize::from($register)]
+        let (code, lookups, mut r) = (&program.code[..], &program.lookups[..], registers.halves());
+        macro_rules! compute {
+            ($to:expr, $a:expr, $b:expr, $operation:expr) => {
+                match $operation(r.number($a), r.number($b)) {
+                    Some(result) => r.set($to, result.into()),
+                    None => return Err(arithmetic_fault(code[address], address, r.number($b))),
+                }
             };
         }
-        macro_rules! compute {
-            ($to:expr, $a:expr, $b:expr, $operation:expr) => {{
-                let (a, b) = (word!($a) as i64, word!($b) as i64);
-                let result = $operation(a, b).ok_or_else(|| arithmetic_fault(code[address], address, b))?;
-                word!($to) = Word::from(result);
-            }};
-        }
         macro_rules! look_up {
-            ($lookup:expr, $key:expr) => {{
-                let key = word!($key);
-                let entry = program.lookups[usize::from($lookup)].get(key);
-                entry.map_err(|fault| Fault::listed(program, address, fault, key))?
-            }};
+            ($lookup:expr, $key:expr) => {
+                match lookups[usize::from($lookup)].near(r.get($key)) {
+                    Some(value) => value,
+                    None => look_far(program, address, $lookup, r.get($key))?,
+                }
+            };
         }
         macro_rules! jump_if {
             ($condition:expr, $target:expr) => {
@@ -201,9 +176,9 @@ impl Processor {
         }
         loop {
             match code[address] {
-                Copy(to, from) => word!(to) = word!(from),
+                Copy(to, from) => r.set(to, r.get(from)),
                 Clear(list) => {
-                    program.register_lists[usize::from(list)].iter().for_each(|&each| word!(each) = 0)
+                    program.register_lists[usize::from(list)].iter().for_each(|&each| r.set(each, 0))
                 }
                 Add(to, a, b) => compute!(to, a, b, i64::checked_add),
                 Subtract(to, a, b) => compute!(to, a, b, i64::checked_sub),
@@ -213,67 +188,85 @@ impl Processor {
                 Power(to, a, b) => compute!(to, a, b, power),
                 ShiftLeft(to, a, b) => compute!(to, a, b, shift_left),
                 ShiftRight(to, a, b) => compute!(to, a, b, |a: i64, b: i64| (b >= 0).then(|| a >> b.min(63))),
-                And(to, a, b) => word!(to) = word!(a) & word!(b),
-                Or(to, a, b) => word!(to) = word!(a) | word!(b),
-                Xor(to, a, b) => word!(to) = word!(a) ^ word!(b),
-                Equal(to, a, b) => word!(to) = (word!(a) == word!(b)).into(),
-                Less(to, a, b) => word!(to) = ((word!(a) as i64) < word!(b) as i64).into(),
-                Lookup { to, lookup, key } => word!(to) = look_up!(lookup, key),
-                Load { to, lookup, key } => word!(to) = word!(look_up!(lookup, key) as Register),
-                Store { lookup, key, from } => word!(look_up!(lookup, key) as Register) = word!(from),
+                And(to, a, b) => r.set(to, r.get(a) & r.get(b)),
+                Or(to, a, b) => r.set(to, r.get(a) | r.get(b)),
+                Xor(to, a, b) => r.set(to, r.get(a) ^ r.get(b)),
+                Equal(to, a, b) => r.set(to, (r.get(a) == r.get(b)).into()),
+                Less(to, a, b) => r.set(to, (r.number(a) < r.number(b)).into()),
+                Lookup { to, lookup, key } => r.set(to, look_up!(lookup, key)),
+                Load { to, lookup, key } => r.set(to, r.get(look_up!(lookup, key) as u16)),
+                Store { lookup, key, from } => r.set(look_up!(lookup, key) as u16, r.get(from)),
 
                 Jump(target) => jump_if!(true, target),
-                JumpIfEqual(a, b, target) => jump_if!(word!(a) == word!(b), target),
-                JumpUnlessEqual(a, b, target) => jump_if!(word!(a) != word!(b), target),
-                JumpIfLess(a, b, target) => jump_if!((word!(a) as i64) < word!(b) as i64, target),
-                JumpUnlessLess(a, b, target) => jump_if!(word!(a) as i64 >= word!(b) as i64, target),
+                JumpIfEqual(a, b, target) => jump_if!(r.get(a) == r.get(b), target),
+                JumpUnlessEqual(a, b, target) => jump_if!(r.get(a) != r.get(b), target),
+                JumpIfLess(a, b, target) => jump_if!(r.number(a) < r.number(b), target),
+                JumpUnlessLess(a, b, target) => jump_if!(r.number(a) >= r.number(b), target),
                 Repeat(target) => {
                     *repeats += 1;
                     jump_if!(*repeats <= MAX_REPEATS, target);
                     return Err(Fault::new(address, ENDLESS));
                 }
+                Advance { moved, counter, end, target } => {
+                    let next = r.number(counter).wrapping_add(1);
+                    r.set(moved, next.into());
+                    *repeats += 1;
+                    if *repeats > MAX_REPEATS {
+                        return Err(Fault::new(address, ENDLESS));
+                    }
+                    jump_if!(next < r.number(end), target);
+                }
                 Fail(fault) => return Err(Fault::listed(program, address, fault, 0)),
 
-                Size { to, pile } => word!(to) = piles.size(word!(pile) as u8).into(),
+                Size { to, pile } => r.set(to, piles.size(r.number(pile) as u8).into()),
                 Any { to, pile, kinds } => {
-                    word!(to) = piles.any(word!(pile) as u8, word!(kinds) as Kinds).into()
+                    r.set(to, piles.any(r.number(pile) as u8, r.get(kinds) as Kinds).into())
                 }
                 Count { to, pile, kinds } => {
-                    word!(to) = piles.count(word!(pile) as u8, word!(kinds) as Kinds).into()
+                    r.set(to, piles.count(r.number(pile) as u8, r.get(kinds) as Kinds).into())
+                }
+                JumpIfAny(pile, kinds, target) => {
+                    jump_if!(piles.any(r.number(pile) as u8, r.get(kinds) as Kinds), target)
+                }
+                JumpUnlessAny(pile, kinds, target) => {
+                    jump_if!(!piles.any(r.number(pile) as u8, r.get(kinds) as Kinds), target)
                 }
                 NextCard { to, moved, cursor, pile, kinds } => {
                     // A cursor holds a kind, and above it how many more copies of that kind are to come.
-                    let (now, pile) = (word!(cursor) as i64, word!(pile) as u8);
+                    let (now, pile) = (r.number(cursor), r.number(pile) as u8);
                     let next = match now >= 256 {
                         true => now - 256,
-                        false => (piles.lowest(pile, word!(kinds) as Kinds & above(now)))
+                        false => (piles.lowest(pile, r.get(kinds) as Kinds & above(now)))
                             .map_or(-1, |(kind, copies)| i64::from(kind) + 256 * i64::from(copies - 1)),
                     };
-                    word!(moved) = next.into();
-                    word!(to) = (next as i8).into();
+                    r.set(moved, next.into());
+                    r.set(to, (next as i8).into());
                 }
                 NextKind { to, after, pile, kinds } => {
-                    let rest = piles.candidates(word!(pile) as u8)
-                        & word!(kinds) as Kinds
-                        & above(word!(after) as i64);
-                    word!(to) = if rest == 0 { -1 } else { rest.trailing_zeros().into() };
+                    let rest = piles.candidates(r.number(pile) as u8)
+                        & r.get(kinds) as Kinds
+                        & above(r.number(after));
+                    r.set(to, if rest == 0 { -1 } else { rest.trailing_zeros().into() });
                 }
 
                 Offer { id, value } => {
-                    let id = word!(id) as u8;
-                    offered.insert(id);
-                    values[usize::from(id)] = word!(value);
+                    offered.insert(r.number(id) as u8);
+                    values[usize::from(r.number(id) as u8)] = r.get(value);
                 }
                 OfferAll(set) => unite(offered, program.id_sets[usize::from(set)]),
                 OfferCards { pile, kinds, menu } => {
                     let menu = &program.menus[usize::from(menu)];
-                    let kinds = piles.on_offer(word!(pile) as u8, word!(kinds) as Kinds, menu);
-                    menu.require(kinds).map_err(|fault| Fault::listed(program, address, fault, 0))?;
-                    unite(offered, menu.ids(kinds).0);
+                    let kinds = piles.on_offer(r.number(pile) as u8, r.get(kinds) as Kinds, menu);
+                    if let Err(fault) = menu.require(kinds) {
+                        return Err(Fault::listed(program, address, fault, 0));
+                    }
+                    menu.add_ids(kinds, offered);
                 }
                 AddTicket { id, value } => {
-                    tickets.try_push(word!(id) as u8).map_err(|_| Fault::new(address, LARGE_LOT))?;
-                    values[usize::from(word!(id) as u8)] = word!(value);
+                    if tickets.try_push(r.number(id) as u8).is_err() {
+                        return Err(Fault::new(address, LARGE_LOT));
+                    }
+                    values[usize::from(r.number(id) as u8)] = r.get(value);
                 }
 
                 Choose { .. }
@@ -293,13 +286,18 @@ impl Processor {
     }
 }
 
+#[inline(never)]
+fn look_far(program: &Program, address: usize, lookup: u16, key: Word) -> Result<Word, Box<Fault>> {
+    program.lookups[usize::from(lookup)].far(key).map_err(|fault| Fault::listed(program, address, fault, key))
+}
+
 const ENDLESS: &str = "this loop went round 5,000,000 times without a step. Make sure that it ends, or that it \
                        awaits a choice or a deal.";
 const LARGE_LOT: &str = "a lot can have at most 255 entries. Draw it in two steps.";
 
 #[inline(always)]
 fn unite(ids: &mut IdSet, more: [u64; 3]) {
-    ids.0 = std::array::from_fn(|word| ids.0[word] | more[word]);
+    (0..3).filter(|&word| more[word] != 0).for_each(|word| ids.0[word] |= more[word]);
 }
 
 /// The kinds above one, or all of them for -1.
