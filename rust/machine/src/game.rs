@@ -16,7 +16,7 @@ use crate::piles::{Pile, Piles};
 use crate::program::Program;
 use crate::running::{Board, Event, Move, play};
 use crate::sets::{Deck, each_kind};
-use crate::showing::Sight;
+use crate::showing::{Sight, announcement};
 
 /// How often a sample is drawn again because the seat to move would have no choice in it.
 const REDRAWS: usize = 200;
@@ -180,6 +180,7 @@ impl Knowledge for Machine {
                 let cards: Vec<_> = cards.iter().map(|&kind| names[usize::from(kind)].to_string()).collect();
                 (!cards.is_empty()).then(|| format!("{} holds {}", name(pile), cards.join(", ")))
             }
+            Event::Announced { site, ref results } => announcement(&self.0.program, site, results),
             Event::Moved(_) | Event::Bounded(_) | Event::Tested(_) => None,
         }
     }

@@ -6,7 +6,7 @@ use witchcore::game::{ObservationWriter, Seat};
 use crate::knowing::Belief;
 use crate::program::{FIRST_SYMBOL, Feature, Program, Register, Shown, Word};
 use crate::running::Board;
-use crate::sets::{Copies, Deck, MAX_KINDS};
+use crate::sets::{Copies, Deck, MAX_KINDS, each_kind};
 
 pub struct Sight<'a> {
     pub program: &'a Program,
@@ -37,11 +37,17 @@ impl Sight<'_> {
                 let unknown = std::iter::repeat_n(&Shown::Absent, self.belief.room(pile).into());
                 self.group(Group::Tuple, known.chain(unknown), out);
             }
+            Shown::Reaches => out.group(Group::Tuple, &mut |out| {
+                for kind in each_kind(self.deck.all_kinds()) {
+                    let reaches = self.deck.copies(kind).iter().map(|copy| self.belief.reach(copy) as i64);
+                    out.group(Group::Tuple, &mut |out| {
+                        reaches.clone().for_each(|reach| out.scalar(Scalar::Number(reach)))
+                    });
+                }
+            }),
             Shown::Held { register, cases } => {
                 let word = self.word(*register);
-                let symbol =
-                    || self.program.symbols.get(usize::try_from(word.checked_sub(FIRST_SYMBOL)?).ok()?);
-                match cases.iter().find(|(case, _)| *case == word).map(|(_, shown)| shown).or_else(symbol) {
+                match meaning(self.program, cases, word) {
                     Some(shown) => self.show(shown, out),
                     None => out.scalar(Scalar::Number(word as i64)),
                 }
@@ -121,6 +127,40 @@ impl Sight<'_> {
             *count += u8::from(*count < most);
         }
         writer.put_bytes(&counts[..kinds]);
+    }
+}
+
+/// What a word stands for, unless it is a plain number.
+fn meaning<'a>(program: &'a Program, cases: &'a [(Word, Shown)], word: Word) -> Option<&'a Shown> {
+    let symbol = || program.symbols.get(usize::try_from(word.checked_sub(FIRST_SYMBOL)?).ok()?);
+    cases.iter().find(|(case, _)| *case == word).map(|(_, shown)| shown).or_else(symbol)
+}
+
+/// An announcement with these results, in words.
+pub fn announcement(program: &Program, site: u16, results: &[Word]) -> Option<String> {
+    let (_, title, value) = program.announcements.iter().find(|(own, ..)| *own == site)?;
+    let registers = &program.sites[usize::from(site)].results;
+    let word = |register| Some(*results.get(registers.iter().position(|&each| each == register)?)?);
+    Some(format!("{title}: {}", words(program, value, &word)))
+}
+
+fn words(program: &Program, shown: &Shown, word: &dyn Fn(Register) -> Option<Word>) -> String {
+    let list = |items: &[Shown]| {
+        format!("({})", items.iter().map(|item| words(program, item, word)).collect::<Vec<_>>().join(", "))
+    };
+    match shown {
+        Shown::Tuple(items) | Shown::Pairs(items) => list(items),
+        Shown::Growing { length, items, .. } => {
+            list(&items[..items.len().min(word(*length).unwrap_or(0) as usize)])
+        }
+        &Shown::Pile(pile) => program.piles[usize::from(pile)].name.clone(),
+        Shown::Held { register, cases } => match word(*register) {
+            Some(held) => {
+                meaning(program, cases, held).map_or(held.to_string(), |each| words(program, each, word))
+            }
+            None => "?".into(),
+        },
+        _ => shown.to_string(),
     }
 }
 

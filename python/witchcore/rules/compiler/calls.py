@@ -26,6 +26,7 @@ from witchcore.rules.compiler.source import (
     uses,
 )
 from witchcore.rules.compiler.values import (
+    DELIVERED,
     Body,
     Closure,
     Crash,
@@ -95,6 +96,7 @@ class Calls(Comprehensions):
         """Begin a pass over the rules."""
         super().begin()
         self.stack: list[Definition] = []
+        self._deliveries: dict[ast.AST | None, Callable[[ast.expr], None]] = {}
         self._own: dict[Any, Callable[..., Value]] = {
             len: self.length,
             bool: lambda value=False: self.truth(value),
@@ -174,6 +176,33 @@ class Calls(Comprehensions):
         if isinstance(result, Stream):
             result.inputs = [*result.inputs, *arguments, getattr(function, "receiver", None)]
         return result
+
+    def deliver(self, node: ast.expr, take_node: Callable[[ast.expr], None], take_value: Body) -> None:
+        """Use up an expression's value where it arises: in each branch, and at each `return` of a call.
+
+        `take_node` gets such a part, and `take_value` the value of an expression that has none.
+        """
+        if isinstance(node, ast.IfExp):
+            self.conditional(node.test, lambda: take_node(node.body), lambda: take_node(node.orelse))
+        elif isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or):
+
+            def from_here(first: ast.expr, *rest: ast.expr) -> None:
+                if rest:
+                    value = self.lazily(first)
+                    self.either(self.truth(value), lambda: take_value(value), lambda: from_here(*rest))
+                else:
+                    take_node(first)
+
+            from_here(*node.values)
+        else:
+            self._deliveries[node] = take_node
+            try:
+                value = self.lazily(node)
+            finally:
+                self._deliveries.pop(node, None)
+            self.split(
+                value, lambda case: case is DELIVERED, lambda case: case is DELIVERED or take_value(case)
+            )
 
     def _super(self, node: ast.Call) -> Method:
         if node.args:
@@ -392,6 +421,7 @@ class Calls(Comprehensions):
                 raise Limit(f"calls go more than {MAX_CALL_DEPTH} deep here. {advice}.")
             scope = self.new_scope(locals_of(node), function, parent)
             scope.returns, scope.yields, scope.unroll = [], yields, unroll
+            scope.delivers = None if is_library or yields else self._deliveries.get(self.node)
             self.stack.append(node)
             try:
                 self.attempt(lambda: self._body(node, scope, variables), scope.returns)

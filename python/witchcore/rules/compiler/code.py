@@ -63,6 +63,8 @@ class Site:
     menu: tuple[int | Fault, ...] = ()
     results: Sequence[Register] = ()
     is_telling: bool = False
+    #: What an announcement is called in the news, and the layout of its value.
+    news: tuple[str, Any] | None = None
     #: The blocks of that code, and the registers that are in use at its start.
     blocks: Sequence[Block] = ()
     live: Sequence[Register] = ()

@@ -31,6 +31,7 @@ from witchcore.rules.setting_up import MAX_NAMES
 #: Beside the one for a game that reaches `max_decisions`.
 MAX_ENDINGS = 31
 MAX_STEP_KINDS = 60
+_LONGEST_TITLE = 48
 
 
 @dataclass(eq=False)
@@ -210,9 +211,7 @@ class Primitives(Calls):
         question = Question(self.site("question"), is_lot=seat is None, depth=self.depth)
         question.values = Layout([]) if question.key in self._with_values else None
         reads = () if seat is None else (self.register(seat),)
-        site, _ = self._within(
-            title, lambda _: self._offer_node(question, choices, Naming(), is_whole=True), seat=seat
-        )
+        site, _ = self._within(title, lambda _: self._offer_node(question, choices, Naming()), seat=seat)
         if not question.meanings:
             raise Crash(language.NO_CHOICES)
         names = list(self.outcomes if question.is_lot else self._action_ids)
@@ -225,21 +224,11 @@ class Primitives(Calls):
         site.results, question.values.registers = (self.constant(0),), [value]
         return self.read(question.values)
 
-    def _offer_node(
-        self, question: Question, node: ast.expr, naming: Naming, *, is_whole: bool = False
-    ) -> None:
+    def _offer_node(self, question: Question, node: ast.expr, naming: Naming) -> None:
         """Offer the choices that an expression gives, without making a list or a dict of them."""
         self.enter(node)
         may_map = naming.verb is None and not (question.is_lot and naming.gives_name)
-        if isinstance(node, ast.IfExp):
-            self.conditional(
-                node.test,
-                *(
-                    lambda each=each: self._offer_node(question, each, naming)
-                    for each in (node.body, node.orelse)
-                ),
-            )
-        elif isinstance(node, ast.List | ast.Tuple):
+        if isinstance(node, ast.List | ast.Tuple):
             for item in node.elts:
                 if isinstance(item, ast.Starred):
                     self._offer_node(
@@ -261,15 +250,13 @@ class Primitives(Calls):
             verb, things = node.args  # type: ignore[attr-defined]
             self._offer_node(question, things, Naming(self.evaluate(verb), naming.gives_name))
         else:
-            choices = self.lazily(node)
-            if (
-                is_whole
-                and self.is_plain(choices)
-                and self.sort(choices) in (list, tuple)
-                and all(isinstance(name, str) for name in choices)
-            ):
-                choices = {name: name for name in choices} if len({*choices}) == len(choices) else choices
-            self.split(choices, self.sort_of, lambda case: self._offer_value(question, case, naming, may_map))
+
+            def offer(choices: Value) -> None:
+                self.split(
+                    choices, self.sort_of, lambda case: self._offer_value(question, case, naming, may_map)
+                )
+
+            self.deliver(node, lambda part: self._offer_node(question, part, naming), offer)
 
     def _is_named(self, node: ast.expr) -> bool:
         if not (isinstance(node, ast.Call) and len(node.args) == 2 and not node.keywords):
@@ -432,7 +419,14 @@ class Primitives(Calls):
         def one_by_one(cards: Value) -> None:
             self.each(cards, lambda card: add(self.kinds_equal_to(self.kinds, self._single(card))))
 
-        self.split(self.lazily(node), lambda case: (case is None, self.sort_of(case)), take)
+        def take_node(part: ast.expr) -> None:
+            self.deliver(
+                part,
+                take_node,
+                lambda cards: self.split(cards, lambda case: (case is None, self.sort_of(case)), take),
+            )
+
+        take_node(node)
         return kinds
 
     def _card(self, kind: Register, site: Site, piles: list[Value]) -> Value:
@@ -509,7 +503,9 @@ class Primitives(Calls):
             return result
 
         site, result = self._within("announce", work, reads_all=True)
+        title = ast.unparse(expression).replace("self.", "")
         site.results = self._registers_of(result)
+        site.news = (title if len(title) <= _LONGEST_TITLE and ";" not in title else "announced", result)
         self.emit("Announce", (), (), site)
         self.fall_into_block()
         return self.read(result)

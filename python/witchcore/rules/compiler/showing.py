@@ -49,11 +49,21 @@ class Showing:
         fields = [
             [name, self.shown(value)] for name, value in self.attributes.items() if not name.startswith("_")
         ]
+        announcements = [
+            [self.assembler.site_number(site), site.news[0], self._held(site.news[1], 0)]
+            for site in self.assembler.optimizer.sites
+            if site.news
+        ]
         shown: dict[Word, Any] = {}
         while missing := used.difference(shown):
             shown |= {word: self.shown(self.compiler.symbols[word - 2**64]) for word in sorted(missing)}
         symbols = [shown.get(word, "Absent") for word in range(2**64, max(shown, default=0) + 1)]
-        return {"table": fields, "symbols": symbols, "cards": [*map(self.shown, self.compiler.kinds)]}
+        return {
+            "table": fields,
+            "announcements": announcements,
+            "symbols": symbols,
+            "cards": [*map(self.shown, self.compiler.kinds)],
+        }
 
     def shown(self, value: Value, depth: int = 0) -> Any:
         """Give what the machine needs to show a value."""

@@ -9,6 +9,7 @@ from witchcore.rules.compiler.expressions import OPERATORS, Expressions, outside
 from witchcore.rules.compiler.flow import UNSET, Exit
 from witchcore.rules.compiler.source import assigned_in
 from witchcore.rules.compiler.values import (
+    DELIVERED,
     Closure,
     Crash,
     Method,
@@ -68,7 +69,12 @@ class Statements(Expressions):
     _AsyncFunctionDef = _FunctionDef
 
     def _Return(self, node: ast.Return) -> None:
-        self.leave(self.scope.returns, self.finished(self.evaluate(node.value) if node.value else None))
+        if node.value and self.scope.delivers:
+            self.scope.delivers(node.value)
+            result = DELIVERED
+        else:
+            result = self.evaluate(node.value) if node.value else None
+        self.leave(self.scope.returns, self.finished(result))
         raise Unreachable
 
     def finished(self, result: Value) -> Value:

@@ -21,6 +21,9 @@ Word: TypeAlias = int
 #: Compiles what is done with one item.
 Body: TypeAlias = Callable[[Value], None]
 
+#: What a call gives whose result has been used up inside it.
+DELIVERED = object()
+
 FIRST_SYMBOL = 2**64
 NUMBERS = range(-(2**63), 2**63)
 
@@ -218,6 +221,8 @@ class Scope:
     is_library: bool = False
     returns: Any = None
     yields: Body | None = None
+    #: Takes the expression of each `return`, where the caller has no need of its value.
+    delivers: Callable[[ast.expr], None] | None = None
     #: How many rounds of its loops may be written out.
     unroll: int = 1
     #: Where `break` and `continue` go, for each loop around the present statement.

@@ -71,6 +71,7 @@ impl Memory {
                 self.belief.learn(deck, bound);
             }
             Event::Tested(_) => self.follow(event, false),
+            Event::Announced { .. } => {}
         }
         if self.belief.unsure.is_empty() {
             self.odds = Odds::Even;

@@ -99,6 +99,7 @@ impl<'a> Sampler<'a> {
             }
             Event::Bounded(bound) => bound.holds(piles),
             Event::Tested(ref test) => passes(self.program, test, piles),
+            Event::Announced { .. } => true,
         }
     }
 }

@@ -56,6 +56,8 @@ pub struct Program {
 
     pub symbols: Vec<Shown>,
     pub table: Vec<(String, Shown)>,
+    /// The site of each announcement, what it is called, and its value.
+    pub announcements: Vec<(u16, String, Shown)>,
     pub observation: Vec<Field>,
 }
 

@@ -15,6 +15,8 @@ pub enum Shown {
     /// Keys and values in turn.
     Pairs(Vec<Shown>),
     Pile(u8),
+    /// For each kind, a number for each of its copies, with a bit for each pile that the copy can be in.
+    Reaches,
     /// What a register holds. `cases` overrides what a word means by itself.
     Held {
         register: Register,
@@ -59,12 +61,14 @@ pub enum Feature {
     Own(Vec<u8>),
 }
 
-/// A card, in a sentence.
+/// A single value, in a sentence.
 impl std::fmt::Display for Shown {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Number(number) => number.fmt(out),
             Self::Text(text) => text.fmt(out),
+            Self::Flag(flag) => if *flag { "yes" } else { "no" }.fmt(out),
+            Self::Absent => "none".fmt(out),
             _ => "?".fmt(out),
         }
     }

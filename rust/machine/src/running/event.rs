@@ -25,6 +25,11 @@ pub enum Event {
     },
     Bounded(Bound),
     Tested(Arc<Test>),
+    /// The rules read hidden piles aloud. Other events have what follows from it, which may be nothing.
+    Announced {
+        site: u16,
+        results: Arc<[Word]>,
+    },
 }
 
 /// One card went from a pile to another.
@@ -116,6 +121,7 @@ impl Stored for Event {
             Self::Tested(test) => {
                 out.put(&4_u8).put(&test.site).put(&test.inputs).put(&test.chosen).put(&test.results)
             }
+            Self::Announced { site, results } => out.put(&5_u8).put(site).put(results),
         };
     }
 
@@ -130,6 +136,7 @@ impl Stored for Event {
                     (input.take()?, input.take()?, input.take()?, input.take()?);
                 Self::Tested(Arc::new(Test { site, inputs, chosen, results }))
             }
+            5 => Self::Announced { site: input.take()?, results: input.take()? },
             _ => return Err(malformed()),
         })
     }

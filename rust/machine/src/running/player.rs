@@ -249,6 +249,11 @@ impl<D: Driver<Event>> Player<'_, D> {
         }
         let (events, offered) = deduce((self.program, self.deck), self.processor, self.piles, site, answer);
         events.into_iter().for_each(|event| self.driver.emit(event));
+        if matches!(answer, Answer::Results) {
+            let registers = self.program.sites[usize::from(site)].results.iter();
+            let results = registers.map(|&register| self.processor.registers.get(register)).collect();
+            self.driver.emit(Event::Announced { site, results });
+        }
         offered
     }
 
@@ -271,8 +276,10 @@ impl<D: Driver<Event>> Player<'_, D> {
 
     #[inline(always)]
     fn show(&mut self, pile: u8, seats: Seats) {
-        let witnesses = seats & !self.program.piles[usize::from(pile)].seen_by;
-        if self.driver.is_heard() && witnesses != 0 {
+        let newcomers = seats & !self.program.piles[usize::from(pile)].seen_by;
+        if self.driver.is_heard() && newcomers != 0 {
+            // What is shown to all is in every seat's events, which is how the public news finds it.
+            let witnesses = if seats == EVERYONE { EVERYONE } else { newcomers };
             let cards = self.piles[usize::from(pile)].cards().collect();
             self.driver.emit(Event::Shown { pile, cards, witnesses });
         }
