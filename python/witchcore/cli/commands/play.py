@@ -67,11 +67,9 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         )
 
     bots = _bots(args, game, save.seats if save else None)
-    adviser = bot_loading.load_bot(args.hints, args.timeout)
+    # An adviser that cannot play this game says so now, and not in the middle of it.
+    (adviser,) = tools.players_for([bot_loading.load_bot(args.hints, args.timeout)], game)
     match = _match(args, game, bots, save)
-    if match.waiting and bot_loading.is_built_in(args.hints):
-        # An adviser that cannot play this game says so now, and not in the middle of it.
-        match.hint(match.waiting[0], adviser)
     file = saving.SaveFile(match, path)
     try:
         try:
