@@ -30,6 +30,24 @@ class Aliased(Rules):
         return Win()
 
 
+class Announcing(Rules):
+    """Something of the first hidden card is announced before the second is chosen."""
+
+    players: int = 2
+
+    def setup(self):
+        self.actions = list(named("put", "ab"))
+        self.hands = [Pile(["a", "b"], seen_by=seat) for seat in self.seats]
+        self.put = [Pile(seen_by=seat) for seat in self.seats]
+        self.was_a = False
+
+    async def play(self):
+        for seat in self.seats:
+            await self.choose_card(seat, "put", self.hands[seat], self.put[seat])
+            self.was_a = self.announce("a" in self.put[seat])
+        return Win()
+
+
 def finish(match, place, rules=None):
     while not match.is_over:
         name = match.waiting[place]
@@ -76,3 +94,8 @@ def test_a_choice_that_another_seat_sees_is_not_sealed():
     for name in NAMES[:2] * 2:
         assert match.waiting == [name]
         match.answer(name, "1")
+
+
+def test_an_announcement_ends_a_sealed_round():
+    match = wc.Match(wc.load(Announcing), dict.fromkeys(NAMES[:2]))
+    assert (match.waiting, match.view("east").table.was_a) == (["north"], False)
