@@ -264,3 +264,49 @@ def test_what_was_announced_long_ago_still_binds(seed):
 def test_the_engine_finds_no_broken_invariant():
     for game in [hearts(), *map(wc.load, [*ONLY_DEALS_HIDDEN, Sealing, LongFishing])]:
         assert game._engine.audit(0, 640) > 0
+
+
+class Drawing(Small):
+    """So many cards are drawn and then played that no deal would get through them all by luck."""
+
+    players: int = 3
+    deck_of = tuple("aabbccddeeff")
+
+    async def play(self):
+        await self.deal_out(2)
+        for turn in range(18):
+            hand = self.hands[turn % 3]
+            await self.choose_card(turn % 3, "play", hand, self.open)
+            if len(self.deck) < 3:
+                self.open.move_all(self.deck)
+            await self.deal(self.deck, hand)
+        return Win()
+
+
+def posterior(state, seat):
+    """Follow a seat's events through every world, with the odds that chance gives each."""
+    worlds = [(state.game.new_state(chance="manual"), 1.0)]
+    for _, text in state.view(seat).events():
+        name, merged = text.split(";")[0], {}
+        for before, reach in worlds:
+            odds = [odds for _, odds in before.chance_outcomes()] or [1] * 99
+            for step, chance in zip(before.legal_names(), odds, strict=False):
+                if name in (step, "deal ?"):
+                    after = before.clone()
+                    after.apply(step)
+                    merged[world(after)] = (after, merged.get(world(after), (None, 0))[1] + reach * chance)
+        worlds = list(merged.values())
+    return Counter({world(each): reach for each, reach in worlds})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_odds_stay_exact_late_in_a_small_game(seed):
+    luck, state = random.Random(seed), wc.load(Drawing).new_state(seed)
+    for _ in range(17):
+        state.apply(luck.choice(state.legal_names()))
+    odds, view, count = posterior(state, 0), state.view(0), 20_000
+    seen = Counter(world(view.sample(each)) for each in range(count))
+    expected = {each: count * reach / odds.total() for each, reach in odds.items()}
+    assert set(seen) <= set(odds)
+    misfit = sum((seen[each] - share) ** 2 / share for each, share in expected.items())
+    assert misfit < len(odds) + 5 * math.sqrt(2 * len(odds))

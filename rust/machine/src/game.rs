@@ -1,6 +1,6 @@
 //! A program as a game of the engine.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use witchcore::game::table::{Table, TableWriter};
 use witchcore::game::{
@@ -30,6 +30,8 @@ struct Loaded {
     /// At the first question. All that comes before it is the same in every game, and so no secret.
     start: World<Board, Piles>,
     blank_memory: Memory,
+    /// The one that was made last, since a view is often sampled many times in a row.
+    sampler: Mutex<Option<Arc<Sampler>>>,
 }
 
 /// Stops at the first question.
@@ -64,11 +66,24 @@ impl Machine {
             deck,
             start: World { public: board, secret: piles },
             blank_memory,
+            sampler: Mutex::default(),
         })))
     }
 
     fn sight<'a>(&'a self, board: &'a Board, belief: &'a Belief) -> Sight<'a> {
         Sight { program: &self.0.program, deck: &self.0.deck, board, belief }
+    }
+
+    /// It never waits for the lock, which a forked process could find taken for good.
+    fn sampler_for(&self, memory: &Memory) -> Arc<Sampler> {
+        let last = self.0.sampler.try_lock().ok().and_then(|last| last.clone());
+        last.filter(|last| last.memory == *memory).unwrap_or_else(|| {
+            let new = Arc::new(Sampler::new((&self.0.program, &self.0.deck), memory));
+            if let Ok(mut last) = self.0.sampler.try_lock() {
+                *last = Some(new.clone());
+            }
+            new
+        })
     }
 
     /// Whether the pending question can be put with these cards.
@@ -204,14 +219,14 @@ impl Knowledge for Machine {
 
     fn sampler(&self, info_state: InfoState<Self>) -> impl Fn(&mut Stream) -> Piles {
         let public = info_state.public.clone();
-        let sampler = Sampler::new(&self.0.program, &self.0.deck, info_state.memory);
+        let (game, sampler) = ((&self.0.program, &self.0.deck), self.sampler_for(info_state.memory));
         move |stream| {
-            let mut piles = sampler.draw(stream);
+            let mut piles = sampler.draw(game, stream);
             for _ in 0..REDRAWS {
                 if self.can_ask(&public, &mut piles) {
                     break;
                 }
-                piles = sampler.draw(stream);
+                piles = sampler.draw(game, stream);
             }
             piles
         }

@@ -72,8 +72,7 @@ impl Dealer {
                 _ => left[pile].into(),
             };
             let weighed = members(reach).map(|pile| (usize::from(pile), weight(pile.into())));
-            let fraction = (stream.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
-            let mut rest = fraction * weighed.clone().map(|(_, weight)| weight).sum::<f64>();
+            let mut rest = fraction(stream) * weighed.clone().map(|(_, weight)| weight).sum::<f64>();
             let mut chosen = None;
             for (pile, weight) in weighed {
                 chosen = if rest >= 0.0 && weight > 0.0 { Some(pile) } else { chosen };
@@ -111,4 +110,9 @@ impl Counts {
         }
         Some(Self { ways, strides })
     }
+}
+
+/// A number from 0 up to 1.
+pub fn fraction(stream: &mut Stream) -> f64 {
+    (stream.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
 }

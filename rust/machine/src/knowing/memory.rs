@@ -13,6 +13,9 @@ use crate::sets::{Copies, Deck, each_kind};
 
 /// A longer trail would hardly ever be retraced by luck.
 const MAX_TRAIL: usize = 64;
+/// With so few unsure cards, the worlds can be listed along a longer one.
+const FEW_CARDS: u8 = 16;
+const MAX_TRAIL_OF_FEW: usize = 256;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Memory {
@@ -94,11 +97,12 @@ impl Memory {
 
     /// Adds an event that is about to change the belief to the trail, if there is one or if it needs one.
     fn follow(&mut self, event: &Event, keeps_odds_even: bool) {
+        let longest = if self.belief.unsure.len() <= FEW_CARDS { MAX_TRAIL_OF_FEW } else { MAX_TRAIL };
         match &mut self.odds {
             Odds::Even if !keeps_odds_even => {
                 self.odds = Odds::Since(Arc::new(self.belief.clone()), Arc::new(vec![event.clone()]));
             }
-            Odds::Since(_, trail) if trail.len() < MAX_TRAIL => Arc::make_mut(trail).push(event.clone()),
+            Odds::Since(_, trail) if trail.len() < longest => Arc::make_mut(trail).push(event.clone()),
             Odds::Since(..) => self.odds = Odds::Lost,
             Odds::Even | Odds::Lost => {}
         }

@@ -2,6 +2,7 @@
 
 mod belief;
 mod dealing;
+mod listing;
 mod matching;
 mod memory;
 mod sampler;
