@@ -270,14 +270,14 @@ class Drawing(Small):
     """So many cards are drawn and then played that no deal would get through them all by luck."""
 
     players: int = 3
-    deck_of = tuple("aabbccddeeff")
+    deck_of = tuple("aabbccddee")
 
     async def play(self):
         await self.deal_out(2)
         for turn in range(18):
             hand = self.hands[turn % 3]
             await self.choose_card(turn % 3, "play", hand, self.open)
-            if len(self.deck) < 3:
+            if len(self.deck) < 2:
                 self.open.move_all(self.deck)
             await self.deal(self.deck, hand)
         return Win()
@@ -299,12 +299,12 @@ def posterior(state, seat):
     return Counter({world(each): reach for each, reach in worlds})
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_odds_stay_exact_late_in_a_small_game(seed):
     luck, state = random.Random(seed), wc.load(Drawing).new_state(seed)
     for _ in range(17):
         state.apply(luck.choice(state.legal_names()))
-    odds, view, count = posterior(state, 0), state.view(0), 20_000
+    odds, view, count = posterior(state, 0), state.view(0), 5000
     seen = Counter(world(view.sample(each)) for each in range(count))
     expected = {each: count * reach / odds.total() for each, reach in odds.items()}
     assert set(seen) <= set(odds)

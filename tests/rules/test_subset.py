@@ -147,6 +147,12 @@ BODIES = {
     "a variable from the last round": "if seat:\n    self.out = last\nlast = n + seat",
     "payoffs": "if n == 0:\n    return Payoffs([value(card) - each for each in self.seats], f'by {seat}')",
     "winners": "if n < 2:\n    return Win(seat if n else (other for other in self.seats if other != seat))",
+    "a new counter": "self.out = Counter(each[-1] for each in self.deck).most_common(1)[0]",
+    "a growing counter": "self.goods[0][card[-1]] += n\nself.out = self.goods[0].total(), self.goods[0]['c']",
+    "map and filter": "self.trick = list(map(max, map(value, filter(None, self.deck)), [n, 9, n]))",
+    "choices in a variable": (
+        "bids = {f'go {k}': k * n for k in range(4) if k >= n}\nself.out = await self.choose(0, bids)"
+    ),
     "among": (
         "await self.choose_card(seat, 'take', self.deck, self.discards, among=DECK[n:] + list(self.deck)[:1])"
     ),

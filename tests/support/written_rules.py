@@ -1,4 +1,4 @@
-"""Writes seeded programs in the subset. They are typed loosely enough to fail now and then, as real rules do."""
+"""Writes seeded programs in the subset. Now and then they fail in play, as real rules do."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""What a game is written in. This is also what the primitives mean, since plain Python runs them as they are."""
+"""What a game is written in. Plain Python runs the primitives as they stand here."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def named(verb: str, things: Iterable[T]) -> dict[str, T]:
 
 
 class Pile:
-    """Cards in no order. `seen_by` is a seat, some seats, `NOBODY` or `EVERYONE`. Its size is always public."""
+    """Cards in no order. `seen_by` is a seat, some seats, `NOBODY` or `EVERYONE`."""
 
     __slots__ = ("_counts", "_name", "_number", "_order", "_size", "seen_by")
     _numbers = itertools.count()
@@ -84,7 +84,10 @@ class Pile:
                     "what else it has in a dict."
                 )
             if not isinstance(count, int) or count < 0:
-                raise RulesError(f"the count of {card!r} must be a whole number from 0 up, not {count!r}.")
+                raise RulesError(
+                    f"the count of {card!r} must be a whole number from 0 up, not {count!r}. For one card of "
+                    "each key, write Pile(list(...))."
+                )
             self._order.setdefault(card, len(self._order))
             if count:
                 self._add(card, count)

@@ -8,6 +8,7 @@ import inspect
 import itertools
 import operator
 import random
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from types import FunctionType, MethodType
 from typing import Any
@@ -109,6 +110,7 @@ class Calls(Comprehensions):
             set: lambda items=(): self._new(set, items),
             dict: self._dict,
             dict.fromkeys: functools.partial(self.library, "dict_fromkeys"),
+            Counter: functools.partial(self.library, "counted"),
             any: self._any,
             all: self._all,
             sum: self._sum,
@@ -119,7 +121,7 @@ class Calls(Comprehensions):
             reversed: self._reversed,
             **{
                 function: functools.partial(self.library, f"{function.__name__}_")
-                for function in (abs, divmod, next, sorted)
+                for function in (abs, divmod, filter, map, next, sorted)
             },
             library.item_at: self.item_at,
             library.put_at: self.put_at,
@@ -201,7 +203,9 @@ class Calls(Comprehensions):
             finally:
                 self._deliveries.pop(node, None)
             self.split(
-                value, lambda case: case is DELIVERED, lambda case: case is DELIVERED or take_value(case)
+                value,
+                lambda case: case is DELIVERED,
+                lambda case: None if case is DELIVERED else take_value(case),
             )
 
     def _super(self, node: ast.Call) -> Method:
@@ -272,7 +276,7 @@ class Calls(Comprehensions):
         )
 
     def _must_see_inside(self, function: Any, given: list[Value]) -> bool:
-        """Tell whether Python could not make a call alone, since it may change a container or ask a question."""
+        """Tell whether a call may change a container or ask a question, so that Python cannot make it."""
         if not is_written_out(function):
             return False
         is_library = function.__globals__ is vars(library)
@@ -385,6 +389,8 @@ class Calls(Comprehensions):
         if name == "clear":
             return self.split(receiver, id, self.clear)
         prefix = "list" if sort is tuple else getattr(sort, "__name__", "")
+        if hasattr(library, f"counter_{name}") and isinstance(next(iter(cases_of(receiver))), Counter):
+            prefix = "counter"
         if not hasattr(library, f"{prefix}_{name}"):
             raise Refusal(f"the method {name} cannot be used on this in play. Do its work with a loop.")
         return self.library(f"{prefix}_{name}", receiver, *map(self.settled, arguments), **keywords)

@@ -4,10 +4,12 @@ import contextlib
 import enum
 import operator
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
 from witchcore.rules.compiler.cards import Cards, is_pile
+from witchcore.rules.compiler.flow import USUAL_LENGTH
 from witchcore.rules.compiler.heap import MAX_CAPACITY, no_room
 from witchcore.rules.compiler.scalars import BOOLS
 from witchcore.rules.compiler.values import (
@@ -149,7 +151,7 @@ class Containers(Cards, ABC):
             self._each_by_index(value, body)
 
     def fixed_places(self, value: Value, most: int = LONG) -> tuple[Value, ...] | None:
-        """Give the places of the items that a loop would get, if they are a fixed number, and at most `most`."""
+        """Give the places of the items that a loop gets, if their number is fixed, and at most `most`."""
         value = self.narrowed(value)
         if isinstance(value, Stream):
             return value.places if value.places is not None and len(value.places) <= most else None
@@ -272,21 +274,26 @@ class Containers(Cards, ABC):
 
     def _collect_into(self, box: Box, feed: Callable[[Body, int], None]) -> None:
         rounds, most = self.rounds, 0
+        keys: list[Value] = []
 
         def keep(item: Value) -> None:
             nonlocal most
             most += max(self.rounds // rounds, 1)
             self.let_grow(box, min(most, MAX_CAPACITY))
-            if isinstance(box.owner, dict):
-                self.library("dict_put", box.owner, *item)
-            elif isinstance(box.owner, set):
-                self.library("set_add", box.owner, item)
-            else:
+            keys.append(item[0] if isinstance(box.owner, dict) else item)
+            if isinstance(box.owner, list) or (
+                self.rounds == rounds and self.is_plain(keys) and keys.count(keys[-1]) == 1
+            ):
                 self.push(box.owner, item)
+            elif isinstance(box.owner, dict):
+                self.library("dict_put", box.owner, *item)
+            else:
+                self.library("set_add", box.owner, item)
 
         self.collecting.append(box.owner)
         try:
-            feed(keep, SHORT)
+            # A key that is a constant needs no search for an earlier one.
+            feed(keep, SHORT if isinstance(box.owner, list) else USUAL_LENGTH)
         finally:
             self.collecting.pop()
 
@@ -439,9 +446,13 @@ class Containers(Cards, ABC):
             self.store(self._keyed(self.writable, container, key), value)
 
     def _adds_key(self, mapping: Value, key: Value) -> bool:
-        """Tell whether a dict is meant to grow. One that has any of the keys that it could be given is not."""
+        """Tell whether a dict is meant to grow. One that has any key that it could be given is not."""
         if (isinstance(key, Scalar) and key.is_wide) or not self.is_simple(key):
-            return not all(cases_of(mapping))
+            return any(isinstance(case, Counter) or not case for case in cases_of(mapping))
+        if any(isinstance(case, Counter) for case in cases_of(mapping)):
+            return any(
+                each not in case for case in cases_of(mapping) for each in cases_of(key) if each is not None
+            )
         return not any(each in case for case in cases_of(mapping) for each in cases_of(key))
 
     # Comparing

@@ -53,7 +53,7 @@ Exit: TypeAlias = list[Edge]
 
 @dataclass(eq=False)
 class Uncarried(Dynamic):
-    """A variable that these loops have not kept from one round to the next, since nothing seemed to need it."""
+    """A variable that these loops have not kept between rounds, since nothing seemed to need it."""
 
     loops: list[dict[Name, Layout]]
 

@@ -4,7 +4,7 @@ Everything counts as a constant until a pass finds the rules changing it. It the
 """
 
 import copy
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
@@ -257,7 +257,7 @@ class Heap(Flow):
 
     def growing(self, container: Any, capacity: int = USUAL_LENGTH) -> Box | None:
         """As `changing`, for a change of its length."""
-        if type(container) not in (list, dict, set, GrowingTuple) and isinstance(
+        if type(container) not in (list, dict, set, GrowingTuple, Counter) and isinstance(
             container, list | dict | set
         ):
             raise Refusal(
@@ -447,4 +447,6 @@ def _blank(container: Any) -> Any:
     """Give a container of the same outline, to hold the contents of this one."""
     if isinstance(container, set | GrowingTuple):
         return type(container)()
+    if isinstance(container, Counter):
+        return Counter(dict.fromkeys(container, 0))
     return dict.fromkeys(container) if isinstance(container, dict) else [None] * len(container)

@@ -6,6 +6,7 @@ Nothing here runs. A name that ends in `_` is that of a built-in function, and `
 of a list.
 """
 
+from collections import Counter
 from typing import Any
 
 MISSING = object()
@@ -56,6 +57,17 @@ def enumerate_(items: Any, start: int = 0) -> Any:
     for item in items:
         yield start, item
         start += 1
+
+
+def filter_(test: Any, items: Any) -> Any:
+    for item in items:
+        if item if test is None else test(item):
+            yield item
+
+
+def map_(function: Any, *lists: Any) -> Any:
+    for items in zip(*lists, strict=False):
+        yield function(*items)
 
 
 def max_(items: Any, *, key: Any = None, default: Any = MISSING) -> Any:
@@ -303,6 +315,8 @@ def dict_item(mapping: Any, wanted: Any) -> Any:
     for key, value in mapping.items():
         if key == wanted:
             return value
+    if isinstance(mapping, Counter):
+        return 0
     raise KeyError("the dict has no such key. Test `in` first.")
 
 
@@ -341,3 +355,22 @@ def dict_or(left: Any, right: Any) -> Any:
 
 def dict_fromkeys(keys: Any, value: Any = None) -> Any:
     return {key: value for key in keys}
+
+
+def counted(items: Any) -> Any:
+    counts: Any = Counter()
+    counter_update(counts, items)
+    return counts
+
+
+def counter_update(counts: Any, items: Any) -> None:
+    for item in items:
+        counts[item] += items[item] if isinstance(items, dict) else 1
+
+
+def counter_total(counts: Any) -> Any:
+    return sum(counts.values())
+
+
+def counter_most_common(counts: Any, n: Any = None) -> Any:
+    return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)[:n]

@@ -20,7 +20,7 @@ def members(registers: int) -> Iterator[int]:
 
 
 def in_order(entry: Block) -> list[Block]:
-    """List the blocks that can be reached, so that most follow one that leads to them, and faults come last."""
+    """List the blocks that can be reached. Most follow one that leads to them, and faults come last."""
     order, seen, stack = [], {entry}, [(entry, [*entry.successors])]
     while stack:
         rest = stack[-1][1]

@@ -1,4 +1,4 @@
-"""Operations on single values. Wherever a value is one of a few constants, Python itself works out each case."""
+"""Operations on single values. Where a value is one of a few constants, Python works out each case."""
 
 import itertools
 import math

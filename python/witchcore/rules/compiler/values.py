@@ -52,7 +52,7 @@ class Dynamic:
 
 @dataclass(eq=False, slots=True)
 class Scalar(Dynamic):
-    """One of some constants, by the word in a register. Most operations just relabel the cases, at no cost."""
+    """One of some constants, by the word in a register. Most operations just relabel the cases."""
 
     register: Register
     cases: Mapping[Word, Value]
