@@ -43,7 +43,7 @@ impl Listing {
         let (mut places, mut worlds) = (FxHashMap::default(), Vec::<(Piles, f64)>::new());
         for (piles, odds) in std::mem::take(&mut self.worlds) {
             follow(piles, &mut |next, factor| {
-                let cards: Vec<u8> = next.iter().flat_map(|pile| pile.cards()).collect();
+                let cards: Vec<u8> = next.iter().flat_map(|pile| pile.cards().chain([u8::MAX])).collect();
                 let place = *places.entry(cards).or_insert_with(|| {
                     worlds.push((next, 0.0));
                     worlds.len() - 1
