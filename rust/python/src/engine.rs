@@ -31,6 +31,8 @@ pub struct Engine {
     pub table_class: Py<PyType>,
     pub table_fields: Vec<String>,
     pub table_cache: TableCache,
+    /// For house rules: makes the table that users see, from that of the attributes, the game and the viewer.
+    pub presenter: Option<Py<PyAny>>,
 }
 
 /// A Python `Game` with its engine.
@@ -90,6 +92,7 @@ impl Engine {
             table_class,
             table_fields,
             table_cache: TableCache::default(),
+            presenter: None,
         }
     }
 
@@ -119,14 +122,16 @@ impl Engine {
 
     /// The engine of a game that was compiled from Python.
     #[staticmethod]
+    #[pyo3(signature = (program, table_class, table_fields, presenter=None))]
     fn compiled(
         py: Python<'_>,
         program: &str,
         table_class: Py<PyType>,
         table_fields: Vec<String>,
+        presenter: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let core = witchcore_machine::load(program).map_err(to_python)?;
-        Ok(Self::around(py, core, table_class, table_fields))
+        Ok(Self { presenter, ..Self::around(py, core, table_class, table_fields) })
     }
 
     #[getter]

@@ -38,6 +38,7 @@ pub static NEW_OBJECT: Import = Import::new("builtins", "object.__new__");
 pub static SET_ATTRIBUTE: Import = Import::new("builtins", "object.__setattr__");
 
 pub static INDEX: Import = Import::new("operator", "index");
+pub static DUMPS: Import = Import::new("json", "dumps");
 pub static MODULES: Import = Import::new("sys", "modules");
 pub static COLLECTION: Import = Import::new("collections.abc", "Collection");
 pub static SET: Import = Import::new("collections.abc", "Set");

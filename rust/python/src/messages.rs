@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use serde_json::to_writer;
 use witchcore::play::EventReader;
 
+use crate::imports::DUMPS;
 use crate::tables::no_field;
 use crate::view::View;
 
@@ -32,13 +33,13 @@ impl Messages {
     }
 
     /// The `move` line, for a view whose seat is to move.
-    fn move_line(&self, view: &View) -> PyResult<Vec<u8>> {
+    fn move_line(&self, py: Python<'_>, view: &View) -> PyResult<Vec<u8>> {
         let (engine, pending, mut line) = (view.game.engine(), view.view.pending(), Vec::with_capacity(4096));
-        let table = view
-            .view
-            .table()
-            .json(&engine.table_fields)
-            .ok_or_else(|| no_field("that its class declares"))?;
+        let table: String = if engine.presenter.is_some() {
+            DUMPS.call(py, (view.table(py)?.call_method0(py, "to_dict")?,))?.extract()?
+        } else {
+            view.view.table().json(&engine.table_fields).ok_or_else(|| no_field("that its class declares"))?
+        };
         let legal: Vec<_> =
             pending.legal.iter().map(|id| &engine.core.game_info().actions[usize::from(id)]).collect();
         line.extend(br#"{"type":"move","legal":"#);

@@ -198,6 +198,12 @@ impl State {
     /// Everything on the table, hidden cards too.
     #[getter]
     fn table(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        TableSource::presented(py, &self.game, self.with(|state| state.table()), None)
+    }
+
+    /// The table before house rules make their game's own of it.
+    #[getter]
+    fn _raw_table(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
         TableSource::table(py, &self.game, self.with(|state| state.table()))
     }
 

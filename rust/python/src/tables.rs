@@ -152,6 +152,20 @@ impl TableSource {
         Ok(table.unbind())
     }
 
+    /// The table that users see, for a seat or with everything shown.
+    pub fn presented(
+        py: Python<'_>,
+        game: &GameHandle,
+        table: Box<dyn AnyTable>,
+        viewer: Option<u8>,
+    ) -> PyResult<Py<PyAny>> {
+        let table = Self::table(py, game, table)?;
+        match &game.engine().presenter {
+            Some(presenter) => presenter.call1(py, (table, &game.object, viewer)),
+            None => Ok(table),
+        }
+    }
+
     fn build(&self, py: Python<'_>, name: &str, plain: bool) -> PyResult<Py<PyAny>> {
         self.game.engine().table_cache.lend(|shared| {
             let mut builder = Builder { py, game: &self.game, shared, plain, error: None };

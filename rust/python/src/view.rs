@@ -135,13 +135,19 @@ impl View {
 
     /// The table, without what this seat cannot know.
     #[getter]
-    fn table(&self, py: Python<'_>) -> PyResult<&Py<PyAny>> {
+    pub fn table(&self, py: Python<'_>) -> PyResult<&Py<PyAny>> {
         if let Some(table) = self.table.get() {
             return Ok(table);
         }
         // Built before the cell is locked, because building can run Python code that reads this table too.
-        let table = TableSource::table(py, &self.game, self.view.table())?;
+        let table = TableSource::presented(py, &self.game, self.view.table(), Some(self.view.seat()))?;
         Ok(self.table.get_or_init(|| table))
+    }
+
+    /// The table before house rules make their game's own of it.
+    #[getter]
+    fn _raw_table(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        TableSource::table(py, &self.game, self.view.table())
     }
 
     /// The table and the pending step as bytes, laid out as `game.observation_layout` says.
