@@ -1,10 +1,9 @@
-"""Hearts, written in Python and compiled, against OpenSpiel's in C++ and against the same class in plain
-Python.
-"""
+"""Hearts and the four references, compiled from Python, against OpenSpiel's Hearts in C++."""
 
 import runpy
 from pathlib import Path
 
+import pytest
 from peers import random_games, rollouts
 
 import witchcore as wc
@@ -19,15 +18,29 @@ PLAIN = "the same Hearts in plain Python"
 SEARCH = "compiled Hearts mcts, rollouts to the end"
 TABLE = "Games in Python"
 COMPARISONS = [(PLAYOUTS, PEER), (PLAYOUTS, PLAIN), (SEARCH, "OpenSpiel hearts ISMCTS, rollouts to the end")]
+GAMES = wc.games(installed=False)
+COMPARISONS += [(f"{name} reference, compiled", PEER) for name in GAMES]
 
 SIMULATIONS = 2000
 DEALS = 5
+DECISIONS = 1_000_000
 
 
 def bench_playouts(measure):
     game = wc.load(Hearts)
     decisions = game.playouts(20_000, seed=1).decisions.sum()
     measure(PLAYOUTS, lambda: game.playouts(20_000, seed=1, threads=1), decisions)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def bench_compiled_reference(measure, name):
+    game = wc.load(wc.reference.load(name).rules)
+    games = round(DECISIONS / game.playouts(100, seed=0).decisions.mean())
+
+    def work():
+        return game.playouts(games, seed=1, threads=1)
+
+    measure(f"{name} reference, compiled", work, work().decisions.sum())
 
 
 def bench_plain_python(measure):

@@ -28,4 +28,5 @@ from witchcore.core.game import restore_game as restore_game
 from witchcore.core.memory import Remembering as Remembering
 from witchcore.core.vec_env import restore_vec_env as restore_vec_env
 from witchcore.rules.own.game import restore_own_game as restore_own_game
+from witchcore.rules.own.heir import restore_wider_table as restore_wider_table
 from witchcore.rules.own.table import restore_own_table as restore_own_table

@@ -55,6 +55,8 @@ def names():
     exported += [(f"wc.bots.{name}", getattr(wc.bots, name)) for name in wc.bots.__all__]
     exported += [(f"wc.tools.{name}", getattr(wc.tools, name)) for name in wc.tools.__all__]
     exported += [("wc.reference.load", wc.reference.load), ("wc.reference.State", wc.reference.State)]
+    classes = [wc.reference.load(name).rules for name in wc.games(installed=False)]
+    exported += [(f"wc.reference.{cls.__name__}", cls) for cls in classes]
     exported += [("gymnasium.env", gymnasium.env), ("gymnasium.vector_env", gymnasium.vector_env)]
     exported += [("pettingzoo.env", pettingzoo.env), ("openspiel.register", openspiel.register)]
     for name, value in exported:

@@ -80,7 +80,7 @@ def test_the_longest_games_are_truncated_alike(name):
     assert snapshot(core) == snapshot(reference)
     support.assert_within_bounds(core.game, core.history())
     if name == "witchs_brew":
-        assert list(map(counts, core.table.goods)) == list(map(counts, reference.position.goods))
+        assert list(map(counts, core.table.goods)) == list(map(counts, support.table_of(reference).goods))
 
 
 # Copies

@@ -6,6 +6,10 @@ import random
 
 import witchcore
 import witchcore.reference
+from witchcore._games import catalog
+from witchcore.rules import Pile
+from witchcore.rules.house import Sight
+from witchcore.rules.setting_up import parts_of
 
 CHANCE = -1
 TERMINAL = -4
@@ -89,8 +93,19 @@ def snapshot(state):
 
 
 def table_of(state):
-    """Give the core's `Table` or the reference's position, which name their main fields alike."""
-    return state.position if isinstance(state, witchcore.reference.State) else state.table
+    """Give the game's `Table`. For plain Python, it is made as it is for house rules."""
+    if not isinstance(state, witchcore.reference.State):
+        return state.table
+    rules, piles = state.position, {}
+    for name, value in vars(rules).items():
+        parts = {(name, key): part for key, part in parts_of(value).items()} | {(name,): value}
+        piles |= {path: part for path, part in parts.items() if isinstance(part, Pile)}
+    reaches = {card: [] for card in next(iter(piles.values()))._order}
+    for number, pile in enumerate(piles.values()):
+        for card in pile:
+            reaches[card].append(1 << number)
+    sight = Sight(None, reaches, {path: 1 << number for number, path in enumerate(piles)})
+    return catalog.find(state.game.name)._parts().house.table(rules, sight)
 
 
 def counts(pile):
@@ -99,9 +114,8 @@ def counts(pile):
 
 
 def faces(cards):
-    """Spell a row or stash of Tricks & Wits from either back end, with a star for a token: "book mop*"."""
-    kinds = ([card.kind] if hasattr(card, "kind") else sorted(card.kinds) for card in cards)
-    return " ".join("|".join(kind) + "*" * card.marked for kind, card in zip(kinds, cards, strict=True))
+    """Spell a row or stash of Tricks & Wits, with a star for a token: "book mop*"."""
+    return " ".join("|".join(sorted(card.kinds)) + "*" * card.marked for card in cards)
 
 
 def assert_within_bounds(game, history):

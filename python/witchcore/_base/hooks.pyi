@@ -8,6 +8,7 @@ from witchcore._base.errors import RulesError as RulesError
 from witchcore._base.frozen import Decision as Decision
 from witchcore._base.frozen import FrozenMap as FrozenMap
 from witchcore._base.machine import cores as cores
+from witchcore._games.catalog import find as find
 from witchcore.arena.plots import comparison as comparison
 from witchcore.arena.plots import plot_report as plot_report
 from witchcore.arena.plots import plot_standings as plot_standings

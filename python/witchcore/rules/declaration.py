@@ -4,19 +4,23 @@ A declaration is plain data, so a pickle can hold it where the class cannot be f
 """
 
 import contextlib
+import dataclasses
+import functools
 import inspect
 import json
 import re
 import sys
 import typing
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from witchcore._base import hooks
 from witchcore._base.checks import shown
 from witchcore._base.errors import CardFileError, RulesError, WitchcoreError
 from witchcore.core import specs
 from witchcore.core.specs import shapes
+from witchcore.core.specs.spelling import folded
+from witchcore.rules.boxed import BoxedRules, origin_of
 from witchcore.rules.language import MAX_SEATS, Option, Rules
 
 Declaration = dict[str, Any]
@@ -51,25 +55,39 @@ def name_of(rules: type) -> str:
 
 def declaration_of(rules: type[Rules]) -> Declaration:
     """Read a class. A subclass's docstring is added to those of its bases, as house rules are."""
-    lineage = [base for base in rules.__mro__ if issubclass(base, Rules) and base is not Rules]
+    lineage = [base for base in rules.__mro__ if issubclass(base, Rules) and base not in (Rules, BoxedRules)]
     texts = [inspect.cleandoc(base.__doc__) for base in lineage if base.__doc__]
+    origin = origin_of(rules)
     try:
         return {
             "name": name_of(rules),
-            "title": title_of(rules),
+            "title": origin._spec.title if origin is rules else title_of(rules),
             "summary": " ".join(texts[0].partition("\n\n")[0].split()) if texts else "",
             "text": "\n\n".join(reversed(texts)),
             "options": options_of(rules),
-            "cards": _card_tables(rules.cards),
+            **(_inherited(lineage, origin._spec) if origin else {"cards": _card_tables(rules.cards)}),
         }
-    except RulesError as error:
+    except (RulesError, CardFileError) as error:
         raise RulesError(f"{rules.__name__}: {error}") from None
+
+
+def _inherited(lineage: list[type[Rules]], base: specs.Spec) -> Declaration:
+    """Lay each class's cards over those of its bases, as a card file would. They may have new kinds."""
+    cards: dict[str, Any] = {}
+    for rules in reversed(lineage):
+        for name, table in _card_tables(vars(rules).get("cards", {})).items():
+            known = {folded(key): key for key in cards.get(name, ())}
+            cards.setdefault(name, {}).update({known.get(folded(key), key): table[key] for key in table})
+    tables = {
+        name: _widened(base.cards.get(name), table).read(table, (name,)) for name, table in cards.items()
+    }
+    return {"base": base.name, "cards": tables}
 
 
 def spec_of(declaration: Declaration) -> specs.Spec:
     """Give the `Spec` that checks options and cards against a declaration."""
     cards = declaration["cards"]
-    return specs.Spec(
+    spec = specs.Spec(
         name=declaration["name"],
         title=declaration["title"],
         summary=declaration["summary"],
@@ -78,6 +96,23 @@ def spec_of(declaration: Declaration) -> specs.Spec:
         cards={name: _shape(table) for name, table in cards.items()},
         card_file={**cards, "sources": dict.fromkeys(cards, _SOURCE)},
         card_faults=lambda cards, options: iter(()),
+    )
+    return _derived(spec, hooks.find(declaration["base"])._spec, cards) if "base" in declaration else spec
+
+
+def _derived(spec: specs.Spec, base: specs.Spec, cards: Mapping[str, Any]) -> specs.Spec:
+    """Keep a built-in game's limits, and the labels of its cards. A changed stand-in is still one."""
+    usual, sources = specs.resolve(base, None, {}), dict.fromkeys(cards, _SOURCE)
+    for name, label in usual.sources.items():
+        if cards[name] == usual.cards[name] or label == "stand-in":
+            sources[name] = f"{label}: {usual.notes[name]}"
+    return dataclasses.replace(
+        spec,
+        cards={name: _widened(base.cards.get(name), table) for name, table in cards.items()},
+        card_file={**cards, "sources": sources},
+        card_faults=base.card_faults,
+        needs=base.needs,
+        turn_name=base.turn_name,
     )
 
 
@@ -102,7 +137,11 @@ def as_declared(declared: Any, value: Any) -> Any:
 
 def options_of(rules: type[Rules]) -> dict[str, dict[str, Any]]:
     """Give each option's `default`, `help` and what is `allowed`. A subclass may change just the default."""
-    options: dict[str, dict[str, Any]] = {}
+    origin = origin_of(rules)
+    options: dict[str, dict[str, Any]] = {
+        each.name: {"allowed": _values(each), "help": each.help}
+        for each in (origin._spec.options if origin else ())
+    }
     for base in reversed(rules.__mro__):
         annotations = {} if base is Rules else inspect.get_annotations(base)
         for name, value in vars(base).items():
@@ -124,6 +163,12 @@ def options_of(rules: type[Rules]) -> dict[str, dict[str, Any]]:
     players["allowed"] = range(2, MAX_SEATS + 1) if players["allowed"] is None else players["allowed"]
     players["help"] = players["help"] or "the number of seats"
     return {name: _checked(name, **each) for name, each in {"players": players, **options}.items()}
+
+
+def _values(option: specs.Option) -> Collection[Any] | None:
+    if isinstance(option, specs.Integer):
+        return range(option.low, option.high + 1)
+    return option.choices if isinstance(option, specs.Choice) else None
 
 
 def _declares_option(name: str, value: object, annotation: object) -> bool:
@@ -206,6 +251,18 @@ def _shape(value: Any) -> Any:
     return shapes.Text() if isinstance(value, str) else shapes.Number(-_LARGEST, _LARGEST)
 
 
+def _widened(shape: Any, value: Any) -> Any:
+    """Give a shape that also admits the keys and the words that are new in `value`."""
+    if isinstance(shape, shapes.Table) and isinstance(value, dict):
+        fields = {key: _widened(shape.fields.get(key), entry) for key, entry in value.items()}
+        return dataclasses.replace(shape, fields={**shape.fields, **fields})
+    if isinstance(shape, shapes.List) and isinstance(value, list):
+        return dataclasses.replace(shape, entry=functools.reduce(_widened, value, shape.entry))
+    if isinstance(shape, shapes.Word) and isinstance(value, str):
+        return shape if folded(value) in map(folded, shape.names) else shapes.Word((*shape.names, value))
+    return _shape(value) if shape is None else shape
+
+
 def _distinct_shapes(values: list[Any]) -> Iterator[shapes.Shape]:
     def outline(value: Any) -> str:
         return json.dumps(value) if isinstance(value, list | dict) else type(value).__name__
@@ -213,7 +270,7 @@ def _distinct_shapes(values: list[Any]) -> Iterator[shapes.Shape]:
     return map(_shape, {outline(value): value for value in values}.values())
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class _OneOf:
     """An entry of a list, which must be like one of those that the class lists."""
 

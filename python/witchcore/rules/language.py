@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import types
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
@@ -100,10 +101,10 @@ class Pile:
 
     def __iter__(self) -> Iterator[Card]:
         counts = self._counts
-        kinds = sorted(counts, key=self._order.__getitem__)
-        return iter(
-            kinds if len(kinds) == self._size else [card for card in kinds for _ in range(counts[card])]
-        )
+        cards: list[Card] = []
+        for card in sorted(counts, key=self._order.__getitem__) if self._size > 1 else counts:
+            cards += (card,) * counts[card]
+        return iter(cards)
 
     def __repr__(self) -> str:
         return f"Pile({list(self)})"
@@ -124,7 +125,12 @@ class Pile:
         else:
             self._counts[card] = count - 1
         self._size -= 1
-        to._add(card, 1)
+        if to._order is self._order:
+            # This is `_add` for a card that is in the order already, without the call.
+            to._counts[card] = to._counts.get(card, 0) + 1
+            to._size += 1
+        else:
+            to._add(card, 1)
 
     def move_all(self, to: Pile) -> None:
         """Move every card. Those who see either pile see which they are."""
@@ -147,11 +153,25 @@ class Step(NamedTuple):
     weights: Sequence[int] = ()
 
 
+class _Names(dict[Card, str]):
+    """The name "VERB CARD" of each card, spelled only once."""
+
+    def __init__(self, verb: str) -> None:
+        self.verb = verb
+
+    def __missing__(self, card: Card) -> str:
+        return self.setdefault(card, f"{self.verb} {card}")
+
+
+_names_with = functools.lru_cache(maxsize=256)(_Names)
+
+
 @types.coroutine
-def _taken(step: Step) -> Generator[Step, str, str]:
-    if not step.names:
+def _taken(seat: int, names: Collection[str], weights: Sequence[int] = ()) -> Generator[Any, str, str]:
+    """Yield the parts of a `Step`. To make one at every step would cost a tenth of a game's time."""
+    if not names:
         raise RulesError(NO_CHOICES)
-    return (yield step)
+    return (yield seat, names, weights)
 
 
 class Rules:
@@ -187,31 +207,39 @@ class Rules:
         raise RulesError(f"{type(self).__name__} needs a method `async def play(self)`.")
 
     @overload
-    async def choose(self, seat: int, choices: Mapping[str, T]) -> T: ...  # type: ignore[overload-overlap]
+    async def choose(self, seat: int, choices: Mapping[str, T], kind: str = "") -> T: ...  # type: ignore[overload-overlap]
     @overload
-    async def choose(self, seat: int, choices: Iterable[str]) -> str: ...
-    async def choose(self, seat: int, choices: Any) -> Any:
-        """Let a seat decide in sight of all. Names give the chosen name, and a mapping gives its value."""
-        if isinstance(choices, Mapping):
-            return choices[await _taken(Step(self._seat(seat), choices))]
-        return await _taken(Step(self._seat(seat), dict.fromkeys(choices)))
+    async def choose(self, seat: int, choices: Iterable[str], kind: str = "") -> str: ...
+    async def choose(self, seat: int, choices: Any, kind: str = "") -> Any:
+        """Let a seat decide in sight of all. Names give the chosen name, and a mapping gives its value.
+
+        `kind` becomes `view.decision.kind`. By default that is the first word of the names, or "choice".
+        """
+        if seat not in self.seats:
+            raise RulesError(no_such_seat(seat))
+        if hasattr(choices, "keys"):
+            return choices[await _taken(seat, choices)]
+        return await _taken(seat, dict.fromkeys(choices))
 
     async def choose_card(
         self, seat: int, verb: str, source: Pile, to: Pile, among: Iterable[Card] | None = None
     ) -> Card:
         """Let a seat move a card of its choice, as "VERB CARD". It gives the card if everyone sees it."""
+        if seat not in self.seats:
+            raise RulesError(no_such_seat(seat))
         held = source._counts
-        cards = {f"{verb} {card}": card for card in (held if among is None else among) if card in held}
-        return self._moved(cards[await _taken(Step(self._seat(seat), cards))], source, to)
+        cards = [*(held if among is None else {card: None for card in among if card in held})]
+        names = [*map(_names_with(verb).__getitem__, cards)]
+        return self._moved(cards[names.index(await _taken(seat, names))], source, to)
 
-    async def deal(self, source: Pile, to: Pile) -> Card:
+    async def deal(self, source: Pile, to: Pile, kind: str = "deal") -> Card:
         """Let chance move one card. It gives the card if everyone sees it."""
         if not source._size:
             name = source._name
             raise RulesError(f"{name} is empty, so no card can be dealt from it. Test `if {name}:` first.")
-        names = self._deal_names
-        cards = {names[card]: card for card in source._counts}
-        return self._moved(cards[await _taken(Step(CHANCE, cards, [*source._counts.values()]))], source, to)
+        cards, weights = [*source._counts], [*source._counts.values()]
+        names = [*map(self._deal_names.__getitem__, cards)]
+        return self._moved(cards[names.index(await _taken(CHANCE, names, weights))], source, to)
 
     @overload
     async def lot(self, choices: Mapping[str, T]) -> T: ...  # type: ignore[overload-overlap]
@@ -225,8 +253,8 @@ class Rules:
         weights: dict[str, int] = {}
         for name in choices:
             weights[name] = weights.get(name, 0) + 1
-        name = await _taken(Step(CHANCE, weights, [*weights.values()]))
-        return choices[name] if isinstance(choices, Mapping) else name
+        name = await _taken(CHANCE, weights, [*weights.values()])
+        return choices[name] if hasattr(choices, "keys") else name
 
     def show(self, pile: Pile, to: int | Iterable[int] = EVERYONE) -> None:
         """Let a seat, or some seats, see the cards that a pile holds now."""
@@ -239,14 +267,10 @@ class Rules:
         """Count one more turn, or whatever the length of this game is measured in."""
         self._turns += 1
 
-    def _seat(self, seat: int) -> int:
-        if seat not in self.seats:
-            raise RulesError(no_such_seat(seat))
-        return seat
-
     def _moved(self, card: Card, source: Pile, to: Pile) -> Card:
         source.move(card, to)
-        return card if len(source.seen_by | to.seen_by) >= self.players else None
+        is_open = len(to.seen_by) >= self.players or len(source.seen_by | to.seen_by) >= self.players
+        return card if is_open else None
 
 
 def no_such_seat(seat: object) -> str:

@@ -6,7 +6,6 @@ be copied, so a `State` is cloned and pickled by playing its history again.
 
 import contextlib
 import random
-import sys
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -23,7 +22,6 @@ from witchcore.rules import language
 from witchcore.rules.copying import copier
 from witchcore.rules.declaration import declared_spec
 from witchcore.rules.language import PLAIN_ENDING, TRUNCATION, Payoffs, Rules, Step, Win
-from witchcore.rules.position import Position
 from witchcore.rules.program import begin, program_of
 from witchcore.rules.setting_up import located, quote
 
@@ -48,18 +46,10 @@ class _End(NamedTuple):
     truncated: bool = False
 
 
-def _drawn(step: Step, rng: random.Random) -> str:
+def _drawn(names: Iterable[str], weights: Iterable[int], rng: random.Random) -> str:
     """Let chance settle a step with one random number. This is `rng.choices` without its checks."""
-    totals = list(accumulate(step.weights))
-    return list(step.names)[bisect(totals, rng.random() * totals[-1])]
-
-
-def _chosen(names: list[str], rng: random.Random) -> str:
-    """Choose a name. This is `rng.choice`, in one call for its three."""
-    count = len(names)
-    while (place := rng.getrandbits(count.bit_length())) >= count:
-        pass
-    return names[place]
+    totals = [*accumulate(weights)]
+    return [*names][bisect(totals, rng.random() * totals[-1])]
 
 
 def _ended(result: object, rules: Any) -> _End:
@@ -125,24 +115,14 @@ class Game:
         self.name = name
         self.rules = rules
         # A pickle may lack an option that was added later.
-        defaults = rules.defaults if issubclass(rules, Position) else declared_spec(rules).defaults
-        self.options = options = {**defaults, **options}
+        self.options = options = {**declared_spec(rules).defaults, **options}
         self.cards = dict(cards)
         self.players: int = options["players"]
-        self._begin: Callable[[], Any]
-        self._max_decisions = self._max_chance_steps = sys.maxsize
-        if issubclass(rules, Position):
-            actions, outcomes, self._begin = (
-                rules.actions(options),
-                rules.outcomes(options),
-                lambda: rules(self),
-            )
-        else:
-            beginning = begin(rules, options, cards)
-            actions, outcomes = beginning.actions, beginning.outcomes
-            self._begin = copier(beginning) or (lambda: begin(rules, options, cards).rules)
-            self._max_decisions = beginning.rules.max_decisions
-            self._max_chance_steps = max(_CHANCE_STEPS, 10 * self._max_decisions)
+        beginning = begin(rules, options, cards)
+        actions, outcomes = beginning.actions, beginning.outcomes
+        self._begin: Callable[[], Any] = copier(beginning) or (lambda: begin(rules, options, cards).rules)
+        self._max_decisions = beginning.rules.max_decisions
+        self._max_chance_steps = max(_CHANCE_STEPS, 10 * self._max_decisions)
         #: Whether `outcomes` is complete. It is not if the rules neither list them nor compile.
         self._knows_outcomes = outcomes is not None
         if outcomes is None:
@@ -305,7 +285,7 @@ class State:
         self._end: _End = _End()
         self._steps = self.position.play()
         # The frame still knows its last line when `play` has returned.
-        self._frame = getattr(self._steps, "cr_frame", None) or self._steps.gi_frame
+        self._frame = self._steps.cr_frame
         self._step: Step
         self._resume(None)
         for name in history:
@@ -341,46 +321,52 @@ class State:
 
     def _resolve_chance(self) -> None:
         while self._step.seat == CHANCE and self.chance == "auto":
-            self._resume(_drawn(self._step, self._random))
+            self._resume(_drawn(self._step.names, self._step.weights, self._random))
 
     def _play_at_random(self, bot: random.Random) -> None:
         if not self.is_terminal:
-            self._resume(_chosen(self.legal_names(), bot), bot)
+            self._resume(bot.choice(self.legal_names()), bot)
 
     def _resume(self, name: str | None, bot: random.Random | None = None) -> None:
         """Answer the pending step, and let the rules run to the next one, or with a `bot` to their end."""
         game, send, note, chance = self.game, self._steps.send, self._history.append, self._random
         are_actions, are_outcomes = game._action_names.issuperset, game._outcome_names.issuperset
-        id_of = game._action_ids.__getitem__
+        id_of, decisions, chance_steps = game._action_ids.__getitem__, self._decisions, self._chance_steps
         try:
             while True:
                 if name is not None:
                     note(name)
-                seat, names, _ = step = self._step = send(name)
+                seat, names, weights = send(name)
                 if seat == CHANCE:
-                    self._chance_steps += 1
-                    if self._chance_steps > game._max_chance_steps or not are_outcomes(names):
-                        self._judge(step)
-                elif self._decisions == game._max_decisions:
+                    chance_steps += 1
+                    if chance_steps > game._max_chance_steps or not are_outcomes(names):
+                        self._judge(Step(seat, names), chance_steps)
+                    if bot is None:
+                        break
+                    name = _drawn(names, weights, chance)
+                elif decisions == game._max_decisions:
                     self._step, self._end = _OVER, _truncated(self.position)
                     return
                 else:
-                    self._decisions += 1
+                    decisions += 1
                     if not are_actions(names):
-                        self._judge(step)
-                if bot is None:
-                    return
-                name = _drawn(step, chance) if seat == CHANCE else _chosen(sorted(names, key=id_of), bot)
+                        self._judge(Step(seat, names), chance_steps)
+                    if bot is None:
+                        break
+                    name = sorted(names, key=id_of)[int(bot.random() * len(names))]
+            self._step = Step(seat, names, weights)
         except StopIteration as stop:
             self._finish(stop.value)
         except Exception as error:
             self._fail(str(located(error, type(self.position).play)), error)
+        finally:
+            self._decisions, self._chance_steps = decisions, chance_steps
 
-    def _judge(self, step: Step) -> None:
+    def _judge(self, step: Step, chance_steps: int) -> None:
         """Deal with a new name, or too long a run of chance. A fault is raised where the rules asked."""
         try:
             self.game._admit(step)
-            if self._chance_steps > (most := self.game._max_chance_steps):
+            if chance_steps > (most := self.game._max_chance_steps):
                 raise RulesError(f"chance has taken {most} steps in one game. Make sure that this loop ends.")
         except RulesError as error:
             self._steps.throw(error)

@@ -16,7 +16,6 @@ from witchcore.rules.language import MAX_SEATS, Card, Pile, Rules
 MAX_NAMES = 192
 MAX_PILES = 64
 MAX_KINDS = 128
-MAX_CARDS = 255
 MAX_PAYOFF = 1_000_000
 MAX_DECISIONS = 1_000_000
 
@@ -171,7 +170,6 @@ def _piles(rules: Rules, state: Mapping[str, Any]) -> tuple[list[Pile], list[Car
     for count, most, what in [
         (len(piles), MAX_PILES, "piles"),
         (len(order), MAX_KINDS, "kinds of card"),
-        (sum(pile._size for pile in piles), MAX_CARDS, "cards"),
     ]:
         _require(count <= most, f"a game can have at most {most} {what}, not {count}.")
     _require(

@@ -22,9 +22,8 @@ def conserves(game, states):
             continue
         table = table_of(state)
         out = sum(map(Counter, (*table.hands, *table.cauldrons)), Counter(table.discards))
-        deck_size = table.deck_size if hasattr(table, "deck_size") else table.deck.total()
         assert out <= deck
-        assert out.total() + deck_size == deck.total()
+        assert out.total() + table.deck_size == deck.total()
 
 
 def observed(view, table, seats):

@@ -132,6 +132,6 @@ class BrewAndFoolGuide(Guide):
         queue = sorted(played, key=lambda seat: (seat - before.royal) % self.game.players)
         # Any other step belongs to the first spell in the queue.
         for seat in queue if kind in ("play", "give") else queue[1:]:
-            if seat not in after.casting:
+            if seat not in after.casting and played[seat] in _SPELLS:
                 lack = "no card to draw" if played[seat] == "conjure" else "no target"
                 yield seat, f"had {lack} for {played[seat]}"

@@ -1,5 +1,7 @@
 """Brew & Fool as a picture."""
 
+import math
+
 from witchcore._games.brew_and_fool.table import BrewAndFoolTable
 from witchcore.rules.drawing import icons
 from witchcore.rules.drawing.icons import circle, line, shape
@@ -7,29 +9,29 @@ from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
 from witchcore.rules.drawing.picture import Picture
 from witchcore.rules.drawing.shapes import FAINT, GOLD, INK, box, element, text
 
-_ICONS = {
-    "amber": shape("M12 2l9 5v10l-9 5-9-5v-10z", "#f0a530") + line("M7 14v-5l5-2.5", "#fff"),
-    "brimstone": shape("M12 3l10.5 18h-21z", "#efe04a") + line("M12 3l2 12-12.5 6M14 15l8.5 6"),
-    "coral": line("M12 22v-19M12 17q-8 0-8-9M12 13q8 0 8-8", INK, 5)
+_ICONS = icons.Icons(
+    amber=shape("M12 2l9 5v10l-9 5-9-5v-10z", "#f0a530") + line("M7 14v-5l5-2.5", "#fff"),
+    brimstone=shape("M12 3l10.5 18h-21z", "#efe04a") + line("M12 3l2 12-12.5 6M14 15l8.5 6"),
+    coral=line("M12 22v-19M12 17q-8 0-8-9M12 13q8 0 8-8", INK, 5)
     + line("M12 22v-19M12 17q-8 0-8-9M12 13q8 0 8-8", "#f58fa8", 3),
-    "dew": icons.drop("#6cc8f0"),
-    "ember": shape("M11 1c1 6 9 8 9 14a8 7.5 0 0 1-16 0q0-4 3-7l1.5 3q3-4 2.5-10z", "#ee5f2b")
+    dew=icons.drop("#6cc8f0"),
+    ember=shape("M11 1c1 6 9 8 9 14a8 7.5 0 0 1-16 0q0-4 3-7l1.5 3q3-4 2.5-10z", "#ee5f2b")
     + shape("M12 13c6 5 3 9 0 9s-5-4 0-9z", GOLD),
-    "fern": icons.LEAF,
-    "garnet": shape("M7 4h10l5 6-10 12-10-12z", "#b3264a")
+    fern=icons.LEAF,
+    garnet=shape("M7 4h10l5 6-10 12-10-12z", "#b3264a")
     + line("M2 10h20M7 4l1 6 4 12 4-12 1-6", "#f3b3c2", 0.7),
-    "hemlock": line("M12 23v-17M12 17l-7-7M12 17l7-7", "#3c7a3a", 1.8)
+    hemlock=line("M12 23v-17M12 17l-7-7M12 17l7-7", "#3c7a3a", 1.8)
     + shape(circle(12, 5, 3.5) + circle(4.5, 9, 3.5) + circle(19.5, 9, 3.5), "#fff"),
-    "steal": icons.MASK,
-    "spoil": shape("M8 22v-4c-9-4-5-16 4-16s13 12 4 16v4z", "#e8e4d8")
+    steal=icons.MASK,
+    spoil=shape("M8 22v-4c-9-4-5-16 4-16s13 12 4 16v4z", "#e8e4d8")
     + shape(circle(8.5, 11, 2) + circle(15.5, 11, 2), INK)
     + line("M10.7 19v3M13.3 19v3"),
-    "scry": icons.CRYSTAL_BALL,
-    "conjure": icons.WAND,
-    "sabotage": line("M14 8q2-6 6-4", "#7a4d24", 1.8)
+    scry=icons.CRYSTAL_BALL,
+    conjure=icons.WAND,
+    sabotage=line("M14 8q2-6 6-4", "#7a4d24", 1.8)
     + shape(circle(10.5, 14.5, 8), "#45405a")
     + shape(circle(21, 4, 2), "#ee5f2b"),
-}
+)
 _CROWN = shape("M4 20l-2-14 6 6 4-9 4 9 6-6-2 14z", GOLD)
 _POT = "M16 36h328c8 26 0 58-34 58h-260c-34 0-42-32-34-58z"
 
@@ -47,8 +49,9 @@ class BrewAndFoolPicture(Picture[BrewAndFoolTable]):
         left.heading("Deck")
         left.add(text(99, 20, "Discards", 14, bold=True))
         left.deck(MARGIN, 34, 62, 86, table.deck_size)
+        columns = math.ceil(len(table.discards) / 3)
         for place, (kind, count) in enumerate(table.discards.items()):
-            x, y = 112 + place % 4 * 64, 44 + place // 4 * 33
+            x, y = 112 + place % columns * (256 // columns), 44 + place // columns * 33
             left.chip(x, y, _ICONS[kind], 13, faded=not count)
             left.add(text(x + 18, y + 5, str(count), 13))
         self._draw_plays(right)

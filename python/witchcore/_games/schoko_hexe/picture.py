@@ -1,5 +1,7 @@
 """Schoko-Hexe as a picture."""
 
+import math
+
 from witchcore._games.schoko_hexe.table import Offer, SchokoHexeTable
 from witchcore.rules.drawing import icons
 from witchcore.rules.drawing.icons import circle, line, shape
@@ -8,27 +10,27 @@ from witchcore.rules.drawing.picture import Picture
 from witchcore.rules.drawing.shapes import FAINT, GOLD, text
 
 _GRAPES = ((5.6, 8), (12, 8), (18.4, 8), (8.8, 13.5), (15.2, 13.5), (12, 19))
-_ICONS = {
-    "cocoa": shape("M5 2h14v20h-14z", "#7a4526")
+_ICONS = icons.Icons(
+    cocoa=shape("M5 2h14v20h-14z", "#7a4526")
     + line("M12 2v12M5 6h14M5 10h14", "#3d2010")
     + shape("M4 15l16-3v10.5h-16z", "#d2483f"),
-    "sugar": shape("M12 3l9 4.5-9 4.5-9-4.5z", "#fff")
+    sugar=shape("M12 3l9 4.5-9 4.5-9-4.5z", "#fff")
     + shape("M3 7.5l9 4.5v10l-9-4.5z", "#f9d9e8")
     + shape("M21 7.5l-9 4.5v10l9-4.5z", "#eeb0cd"),
-    "milk": shape("M9.5 4h5v3l3 4v11.5h-11v-11.5l3-4z", "#fff")
+    milk=shape("M9.5 4h5v3l3 4v11.5h-11v-11.5l3-4z", "#fff")
     + shape("M9 1.5h6v2.5h-6zM6.5 14h11v5h-11z", "#58a6e0"),
-    "vanilla": shape(
+    vanilla=shape(
         "M12 12q-6-6 0-10.5q6 4.5 0 10.5q4-7.5 10-3q-2.5 7-10 3q8.5 1.5 6 9q-7.5 0-6-9q1.5 9-6 9"
         "q-2.5-7.5 6-9q-7.5 4-10-3q6-4.5 10 3z",
         "#fbe27a",
     )
     + shape(circle(12, 12, 2), "#d98a2b"),
-    "raisins": line("M12 6q0-3 3-4.5", "#4c8a3c", 1.5)
+    raisins=line("M12 6q0-3 3-4.5", "#4c8a3c", 1.5)
     + shape("".join(circle(x, y, 3.2) for x, y in _GRAPES), "#7c4a9e"),
-    "hazelnuts": shape("M12 2c3 3 9 5 9 12c0 11-18 11-18 0c0-7 6-9 9-12z", "#c07f3c")
+    hazelnuts=shape("M12 2c3 3 9 5 9 12c0 11-18 11-18 0c0-7 6-9 9-12z", "#c07f3c")
     + shape("M3.2 16q8.8-4 17.6 0c-2 8.3-15.6 8.3-17.6 0z", "#ecd3a1"),
-    "witch": icons.hat("#3c3350"),
-}
+    witch=icons.hat("#3c3350"),
+)
 
 
 class SchokoHexePicture(Picture[SchokoHexeTable]):
@@ -70,8 +72,9 @@ class SchokoHexePicture(Picture[SchokoHexeTable]):
         panel.heading("Deck", f"{deck['witch'] / size:.0%} of it is witches" if size else "empty")
         panel.deck(MARGIN, 36, 64, 88, size)
         panel.offer(MARGIN, 36, 64, 88, "draw")
+        columns = math.ceil(len(deck) / 2)
         for place, (kind, count) in enumerate(deck.items()):
-            x, y = 108 + place % 4 * 66, 48 + place // 4 * 50
+            x, y = 108 + place % columns * (264 // columns), 48 + place // columns * 50
             panel.chip(x, y, _ICONS[kind], 14, faded=not count)
             panel.add(
                 text(x + 18, y + 5, str(count), 14, bold=True),

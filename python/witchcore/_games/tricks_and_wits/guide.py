@@ -179,7 +179,7 @@ class TricksAndWitsGuide(Guide):
             yield None, f"the die gave {self._rolls['die'][int(rest) - 1]}"
         elif verb in ("center", "stash"):
             place = self._place(step.name, step.actor, None if step.for_onlooker else step.before.seat)
-            yield step.actor, f"{_CHOICES.get(kind) or _CHOICES[table.verb]} {place}"
+            yield step.actor, f"{_CHOICES.get(kind) or _CHOICES.get(table.verb, 'chose')} {place}"
             if verb == "stash" and table.verb in ("push", "swap"):
                 owner = self._owner(rest.split()[0], step.actor)
                 self._trick_checks += self.game.teams[owner] != self.game.teams[step.actor]

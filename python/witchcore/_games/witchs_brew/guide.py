@@ -25,6 +25,9 @@ ROLES = {
     "cutpurse": ("collect a third of the others' gold toward its shelf", "owe the cutpurse 1 less"),
     "begging_monk": ("collect a quarter of the others' ingredients toward its shelf", "owe the monk 1 less"),
 }
+#: For a role or a spell that house rules add.
+_UNKNOWN = "as the house rules say"
+UNKNOWN_ROLE = (_UNKNOWN, _UNKNOWN)
 SPELLS = {
     "copia": "get any 3 ingredients",
     "optio": "buy any cauldron at its cost",
@@ -115,7 +118,8 @@ class WitchsBrewGuide(Guide):
 
     def menu(self, view: View[WitchsBrewTable]) -> list[str]:
         """Give each role the same number in every pick."""
-        return [f"pick {role}" for role in ROLES] if kind_of(view) == "pick" else super().menu(view)
+        picks = [name for name in self.game.actions if name.startswith("pick ")]
+        return picks if kind_of(view) == "pick" else super().menu(view)
 
     def label(self, view: View[WitchsBrewTable], name: str) -> str:
         """Leave out the verb of a pick, to make room for the favor."""
@@ -152,12 +156,12 @@ class WitchsBrewGuide(Guide):
             shelf = table.shelves[table.role][0]
             return f"pay {shelf.threshold - table.piles[table.role]} for {shelf.points} points"
         is_full = verb == "use" and table.holder == view.seat
-        return _full_action(table.role, table) if is_full else ROLES[table.role][1]
+        return _full_action(table.role, table) if is_full else ROLES.get(table.role, UNKNOWN_ROLE)[1]
 
     def reminders(self, view: View[WitchsBrewTable]) -> Iterator[tuple[str, str]]:
         """Give this set's spell."""
         if spell := view.table.spell:
-            yield "spell", f"{spell}: {SPELLS[spell]}"
+            yield "spell", f"{spell}: {SPELLS.get(spell, _UNKNOWN)}"
 
     def glossary(self) -> Iterator[tuple[str, str]]:
         """List the roles."""
@@ -225,9 +229,9 @@ def _passes(before: WitchsBrewTable, after: WitchsBrewTable, viewer: int | None)
 
 
 def _full_action(role: str, table: WitchsBrewTable) -> str:
-    action = ROLES[role][0]
+    action = ROLES.get(role, UNKNOWN_ROLE)[0]
     if role == "warlock" and table.spell:
-        return f"cast {table.spell}: {SPELLS[table.spell]}"
+        return f"cast {table.spell}: {SPELLS.get(table.spell, _UNKNOWN)}"
     if role in _METALS:
         stack = table.cauldrons[_METALS[role]]
         return (

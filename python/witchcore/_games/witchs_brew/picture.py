@@ -1,6 +1,6 @@
 """Witch's Brew as a picture."""
 
-from witchcore._games.witchs_brew.guide import ROLES, SPELLS
+from witchcore._games.witchs_brew.guide import ROLES, SPELLS, UNKNOWN_ROLE
 from witchcore._games.witchs_brew.table import Cauldron, Shelf, WitchsBrewTable
 from witchcore.rules.drawing import icons
 from witchcore.rules.drawing.icons import circle, line, shape
@@ -8,36 +8,36 @@ from witchcore.rules.drawing.panel import MARGIN, ROOM, WIDTH, Panel, spread
 from witchcore.rules.drawing.picture import Picture
 from witchcore.rules.drawing.shapes import FAINT, GOLD, INK, PAPER, box, paragraph, text
 
-_GOODS = {
-    "red": icons.drop("#d8433b"),
-    "white": shape("M5 3q7-2 14 0c0 9-3 15-11 20c2-7 0-13-3-20z", "#fff"),
-    "green": icons.LEAF,
-    "gold": shape(circle(12, 12, 9.5), GOLD) + shape("M9.5 9.5h5v5h-5z", "#b9862a"),
-}
+_GOODS = icons.Icons(
+    red=icons.drop("#d8433b"),
+    white=shape("M5 3q7-2 14 0c0 9-3 15-11 20c2-7 0-13-3-20z", "#fff"),
+    green=icons.LEAF,
+    gold=shape(circle(12, 12, 9.5), GOLD) + shape("M9.5 9.5h5v5h-5z", "#b9862a"),
+)
 _METALS = {"copper": "#d9824a", "iron": "#565b66", "silver": "#d5dbe3"}
-_ROLE_ICONS = {
-    "wolf_keeper": shape("M4 2l5 4h6l5-4 1 11-6 5-3 4-3-4-6-5z", "#a8aeb8")
+_ROLE_ICONS = icons.Icons(
+    wolf_keeper=shape("M4 2l5 4h6l5-4 1 11-6 5-3 4-3-4-6-5z", "#a8aeb8")
     + shape("M7 10l3 2h-2.5zM17 10l-3 2h2.5zM10.5 17h3l-1.5 2z", "#d8433b"),
-    "snake_hunter": line("M3 20c6 3 16 2 16-3s-13-1-13-7s7-6 10-5", INK, 5)
+    snake_hunter=line("M3 20c6 3 16 2 16-3s-13-1-13-7s7-6 10-5", INK, 5)
     + line("M3 20c6 3 16 2 16-3s-13-1-13-7s7-6 10-5", "#e9edc9", 3)
     + shape("M14 3q5-2 7 3q-4 3-7.5 1z", "#e9edc9"),
-    "herb_collector": icons.LEAF,
-    "alchemist": shape("M9 2h6M10 2v7l-7 11q0 2 2 2h14q2 0 2-2l-7-11v-7z", "#e3f2f6")
+    herb_collector=icons.LEAF,
+    alchemist=shape("M9 2h6M10 2v7l-7 11q0 2 2 2h14q2 0 2-2l-7-11v-7z", "#e3f2f6")
     + shape("M6.8 14l-3.8 6q0 2 2 2h14q2 0 2-2l-3.8-6z", GOLD),
-    "fortune_teller": icons.CRYSTAL_BALL,
-    "assistant": line("M5 12c0-13 14-13 14 0", "#7a4d24", 2)
+    fortune_teller=icons.CRYSTAL_BALL,
+    assistant=line("M5 12c0-13 14-13 14 0", "#7a4d24", 2)
     + shape("M2 11h20l-3 11h-14z", "#d9a760")
     + line("M3.5 16.5h17M9 11l1 11M15 11l-1 11"),
-    "wizard": shape("M3 21l9-20 9 20q-9 3-18 0z", _METALS["copper"])
+    wizard=shape("M3 21l9-20 9 20q-9 3-18 0z", _METALS["copper"])
     + shape("M12 10l1.2 3 3 1.2-3 1.2-1.2 3-1.2-3-3-1.2 3-1.2z", "#fff"),
-    "witch": icons.hat(_METALS["iron"]),
-    "druid": line("M5 22l4-6", "#7a4d24", 3.5)
+    witch=icons.hat(_METALS["iron"]),
+    druid=line("M5 22l4-6", "#7a4d24", 3.5)
     + shape("M8 15c8 4 14-3 8-9q-3-2.5-7-1c7-8 19 3 11 11q-5 4-11 1z", _METALS["silver"]),
-    "warlock": icons.WAND,
-    "cutpurse": icons.MASK,
-    "begging_monk": shape("M12 2c6 3 9 11 9 20h-18c0-9 3-17 9-20z", "#94683f")
+    warlock=icons.WAND,
+    cutpurse=icons.MASK,
+    begging_monk=shape("M12 2c6 3 9 11 9 20h-18c0-9 3-17 9-20z", "#94683f")
     + shape("M12 8c5 3 5 10 0 11c-5-1-5-8 0-11z", "#f1cfa8"),
-}
+)
 _RAVEN = shape("M1 19l8-8q3-1 4-5q3-4 6-.5l4 1.5-4 1.5q0 9-8 9.5z", "#26222e") + line("M12 18v4h2M15 17v5h2")
 _HAND = 5
 _RAVENS_DRAWN = 4
@@ -71,10 +71,11 @@ class WitchsBrewPicture(Picture[WitchsBrewTable]):
             if seat == self.viewer:
                 panel.offer(left, 27, 83, 30, f"pay {kind}", f"take {kind}")
         hand, played = table.hands[seat], table.played[seat]
-        for place, (x, width) in enumerate(spread(_HAND, MARGIN, ROOM, 66)):
+        size = max(_HAND, table.hand_sizes[seat] + len(played))
+        for place, (x, width) in enumerate(spread(size, MARGIN, ROOM, 66)):
             card = (x, 66, width, 66)
-            if place >= _HAND - len(played):
-                role = played[_HAND - 1 - place]
+            if place >= size - len(played):
+                role = played[size - 1 - place]
                 panel.gap(*card, _ROLE_ICONS[role], *role.split("_"))
                 panel.stamp(x + width / 2, 68, "played")
             elif place >= table.hand_sizes[seat]:
@@ -122,7 +123,7 @@ class WitchsBrewPicture(Picture[WitchsBrewTable]):
         panel.add(text(118, 176, words))
 
     def _draw_round(self, panel: Panel, role: str) -> None:
-        table, (full, favor) = self.table, ROLES[role]
+        table, (full, favor) = self.table, ROLES.get(role, UNKNOWN_ROLE)
         panel.card(MARGIN, 54, 90, 124, _ROLE_ICONS[role], *role.split("_"))
         panel.offer(MARGIN, 54, 90, 124, "claim", "use")
         panel.add(

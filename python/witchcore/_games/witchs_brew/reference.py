@@ -1,34 +1,25 @@
-"""Witch's Brew: pick five roles in secret, then gamble on a full action or settle for a favor."""
+"""The rules of Witch's Brew."""
 
-from collections import Counter
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from witchcore._base.exports import pickled_from
-from witchcore._games.witchs_brew.spec import SPEC
-from witchcore.rules.language import Win, named
-from witchcore.rules.position import Position, Steps, ask, choose, draw
-from witchcore.rules.reference import Game
-
-COLORS = ("red", "white", "green")
-METALS = ("copper", "iron", "silver")
+from witchcore._games.witchs_brew.spec import COLLECTORS, COLORS, METALS, SPEC
+from witchcore.rules.boxed import BoxedRules
+from witchcore.rules.language import Pile, Win, named
 
 GATHERERS = {"wolf_keeper": "red", "snake_hunter": "white", "herb_collector": "green"}
 BREWERS = {"wizard": "copper", "witch": "iron", "druid": "silver"}
-COLLECTORS = ("cutpurse", "begging_monk")
-ROLES = (*GATHERERS, "alchemist", "fortune_teller", "assistant", *BREWERS, "warlock", *COLLECTORS)
-
 VIAL_SPELLS = {"lupus": "red", "serpens": "white", "herba": "green"}
 CAULDRON_SPELLS = {"magus": "copper", "strix": "iron", "sanatio": "silver"}
-SPELLS = ("copia", "optio", *VIAL_SPELLS, *CAULDRON_SPELLS)
 
-HAND_SIZE = 5
+PAYMENTS = named("pay", COLORS)
+GAINS = named("take", COLORS)
 
 
 class Cauldron(NamedTuple):
-    """A potion card that is bought with ingredients."""
+    """A potion card that is bought with so many red, white and green ingredients."""
 
-    cost: Counter[str]
+    cost: tuple[int, ...]
     points: int
     raven: bool
 
@@ -41,238 +32,339 @@ class Shelf(NamedTuple):
     raven: bool
 
 
-@pickled_from("witchcore._stored")
-class WitchsBrew(Position):
-    """A game of Witch's Brew. Vials are kept as the points that they are worth."""
+@pickled_from("witchcore.reference")
+class WitchsBrew(BoxedRules):
+    """Pick five roles in secret, then gamble on each one's full action or settle for its favor."""
 
-    defaults = SPEC.defaults
+    _spec = SPEC
+    roles: tuple[str, ...] = (
+        *GATHERERS,
+        *("alchemist", "fortune_teller", "assistant"),
+        *BREWERS,
+        "warlock",
+        *COLLECTORS,
+    )
+    spells: tuple[str, ...] = ("copia", "optio", *VIAL_SPELLS, *CAULDRON_SPELLS)
+    hand_size = 5
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self.max_sets: int = game.options["max_sets"]
-        self.ravens_to_end: int = game.options["ravens_to_end"]
-        self.bars_per_set = 5 - game.players if game.options["barred_roles"] else 0
-        self.cauldrons = {
-            metal: [Cauldron(Counter(card["cost"]), card["points"], card["raven"]) for card in stack]
-            for metal, stack in game.cards["cauldrons"].items()
-        }
-        self.shelves = {
-            role: [Shelf(card["threshold"], card["points"], card["raven"]) for card in stack]
-            for role, stack in game.cards["shelves"].items()
-        }
-        self.piles = dict.fromkeys(COLLECTORS, 0)
-        self.goods = [Counter(red=1, white=1, green=1, gold=2) for _ in self.seats]
-        self.points = [0 for _ in self.seats]
-        self.hands = [set[str]() for _ in self.seats]
-        self.ravens = 0
-        self.unseen_books = Counter(SPELLS)
-        self.spells_seen: list[str] = []
-        self.spell = ""
-        self.bar_deck = Counter[str]()
-        self.barred: list[str] = []
-        self.holder = 0
-        self.eased: set[int] = set()
+    players: int = 4
+    barred_roles: bool = False
+    max_sets: int = 100
+    ravens_to_end: int = 4
 
-    @staticmethod
-    def actions(options: Mapping[str, Any]) -> list[str]:
-        """List the names of all decisions, in the order of their ids."""
-        return [
-            *named("pick", ROLES),
-            *named("lead", ROLES),
+    def setup(self) -> None:
+        """Give each seat its roles and goods. Vials are kept as the points that they are worth."""
+        self.actions = [
+            *named("pick", self.roles),
+            *named("lead", self.roles),
             *("claim", "favor", "use", "skip", "top up"),
-            *named("pay", COLORS),
-            *named("take", COLORS),
+            *PAYMENTS,
+            *GAINS,
             *named("buy", METALS),
         ]
+        self.outcomes = [*named("spell", self.spells), *named("bar", self.roles)]
+        self.max_decisions = 1000 * self.max_sets
 
-    @staticmethod
-    def outcomes(options: Mapping[str, Any]) -> list[str]:
-        """List the names of all chance outcomes, in the order of their ids."""
-        return [*named("spell", SPELLS), *named("bar", ROLES)]
+        self.unpicked = [Pile(self.roles, seen_by=seat) for seat in self.seats]
+        self.hands = [Pile(seen_by=seat) for seat in self.seats]
+        self.played = [Pile() for _ in self.seats]
+        self.set_aside = [Pile() for _ in self.seats]
+        self.goods = [{"red": 1, "white": 1, "green": 1, "gold": 2} for _ in self.seats]
+        self.points = [0 for _ in self.seats]
 
-    def play(self) -> Steps[Win]:
-        """Play sets until four ravens are won."""
-        for sets_played in range(self.max_sets):
-            if self.unseen_books.total():
-                self.spells_seen.append((yield from draw("spell", self.unseen_books)))
-            self.spell = self.spells_seen[sets_played % len(SPELLS)]
-            yield from self._bar_roles()
+        #: The stacks never change. `won` says how many cards have been taken from the top of each.
+        self.cauldrons = {
+            metal: tuple(
+                Cauldron(tuple(card["cost"].get(color, 0) for color in COLORS), card["points"], card["raven"])
+                for card in stack
+            )
+            for metal, stack in self.cards["cauldrons"].items()
+        }
+        self.shelves = {
+            role: tuple(Shelf(**card) for card in stack) for role, stack in self.cards["shelves"].items()
+        }
+        self.won = dict.fromkeys([*METALS, *COLLECTORS], 0)
+        self.piles = dict.fromkeys(COLLECTORS, 0)
+        self.ravens = 0
+
+        self.set_number = 0
+        self.books: list[Any] = [None for _ in self.spells]
+        self.spell: Any = None
+        self.bar_deck = Pile(self.roles)
+        self.barred = Pile()
+        self.bar_discards = Pile()
+
+        self.role: str | None = None
+        self.leader = self.holder = 0
+        #: The seat that is following the lead, while those after it have yet to show whether they must.
+        self.follower: int | None = None
+        self.eased = [False for _ in self.seats]
+
+    async def play(self) -> Win:
+        """Play sets until enough ravens are won."""
+        while True:
+            self.next_turn()
+            self.set_number += 1
+            await self.open_book()
+            if self.barred_roles:
+                await self.bar_roles()
             for seat in self.seats:
-                yield from self._pick_hand(seat)
-            while any(self.hands):
-                yield from self._round()
-            if self.ravens >= self.ravens_to_end:
-                return Win(self._best_seats())
-        return Win(self._best_seats(), truncated=True)
+                await self.pick_roles(seat)
+            while self.pass_lead():
+                await self.play_round()
+            if self.is_over():
+                return Win(self.best_seats(), "ravens")
+            if self.set_number == self.max_sets:
+                return Win(self.best_seats(), "max_sets", truncated=True)
+            self.take_roles_back()
 
-    def _bar_roles(self) -> Steps[None]:
-        self.barred = []
-        for _ in range(self.bars_per_set):
-            if not self.bar_deck.total():
-                self.bar_deck.update(ROLES)
-            self.barred.append((yield from draw("bar", self.bar_deck)))
+    # A set
 
-    def _pick_hand(self, seat: int) -> Steps[None]:
-        hand = self.hands[seat]
-        while len(hand) < HAND_SIZE:
-            free = [role for role in ROLES if role not in hand and role not in self.barred]
-            hand.add((yield from choose(seat, named("pick", free))))
+    async def open_book(self) -> None:
+        """Find this set's spell. Once all have been seen, they come again in the same order."""
+        self.spell, place = None, (self.set_number - 1) % len(self.books)
+        if self.books[place] is None:
+            self.books[place] = await self.lot(
+                named("spell", [spell for spell in self.spells if spell not in self.books])
+            )
+        self.spell = self.books[place]
 
-    def _round(self) -> Steps[None]:
-        leader = next(seat for seat in [self.holder, *self.after(self.holder)] if self.hands[seat])
-        role = yield from choose(leader, named("lead", self.hands[leader]))
-        self.hands[leader].remove(role)
-        self.holder = leader
+    async def bar_roles(self) -> None:
+        """Bar a role for each player short of five."""
+        for _ in range(5 - self.players):
+            if not self.bar_deck:
+                self.bar_discards.move_all(self.bar_deck)
+            role = await self.deal(self.bar_deck, self.barred, kind="bar")
+            for seat in self.seats:
+                self.unpicked[seat].move(role, self.set_aside[seat])
+
+    async def pick_roles(self, seat: int) -> None:
+        """Let a seat pick its hand."""
+        for _ in range(self.hand_size):
+            await self.choose_card(seat, "pick", self.unpicked[seat], self.hands[seat])
+
+    def take_roles_back(self) -> None:
+        """Give everyone all their roles for the next set."""
+        self.barred.move_all(self.bar_discards)
+        for seat in self.seats:
+            self.played[seat].move_all(self.unpicked[seat])
+            self.set_aside[seat].move_all(self.unpicked[seat])
+
+    def is_over(self) -> bool:
+        """Tell whether the set that has just ended was the last."""
+        return self.ravens >= self.ravens_to_end
+
+    def standing(self, seat: int) -> tuple[int, int]:
+        """Give what the seats are ranked by."""
+        return self.points[seat], sum(self.goods[seat].values())
+
+    def best_seats(self) -> list[int]:
+        """List the winners."""
+        best = max(self.standing(seat) for seat in self.seats)
+        return [seat for seat in self.seats if self.standing(seat) == best]
+
+    # A round
+
+    def pass_lead(self) -> bool:
+        """Give the lead to the last holder, or to the next seat with cards, and tell whether one has any."""
+        self.leader = self.holder
+        if self.hands[self.leader]:
+            return True
+        for seat in self.after(self.holder):
+            if self.hands[seat]:
+                self.leader = seat
+                return True
+        return False
+
+    async def play_round(self) -> None:
+        """Lead a role, which all who have it must follow. The last to claim it gets its full action."""
+        self.holder = leader = self.leader
+        self.role = role = await self.choose_card(leader, "lead", self.hands[leader], self.played[leader])
         for seat in self.after(leader):
-            if role in self.hands[seat]:
-                self.hands[seat].remove(role)
-                if (yield from ask(seat, "claim", "favor")) == "claim":
-                    self.holder = seat
-                else:
-                    yield from self._resolve(seat, role, full=False)
-        yield from self._resolve(self.holder, role, full=True)
-        self.eased.clear()
+            if self.announce(role in self.hands[seat]):
+                self.follower = seat
+                await self.follow(seat, role)
+        self.follower = None
+        await self.resolve(self.holder, role, full=True)
+        self.role, self.eased = None, [False for _ in self.seats]
 
-    def _best_seats(self) -> tuple[int, ...]:
-        scores = [(self.points[seat], self.goods[seat].total()) for seat in self.seats]
-        return tuple(seat for seat in self.seats if scores[seat] == max(scores))
+    async def follow(self, seat: int, role: str) -> None:
+        """Play the role that was led, to claim it or for its favor."""
+        self.hands[seat].move(role, self.played[seat])
+        if await self.choose(seat, ("claim", "favor"), kind="claim") == "claim":
+            self.holder = seat
+        else:
+            await self.resolve(seat, role, full=False)
+
+    async def resolve(self, seat: int, role: str, full: bool) -> None:
+        """Offer a seat the full action of a role, or its favor."""
+        if self.can_use(seat, role, full) and await self.choose(seat, ("use", "skip"), kind="use") == "use":
+            await self.use(seat, role, full)
 
     # Roles
 
-    def _can_use(self, seat: int, role: str, full: bool) -> bool:
-        gold = self.goods[seat]["gold"]
+    def can_use(self, seat: int, role: str, full: bool) -> bool:
+        """Tell whether a seat meets the condition of a role's full action or favor."""
         if role == "alchemist":
-            return self._ingredients(seat) >= 1
+            return self.ingredients(seat) >= 1
         if role in ("fortune_teller", "assistant"):
-            return gold >= 1
+            return self.goods[seat]["gold"] >= 1
         if role in BREWERS:
-            return self._can_buy(seat, BREWERS[role]) and (full or gold >= 2)
-        if role == "warlock" and full:
-            return self._can_cast(seat)
+            return self.can_buy(seat, BREWERS[role]) and (full or self.goods[seat]["gold"] >= 2)
+        if role == "warlock":
+            return not full or self.can_cast(seat, self.spell)
         if role in COLLECTORS:
-            return bool(self.shelves[role])
+            return self.won[role] < len(self.shelves[role])
         return True
 
-    def _resolve(self, seat: int, role: str, full: bool) -> Steps[None]:
-        """Offer a seat the full action of a role, or its favor."""
-        if not self._can_use(seat, role, full) or (yield from ask(seat, "use", "skip")) == "skip":
-            return
+    async def use(self, seat: int, role: str, full: bool) -> None:
+        """Carry out a role's full action or favor."""
         goods = self.goods[seat]
         if role in GATHERERS:
             goods[GATHERERS[role]] += 3 if full else 1
         elif role == "alchemist":
-            yield from self._pay(seat, 1)
+            await self.pay(seat, 1)
             goods["gold"] += 5 if full else 2
         elif role == "fortune_teller":
             goods["gold"] -= 1
             self.points[seat] += 2 if full else 1
         elif role == "assistant":
             goods["gold"] -= 1
-            yield from self._take(seat, 3 if full else 1)
+            await self.take(seat, 3 if full else 1)
         elif role in BREWERS:
             goods["gold"] -= 0 if full else 2
-            self._buy(seat, BREWERS[role])
-            yield from self._offer_vial(seat)
+            self.buy(seat, BREWERS[role])
+            await self.offer_vial(seat)
+        elif role == "warlock" and full:
+            await self.cast(seat, self.spell)
         elif role == "warlock":
-            if full:
-                yield from self._cast(seat)
-            else:
-                goods["gold"] += 1
-        elif full:
-            yield from self._collect(seat, role)
-        else:
-            self.eased.add(seat)
+            goods["gold"] += 1
+        elif role in COLLECTORS and full:
+            await self.collect(seat, role)
+        elif role in COLLECTORS:
+            self.eased[seat] = True
 
-    def _offer_vial(self, seat: int) -> Steps[None]:
-        if payments := self._payments(seat):
-            color = yield from choose(seat, {**payments, "skip": None})
+    async def offer_vial(self, seat: int) -> None:
+        """Let a seat pay one more ingredient for a vial."""
+        goods = self.goods[seat]
+        if self.ingredients(seat):
+            color = await self.choose(
+                seat,
+                {**{name: color for name, color in PAYMENTS.items() if goods[color]}, "skip": None},
+                kind="pay",
+            )
             if color is not None:
-                self.goods[seat][color] -= 1
+                goods[color] -= 1
                 self.points[seat] += 1
 
-    def _collect(self, collector: int, role: str) -> Steps[None]:
-        share = 3 if role == "cutpurse" else 4
-        for seat in self.after(collector):
-            owed = self._wealth(seat, role) // share
-            if seat in self.eased:
-                owed = max(owed - 1, 0)
-            yield from self._pay_onto_pile(seat, role, owed)
+    # Collecting
 
-        shortfall = self.shelves[role][0].threshold - self.piles[role]
-        if shortfall > 0:
-            if self._wealth(collector, role) < shortfall:
+    async def collect(self, collector: int, role: str) -> None:
+        """Have the others pay onto a role's pile, which wins a shelf once it is large enough."""
+        for seat in self.after(collector):
+            await self.pay_onto_pile(seat, role, self.owed(seat, role))
+        shelf = self.shelves[role][self.won[role]]
+        if (shortfall := shelf.threshold - self.piles[role]) > 0:
+            if self.wealth(collector, role) < shortfall:
                 return
-            if (yield from ask(collector, "top up", "skip")) == "skip":
+            if await self.choose(collector, ("top up", "skip"), kind="top_up") == "skip":
                 return
-            yield from self._pay_onto_pile(collector, role, shortfall)
-        self._win(collector, self.shelves[role].pop(0))
+            await self.pay_onto_pile(collector, role, shortfall)
+        self.win(collector, role, shelf)
         self.piles[role] = 0
 
-    def _wealth(self, seat: int, role: str) -> int:
-        """Count what a seat has of the goods that this role collects."""
-        return self.goods[seat]["gold"] if role == "cutpurse" else self._ingredients(seat)
+    def owed(self, seat: int, role: str) -> int:
+        """Give a seat's share: a third of its gold, or a quarter of its ingredients."""
+        share = self.wealth(seat, role) // (3 if role == "cutpurse" else 4)
+        return share - 1 if share and self.eased[seat] else share
 
-    def _pay_onto_pile(self, seat: int, role: str, amount: int) -> Steps[None]:
+    def wealth(self, seat: int, role: str) -> int:
+        """Count what a seat has of the goods that a role collects."""
+        return self.goods[seat]["gold"] if role == "cutpurse" else self.ingredients(seat)
+
+    async def pay_onto_pile(self, seat: int, role: str, amount: int) -> None:
+        """Move goods onto a role's pile."""
         for _ in range(amount):
             if role == "cutpurse":
                 self.goods[seat]["gold"] -= 1
             else:
-                yield from self._pay(seat, 1)
+                await self.pay(seat, 1)
             self.piles[role] += 1
 
     # Spells
 
-    def _can_cast(self, seat: int) -> bool:
-        if self.spell == "optio":
-            return any(self._can_buy(seat, metal) for metal in METALS)
-        if self.spell in VIAL_SPELLS:
-            return self.goods[seat][VIAL_SPELLS[self.spell]] >= 1
-        if self.spell in CAULDRON_SPELLS:
-            stack = self.cauldrons[CAULDRON_SPELLS[self.spell]]
-            return bool(stack) and self._ingredients(seat) >= stack[0].cost.total()
+    def can_cast(self, seat: int, spell: str) -> bool:
+        """Tell whether a seat meets the condition of a spell."""
+        if spell == "optio":
+            return any(self.can_buy(seat, metal) for metal in METALS)
+        if spell in VIAL_SPELLS:
+            return self.goods[seat][VIAL_SPELLS[spell]] >= 1
+        if spell in CAULDRON_SPELLS:
+            metal = CAULDRON_SPELLS[spell]
+            return self.has_top(metal) and self.ingredients(seat) >= sum(self.top(metal).cost)
         return True
 
-    def _cast(self, seat: int) -> Steps[None]:
-        if self.spell == "copia":
-            yield from self._take(seat, 3)
-        elif self.spell == "optio":
-            affordable = [metal for metal in METALS if self._can_buy(seat, metal)]
-            self._buy(seat, (yield from choose(seat, named("buy", affordable))))
-        elif self.spell in VIAL_SPELLS:
-            self.goods[seat][VIAL_SPELLS[self.spell]] -= 1
+    async def cast(self, seat: int, spell: str) -> None:
+        """Carry out a spell."""
+        if spell == "copia":
+            await self.take(seat, 3)
+        elif spell == "optio":
+            metal = await self.choose(
+                seat, named("buy", [each for each in METALS if self.can_buy(seat, each)])
+            )
+            self.buy(seat, metal)
+        elif spell in VIAL_SPELLS:
+            self.goods[seat][VIAL_SPELLS[spell]] -= 1
             self.points[seat] += 2
-        else:
-            stack = self.cauldrons[CAULDRON_SPELLS[self.spell]]
-            yield from self._pay(seat, stack[0].cost.total())
-            self._win(seat, stack.pop(0))
+        elif spell in CAULDRON_SPELLS:
+            metal = CAULDRON_SPELLS[spell]
+            await self.pay(seat, sum(self.top(metal).cost))
+            self.win(seat, metal, self.top(metal))
 
     # Goods and potion cards
 
-    def _ingredients(self, seat: int) -> int:
-        return sum(self.goods[seat][color] for color in COLORS)
+    def ingredients(self, seat: int) -> int:
+        """Count a seat's ingredients."""
+        goods = self.goods[seat]
+        return goods["red"] + goods["white"] + goods["green"]
 
-    def _payments(self, seat: int) -> dict[str, str]:
-        return named("pay", [color for color in COLORS if self.goods[seat][color]])
-
-    def _pay(self, seat: int, times: int) -> Steps[None]:
+    async def pay(self, seat: int, times: int) -> None:
+        """Let a seat give up ingredients of its choice."""
+        goods = self.goods[seat]
         for _ in range(times):
-            color = yield from choose(seat, self._payments(seat))
-            self.goods[seat][color] -= 1
+            color = await self.choose(seat, {name: color for name, color in PAYMENTS.items() if goods[color]})
+            goods[color] -= 1
 
-    def _take(self, seat: int, times: int) -> Steps[None]:
+    async def take(self, seat: int, times: int) -> None:
+        """Let a seat gain ingredients of its choice."""
         for _ in range(times):
-            color = yield from choose(seat, named("take", COLORS))
+            color = await self.choose(seat, GAINS)
             self.goods[seat][color] += 1
 
-    def _can_buy(self, seat: int, metal: str) -> bool:
-        stack = self.cauldrons[metal]
-        return bool(stack) and stack[0].cost <= self.goods[seat]
+    def has_top(self, metal: str) -> bool:
+        """Tell whether a stack has a cauldron left."""
+        return self.won[metal] < len(self.cauldrons[metal])
 
-    def _buy(self, seat: int, metal: str) -> None:
-        cauldron = self.cauldrons[metal].pop(0)
-        self.goods[seat].subtract(cauldron.cost)
-        self._win(seat, cauldron)
+    def top(self, metal: str) -> Cauldron:
+        """Give the top cauldron of a stack."""
+        return self.cauldrons[metal][self.won[metal]]
 
-    def _win(self, seat: int, card: Cauldron | Shelf) -> None:
+    def can_buy(self, seat: int, metal: str) -> bool:
+        """Tell whether a seat has the cost of a stack's top cauldron."""
+        if not self.has_top(metal):
+            return False
+        goods, (red, white, green) = self.goods[seat], self.top(metal).cost
+        return goods["red"] >= red and goods["white"] >= white and goods["green"] >= green
+
+    def buy(self, seat: int, metal: str) -> None:
+        """Pay for a stack's top cauldron, and win it."""
+        cauldron = self.top(metal)
+        for color, count in zip(COLORS, cauldron.cost, strict=True):
+            self.goods[seat][color] -= count
+        self.win(seat, metal, cauldron)
+
+    def win(self, seat: int, stack: str, card: Cauldron | Shelf) -> None:
+        """Give a seat the top card of a stack."""
+        self.won[stack] += 1
         self.points[seat] += card.points
         self.ravens += card.raven

@@ -47,15 +47,14 @@ def _differences(state: State[Any], plain: reference.State) -> Iterator[tuple[st
         ("the list of legal steps", state.legal_names(), plain.legal_names()),
         ("the list of winners", state.winners(), plain.winners()),
         ("is_truncated", state.is_truncated, plain.is_truncated),
+        ("the ending", state.ending, plain.ending),
     ]
-    if isinstance(plain.position, Rules):
-        pairs.append(("the ending", state.ending, plain.ending))
     yield from (pair for pair in pairs if pair[1] != pair[2])
     odds = [[odds for _, odds in each.chance_outcomes()] for each in (state, plain)]
     for what, (compiled, as_written) in (("odds", odds), ("returns", (state.returns(), plain.returns()))):
         if not all(map(math.isclose, compiled, as_written)):
             yield f"the list of {what}", compiled, as_written
-    if isinstance(table := state.table, OwnTable):
+    if isinstance(table := state._raw_table, OwnTable):
         fields = vars(table)
         for name, value in vars(plain.position).items():
             if field_name(name) in fields and not _is_shown_as(value, fields[field_name(name)]):

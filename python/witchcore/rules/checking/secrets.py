@@ -23,7 +23,7 @@ _TRIES, _MOST_WORLDS = 6, 200
 _SURPRISE = 25
 
 _SHOWN: dict[str, Callable[[View[Any]], object]] = {
-    "table": lambda view: view.table,
+    "table": lambda view: (view._raw_table, view.table),
     "events": lambda view: view.events(),
     "legal moves": lambda view: view.legal_names(),
     "key": lambda view: view.key(),
@@ -111,13 +111,13 @@ class Secrets:
             self._with_odds.add(view)
             odds = Counter[Any]()
             for other in alike:
-                odds[self._state(other).table] += worlds[other]  # type: ignore[assignment]
+                odds[self._state(other)._raw_table] += worlds[other]  # type: ignore[assignment]
             yield from _odds_faults(view, odds, seeds[0])
 
     def _sample_faults(
         self, state: State[Any], view: View[Any], sight: _Sight, seeds: list[int]
     ) -> Iterator[str]:
-        truth, known = _piles(state.table), _piles(view.table)
+        truth, known = _piles(state._raw_table), _piles(view._raw_table)
         for name, cards in known.items():
             for card in Counter(cards) - Counter([*truth[name], *[None] * len(cards)]):
                 yield f"the true world is ruled out: the view has {card} in {name}"
@@ -125,7 +125,7 @@ class Secrets:
             yield f"the view forgets that {cause}"
         for seed in seeds:
             sample = view.sample(seed, chance="manual")
-            for cause in sight.witness.faults(_piles(sample.table)) if sight.witness else ():
+            for cause in sight.witness.faults(_piles(sample._raw_table)) if sight.witness else ():
                 yield f"in view.sample({seed}), {cause}"
             for what, shown in _SHOWN.items():
                 if (what != "picture" or seed == seeds[0]) and shown(sample.view(view.seat)) != shown(view):
@@ -183,13 +183,13 @@ def _differing(view: View[Any], other: View[Any], seed: int) -> Iterator[str]:
     yield from (what for what, shown in _SHOWN.items() if shown(view) != shown(other))
     if view != other:
         yield "view"
-    if view.sample(seed, chance="manual").table != other.sample(seed, chance="manual").table:
+    if view.sample(seed, chance="manual")._raw_table != other.sample(seed, chance="manual")._raw_table:
         yield "samples"
 
 
 def _odds_faults(view: View[Any], odds: Counter[Any], seed: int) -> Iterator[str]:
     seeds = range(seed // 2, seed // 2 + _SAMPLES_FOR_ODDS)
-    drawn = Counter(view.sample(each, chance="manual").table for each in seeds)
+    drawn = Counter(view.sample(each, chance="manual")._raw_table for each in seeds)
     for table in [*drawn, *odds]:
         expected, share = odds[table] / odds.total(), drawn[table] / len(seeds)
         if len(seeds) * _divergence(share, expected) > _SURPRISE:

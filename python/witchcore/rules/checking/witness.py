@@ -82,7 +82,7 @@ class Witness:
             self._is_step = True
             return moved(card, source, to)
 
-        async def chosen(seat: int, choices: Any) -> Any:
+        async def chosen(seat: int, choices: Any, kind: str = "") -> Any:
             # What a choice stands for is public, although it may have been read from a hand.
             self.sights.append(_seen(value := await choose(seat, choices)))
             return value

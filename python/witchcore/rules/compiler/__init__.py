@@ -17,8 +17,9 @@ from witchcore.rules.compiler.primitives import Primitives
 from witchcore.rules.compiler.showing import Showing
 from witchcore.rules.compiler.values import Limit, Method, Scope
 from witchcore.rules.language import TRUNCATION
-from witchcore.rules.setting_up import Beginning, quote
+from witchcore.rules.setting_up import Beginning, located, quote
 
+_MAX_CARDS = 255
 _MAX_PASSES = 48
 _FRAMES = 8000
 _CHANCE_STEPS = 100_000
@@ -32,6 +33,9 @@ _UNSETTLED = (
 
 def compile_rules(beginning: Beginning) -> dict[str, Any]:
     """Give the program of a game, ready for JSON. This uses `beginning` up."""
+    if (count := sum(map(len, beginning.piles))) > _MAX_CARDS:
+        error = RulesError(f"a game can have at most {_MAX_CARDS} cards, not {count}.")
+        raise located(error, type(beginning.rules).setup)
     compiler = Primitives(beginning)
     try:
         with _deep_recursion():

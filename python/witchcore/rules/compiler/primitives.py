@@ -200,14 +200,20 @@ class Primitives(Calls):
 
         return tuple(Fault("") if name is ABSENT else entry(name) for name in names)
 
-    def _choose(self, seat: ast.expr, choices: ast.expr) -> Value:
+    def _choose(self, seat: ast.expr, choices: ast.expr, kind: ast.expr | None = None) -> Value:
         mover = self._seat(self.evaluate(seat))
-        return self._ask("Choose", "the choices of a seat", mover, choices)
+        return self._ask("Choose", "the choices of a seat", mover, choices, self._step_kind(kind))
+
+    def _step_kind(self, node: ast.expr | None) -> str:
+        kind = "" if node is None else self.evaluate(node)
+        if not isinstance(kind, str):
+            raise Refusal("the kind of a step must be one fixed string. Write a call for each kind.")
+        return kind
 
     def _lot(self, choices: ast.expr) -> Value:
         return self._ask("Lot", "the choices of a lot", None, choices)
 
-    def _ask(self, instruction: str, title: str, seat: Value, choices: ast.expr) -> Value:
+    def _ask(self, instruction: str, title: str, seat: Value, choices: ast.expr, kind: str = "") -> Value:
         question = Question(self.site("question"), is_lot=seat is None, depth=self.depth)
         question.values = Layout([]) if question.key in self._with_values else None
         reads = () if seat is None else (self.register(seat),)
@@ -216,9 +222,8 @@ class Primitives(Calls):
             raise Crash(language.NO_CHOICES)
         names = list(self.outcomes if question.is_lot else self._action_ids)
         verb, *others = {names[id_].partition(" ")[0] for id_ in question.meanings}
-        id_, value = self._step(
-            instruction, site, ("lot" if question.is_lot else "choice") if others else verb, reads, 2
-        )
+        kind = kind or (("lot" if question.is_lot else "choice") if others else verb)
+        id_, value = self._step(instruction, site, kind, reads, 2)
         if question.values is None:
             return self.scalar(id_, question.meanings)
         site.results, question.values.registers = (self.constant(0),), [value]
@@ -443,8 +448,8 @@ class Primitives(Calls):
         }
         return self.scalar(kind, cases | ({-1: None} if False in are_public else {}))
 
-    def _deal(self, source: ast.expr, to: ast.expr) -> Value:
-        piles = [self.evaluate(source), self.evaluate(to)]
+    def _deal(self, source: ast.expr, to: ast.expr, kind: ast.expr | None = None) -> Value:
+        piles, step_kind = [self.evaluate(source), self.evaluate(to)], self._step_kind(kind) or "deal"
         reads, names = tuple(map(self.pile_register, piles)), list(self.rules._deal_names.values())
         if not names:
             raise Refusal("there is no card to deal. Give a pile some cards in setup.")
@@ -453,8 +458,8 @@ class Primitives(Calls):
                 self._add_outcome(name)
         site, _ = self._within("a deal", lambda _: None)
         site.menu = self._menu(names, is_outcome=True)
-        [kind] = self._step("Deal", site, "deal", reads, 1)
-        return self._card(kind, site, piles)
+        [card] = self._step("Deal", site, step_kind, reads, 1)
+        return self._card(card, site, piles)
 
     def _move(self, pile: Value, card: ast.expr, to: ast.expr) -> None:
         def kind_of(case: Value) -> int:

@@ -69,3 +69,10 @@ CRYSTAL_BALL = (
     + line("M7 10q0-4.5 5-5", "#fff", 1.5)
 )
 WAND = line("M3 21l11-11", INK, 2.5) + shape("M16 1l2 5 5 2-5 2-2 5-2-5-5-2 5-2z", GOLD)
+
+
+class Icons(dict[str, str]):
+    """Icons by name. What house rules add has none of its own, and gets the moon."""
+
+    def __missing__(self, name: str) -> str:
+        return MOON

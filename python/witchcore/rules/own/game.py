@@ -16,6 +16,7 @@ from witchcore._base.exports import pickled_from
 from witchcore._core import Engine
 from witchcore.core import specs
 from witchcore.core.game import Game
+from witchcore.rules.boxed import origin_of
 from witchcore.rules.declaration import declaration_of, require_rules, spec_of
 from witchcore.rules.language import Rules
 from witchcore.rules.own.table import field_name, items_of, table_type
@@ -52,7 +53,8 @@ class OwnGame(Game[Any]):
             _contents=contents,
             _class=rules,
         )
-        self._adopt(setup, Engine.compiled(json.dumps(program), table, names))
+        presenter = _presented if "inherited" in contents else None
+        self._adopt(setup, Engine.compiled(json.dumps(program), table, names, presenter))
         # States of equal games can stand in for each other, so their programs must agree, but for the lines.
         steps = hashlib.sha256(json.dumps({**program, "lines": None, "origins": None}).encode()).hexdigest()
         vars(self)["_identity"] = (f"{spec.name} {contents['digest']} {steps}", setup.to_json())
@@ -89,6 +91,12 @@ class OwnGame(Game[Any]):
         return _parts_of(self)
 
     @functools.cached_property
+    def _heir(self) -> Any:
+        from witchcore.rules.own.heir import Heir
+
+        return Heir(self._contents)
+
+    @functools.cached_property
     def _packed(self) -> bytes:
         return zlib.compress(json.dumps(self._contents, separators=(",", ":")).encode())
 
@@ -102,6 +110,10 @@ class OwnGame(Game[Any]):
         return self
 
     __copy__ = __deepcopy__
+
+
+def _presented(raw: Any, game: OwnGame, seat: int | None) -> Any:
+    return game._heir.table(raw, seat)
 
 
 def load_rules(rules: Any, /, *, cards: specs.Cards | None = None, **options: Any) -> OwnGame:
@@ -122,6 +134,11 @@ def load_rules(rules: Any, /, *, cards: specs.Cards | None = None, **options: An
         "items": items_of(rules, program),
         "program": program,
     }
+    if origin := origin_of(rules):
+        from witchcore.rules.own.heir import inheritance
+
+        contents["inherited"] = inheritance(rules, origin, setup.options, program)
+        program["table"].append(["_reaches", "Reaches"])
     _LOADED[setup.name, digest] = rules
     return OwnGame(contents, rules)
 
@@ -151,5 +168,8 @@ def _parts_of(game: OwnGame) -> "hooks.Parts":
 
     goal, _, details = game._contents["declaration"]["text"].partition("\n\n")
     has_secrets = any(pile["seen_by"] != 255 for pile in game._contents["program"]["piles"])
+    if "inherited" in game._contents:
+        parts: hooks.Parts = game._heir.parts(has_secrets)
+        return parts
     guide = type("Guide", (OwnGuide,), {"rules": goal, "details": details, "has_secrets": has_secrets})
     return hooks.Parts(guide=guide, picture=picture_of(game))

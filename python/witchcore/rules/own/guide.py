@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from witchcore._core import View
@@ -34,13 +34,17 @@ class OwnGuide(Guide):
 
     def public(self, tables: Sequence[Any]) -> Any:
         """Show only the size of a pile that some seat does not see. Every other value is public."""
-        everyone, fields = 2**self.game.players - 1, dict(vars(super().public(tables)))
+        return self.blanked(super().public(tables))
+
+    def blanked(self, table: Any) -> Any:
+        """Give a table without the cards of those among its items that some seat does not see."""
+        everyone, fields = 2**self.game.players - 1, dict(vars(table))
         piles = self.game._contents["program"]["piles"]  # type: ignore[attr-defined]
         hidden = {pile["name"] for pile in piles if pile["seen_by"] & everyone != everyone}
-        for item in tables[0]._items:
+        for item in getattr(table, "_items", ()):
             if item.pile in hidden:
-                fields = _with(fields, item.path, (None,) * len(item.of(tables[0])))
-        return dataclasses.replace(tables[0], **fields)
+                fields = _with(fields, item.path, (None,) * len(item.of(table)))
+        return dataclasses.replace(table, **fields)
 
     def tell(self, step: Step) -> Iterator[Remark]:
         """Say what happened."""
@@ -56,12 +60,16 @@ class OwnGuide(Guide):
             yield step.actor, "chose " + re.sub(r" \?$", " (an unseen card)", step.name)
         elif not is_deal:
             yield None, f"chance gave {step.name}"
-        for note in step.notes:
+        yield from self.noted(step.notes)
+
+    def noted(self, notes: Iterable[str]) -> Iterator[Remark]:
+        """Say what came to light, with the piles in words."""
+        for note in notes:
             yield None, re.sub(r"^\S+(?= goes| holds)|(?<= from )\S+|(?<= to )\S+", self._pile_name, note)
 
     def _way(self, step: Step) -> str:
         """Say where a deal went, and from which seat, unless the rules have moved that card on since."""
-        before, after = step.before.table, step.after.table
+        before, after = step.before._raw_table, step.after._raw_table
         moved = {word for note in step.notes if " goes " in note for word in note.split()}
         changes = {
             _name(item): (len(item.of(after)) - len(item.of(before)), item.seat)

@@ -139,6 +139,15 @@ def items_of(rules: type, program: Mapping[str, Any]) -> list[Item]:
     ]
 
 
+def pile_paths(program: Mapping[str, Any]) -> Iterator[tuple[tuple[Any, ...], int]]:
+    """Give the way to each pile of a program's table, with the pile's number."""
+    queue: list[Any] = [((name,), shown) for name, shown in program["table"]]
+    for path, shown in queue:
+        if isinstance(shown, dict) and "Pile" in shown:
+            yield path, shown["Pile"]
+        queue += [((*path, key), part) for key, part in (_parts(shown) or {}).items()]
+
+
 def _parts(shown: Any) -> dict[Any, Any] | None:
     """Give the parts of a list or a dict whose shape is fixed."""
     if isinstance(shown, dict) and "Tuple" in shown:
