@@ -106,6 +106,12 @@ class Cards(Heap):
                 raise Refusal(str(crash)) from None
         return number
 
+    def _read(self, register: Register, selection: Selection) -> Register:
+        """Note that a register holds what was read of a selection."""
+        if not all(map(self.is_public, cases_of(self.narrowed(selection.pile)))):
+            self.secrets.setdefault(register, set()).add(register)
+        return register
+
     def _check_sight(self, pile: Pile, seat: int | None) -> None:
         if seat is not None and seat not in pile.seen_by:
             raise Crash(
@@ -164,13 +170,13 @@ class Cards(Heap):
 
     def has_any(self, selection: Selection) -> Value:
         """Tell whether a selection has a card."""
-        return self.scalar(self.compute("Any", self.readable(selection.pile), selection.kinds), BOOLS)
+        found = self.compute("Any", self.readable(selection.pile), selection.kinds)
+        return self.scalar(self._read(found, selection), BOOLS)
 
     def how_many(self, selection: Selection) -> Value:
         """Count the cards of a selection."""
-        return self.number(
-            self.compute("Count", self.readable(selection.pile), selection.kinds), range(self.card_count + 1)
-        )
+        count = self.compute("Count", self.readable(selection.pile), selection.kinds)
+        return self.number(self._read(count, selection), range(self.card_count + 1))
 
     def item_of(self, selection: Selection, kind: Register) -> Value:
         """Give the item for the kind in a register."""
@@ -186,7 +192,7 @@ class Cards(Heap):
         def advance(cursor: Register) -> Register:
             kind = self.new_register()
             self.emit("NextCard", (kind, cursor), (cursor, pile, selection.kinds))
-            return kind
+            return self._read(kind, selection)
 
         self._each_kind(advance, lambda kind: body(self.item_of(selection, kind)))
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
-from witchcore.rules.compiler.flow import USUAL_LENGTH, Flow
+from witchcore.rules.compiler.flow import USUAL_LENGTH, Flow, secret_tests
 from witchcore.rules.compiler.values import (
     Box,
     Cell,
@@ -341,6 +341,9 @@ class Heap(Flow):
                 self.revise()
         for cell in cells:
             self.known.pop(cell.layout.registers[cell.index], None)
+        if self.secrets:
+            registers = [each for cell in cells for each in cell.layout.all_registers(cell.index)]
+            self.depend(registers, secret_tests(self.known))
         if isinstance(place, Scalar):
             self.scatter(place.register, {word: cell for word, cell in place.cases.items() if cell}, source)
         else:

@@ -12,6 +12,7 @@ from witchcore.rules.compiler.calls import Calls
 from witchcore.rules.compiler.cards import ABSENT, ALL_KINDS, Region, is_pile, kinds_word
 from witchcore.rules.compiler.code import Fault, Site
 from witchcore.rules.compiler.containers import SHORT
+from witchcore.rules.compiler.flow import secret_tests
 from witchcore.rules.compiler.values import (
     Cell,
     Crash,
@@ -20,6 +21,7 @@ from witchcore.rules.compiler.values import (
     Refusal,
     Register,
     Scalar,
+    Union,
     Unreachable,
     Value,
     cases_of,
@@ -45,6 +47,8 @@ class Question:
     meanings: dict[int, Value] = field(default_factory=dict)
     #: Otherwise, all that a choice can stand for. Each is then offered with its value.
     values: Layout | None = None
+    #: The first constant that each id was offered with, and the tests of hidden cards that led there.
+    fixed: dict[int, tuple[Value, set[Register]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,6 @@ class Primitives(Calls):
         self.outcomes = {name: id_ for id_, name in enumerate(self.beginning.outcomes or ())}
         self.endings: dict[str, int] = {}
         self.step_kinds: dict[str, int] = {}
-        self.questions: list[Site] = []
 
     def call(self, function: Value, node: ast.Call) -> Value:
         """Compile the arguments of a call, and the call."""
@@ -126,7 +129,7 @@ class Primitives(Calls):
         self.region = Region(title, site, seat, reads_all)
         result = work(site)
         self.region, self.known, self.origin, site.blocks = None, facts, origin, self.blocks[first:]
-        self.questions.append(site)
+        self.secrets.clear()
         return site, result
 
     def _step(
@@ -328,7 +331,8 @@ class Primitives(Calls):
     def _offer_pair(
         self, question: Question, pair: Value, naming: Naming, *, is_ticket: bool = False
     ) -> None:
-        name, value = map(self._single, self.unpack(pair, [ast.Name("")] * 2))
+        name, meaning = self.unpack(pair, [ast.Name("")] * 2)
+        name, value = self._single(name), self._single(meaning)
         try:
             id_ = self.tabulate(lambda case: self._id(case, is_outcome=question.is_lot), name)
         except Crash as crash:
@@ -336,6 +340,7 @@ class Primitives(Calls):
             raise crash if self.depth > question.depth else Refusal(str(crash)) from None
         value = self.narrowed(name if naming.gives_name else value)
         if question.values is not None:
+            self._keep_secrets(question, id_, name if naming.gives_name else meaning)
             self.widen(question.values, self.lay_out(value).layout)
             question.meanings |= dict.fromkeys(cases_of(id_))
         elif not isinstance(value, Scalar):
@@ -346,6 +351,34 @@ class Primitives(Calls):
             self._mean(question, ((each, case) for each in cases_of(id_) for case in (0, 1)))
         reads = self.register(id_), self.register(value if question.values else 0)
         self.emit("AddTicket" if is_ticket else "Offer", (), reads)
+
+    def _keep_secrets(self, question: Question, id_: Value, value: Value) -> None:
+        """Refuse a choice whose value, which everyone learns, would tell more than its name does."""
+        is_telling = False
+        if isinstance(value, Union):
+            self._keep_secrets(question, id_, value.tag)
+            self._keep_secrets(question, id_, tuple(value.alternatives.values()))
+        elif isinstance(value, tuple) and self.identity(value) is None:
+            for part in value:
+                if self.identity(part) is None:
+                    self._keep_secrets(question, id_, part)
+        elif isinstance(value, Scalar):
+            told = self.secrets_of([id_.register] if isinstance(id_, Scalar) else [])
+            is_telling = not self.secrets_of([value.register]) <= told
+            if told and id_.register == value.register and not value.is_wide:
+                pairs = {(each, self.identity(value.cases.get(word))) for word, each in id_.cases.items()}
+                is_telling = len(pairs) > len({*id_.cases.values()})
+        elif not isinstance(id_, Scalar):
+            first, tests = question.fixed.setdefault(id_, (value, secret_tests(self.known)))
+            is_telling = self.identity(first) != self.identity(value) and bool(
+                tests or secret_tests(self.known)
+            )
+        if is_telling:
+            raise Refusal(
+                "what this choice stands for depends on hidden cards, and everyone would learn "
+                "it. Let the choice "
+                "stand for its name, and announce the rest after it."
+            )
 
     def _single(self, value: Value) -> Value:
         value = self.packed(value)
