@@ -86,6 +86,10 @@ def test_mcts_stands_in_only_for_a_default_heuristic(stakes):
         assert gymnasium.env(stakes).spec.kwargs["opponents"] == "mcts:100"
     with pytest.raises(wc.OptionError, match="no heuristic"):
         wc.simulate(stakes, 1, bots="heuristic")
+    with pytest.raises(wc.OptionError, match="no heuristic"):
+        gymnasium.env(stakes, "heuristic")
+    with pytest.raises(wc.OptionError, match="no heuristic"):
+        gymnasium.vector_env(stakes, 2, opponents="heuristic")
 
 
 @pytest.mark.parametrize("bots", ["random", lambda view: "high"])

@@ -21,6 +21,13 @@ _IN_PLACE_OF_A_HEURISTIC = "mcts:100"
 _LAPS = 8
 
 
+class _Default(str):
+    """A bot's name that the caller did not give, so that another bot may stand in for it."""
+
+
+DEFAULT_OPPONENTS = _Default("heuristic")
+
+
 class NoGameError(IllegalActionError, ResetNeeded):
     """The environment has no game in progress, and must be reset."""
 
@@ -58,9 +65,10 @@ class Episodes:
         if opponents is None:
             raise TypeError("opponents must be a bot or a list of bots; to play every seat, use VecEnv")
         require_choice("illegal", illegal, ("lose", "raise"))
-        if isinstance(opponents, str) and opponents == "heuristic" and not game.has_heuristic:
-            opponents = _IN_PLACE_OF_A_HEURISTIC
-            warnings.warn(f"{game.title} has no heuristic, so the opponents are {opponents}", stacklevel=3)
+        if isinstance(opponents, _Default):
+            opponents = "heuristic" if game.has_heuristic else _IN_PLACE_OF_A_HEURISTIC
+            if not game.has_heuristic:
+                warnings.warn(f"{game.title} has no heuristic, so {opponents} is the opponent", stacklevel=3)
         self.game, self.opponents = game, opponents
         self.lanes = VecEnv(self.game, n, opponents=opponents, seat=seat, threads=threads)
         self._illegal_loses = illegal == "lose"

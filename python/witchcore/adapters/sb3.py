@@ -20,7 +20,7 @@ with needs_extra("sb3", __name__):
     from stable_baselines3.common.vec_env import VecEnv
 
     from witchcore.adapters import _spaces, gymnasium  # noqa: F401
-    from witchcore.adapters._episodes import Episodes, Illegal
+    from witchcore.adapters._episodes import DEFAULT_OPPONENTS, Episodes, Illegal
 
 __all__ = ["GameVecEnv", "vec_env"]
 
@@ -121,7 +121,7 @@ class GameVecEnv(VecEnv):
 def vec_env(
     game: Game[Any] | str,
     n: SupportsIndex,
-    opponents: Bots = "heuristic",
+    opponents: Bots = DEFAULT_OPPONENTS,
     *,
     seat: SupportsIndex | None = None,
     illegal: Illegal = "lose",

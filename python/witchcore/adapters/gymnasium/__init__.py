@@ -16,7 +16,7 @@ with needs_extra("gymnasium", __name__):
     from gymnasium.envs.registration import EnvSpec, register
     from gymnasium.vector import AutoresetMode
 
-    from witchcore.adapters._episodes import Episodes, Illegal, Outcome
+    from witchcore.adapters._episodes import DEFAULT_OPPONENTS, Episodes, Illegal, Outcome
     from witchcore.adapters.gymnasium.single import GameEnv
     from witchcore.adapters.gymnasium.vector import GameVectorEnv
 
@@ -34,7 +34,7 @@ _ENTRY_POINTS: dict[str, Any] = {
 
 def env(
     game: Game[Any] | str,
-    opponents: Bots = "heuristic",
+    opponents: Bots = DEFAULT_OPPONENTS,
     *,
     seat: SupportsIndex | None = None,
     illegal: Illegal = "lose",
@@ -55,7 +55,7 @@ def env(
 def vector_env(
     game: Game[Any] | str,
     n: SupportsIndex,
-    opponents: Bots = "heuristic",
+    opponents: Bots = DEFAULT_OPPONENTS,
     *,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     seat: SupportsIndex | None = None,
