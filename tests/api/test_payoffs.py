@@ -81,6 +81,37 @@ def test_openspiel_knows_the_range(stakes):
     assert game.get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM
 
 
+class Split(Rules):
+    """One seat divides a pot, and the rest of the game is noise. The last share may be taxed."""
+
+    players: int = 2
+    tax: int = 0
+    noise: int = 0
+    payoff_range = (0, 4)
+
+    def setup(self):
+        self.actions, self.lots = ["half", "all"], ["heads", "tails"]
+
+    async def play(self):
+        share = await self.choose(0, {"half": 2, "all": 4})
+        for _ in range(self.noise):
+            await self.lot({"heads": 1, "tails": 1})
+        return Payoffs([share - (self.tax if share == 2 else 0), 4 - share])
+
+
+@pytest.mark.parametrize(
+    ("options", "utility", "total"),
+    [
+        ({"noise": 3}, "CONSTANT_SUM", 4),
+        ({"tax": 1}, "GENERAL_SUM", None),
+        ({"noise": 40}, "GENERAL_SUM", None),
+    ],
+)
+def test_openspiel_is_told_a_sum_only_if_every_end_shows_it(options, utility, total):
+    game = SpielGame(Split, options)
+    assert (game.get_type().utility.name, game.utility_sum()) == (utility, total)
+
+
 def test_mcts_stands_in_only_for_a_default_heuristic(stakes):
     with pytest.warns(UserWarning, match="no heuristic"):
         assert gymnasium.env(stakes).spec.kwargs["opponents"] == "mcts:100"

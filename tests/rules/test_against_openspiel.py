@@ -5,9 +5,12 @@ from collections import defaultdict
 
 import pyspiel
 import pytest
+from open_spiel.python.algorithms.exploitability import exploitability
+from open_spiel.python.policy import UniformRandomPolicy
 
 import witchcore as wc
 from support.lockstep import example
+from witchcore.adapters.openspiel import SpielGame
 
 KUHN_NAMES = {
     "Deal:0": "deal jack",
@@ -50,6 +53,13 @@ def test_kuhn_poker_has_the_same_tree_and_the_same_information_sets():
     assert (leaves.count("fold"), leaves.count("showdown")) == (12, 18)
     assert [len(each) for each in keys.values()] == [1] * 12
     assert len(set().union(*keys.values())) == 12
+
+
+def test_kuhn_poker_is_zero_sum_and_as_exploitable():
+    ours, theirs = SpielGame(example("kuhn_poker.py", "KuhnPoker")), pyspiel.load_game("kuhn_poker")
+    assert ours.get_type().utility == pyspiel.GameType.Utility.ZERO_SUM
+    found = [exploitability(game, UniformRandomPolicy(game)) for game in (ours, theirs)]
+    assert found[0] == pytest.approx(found[1])
 
 
 def test_hearts_goes_in_lock_step():

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import pyspiel
 
-from witchcore import CardFileError, Game, OptionError, games
+from witchcore import CardFileError, Game, OptionError, RulesError, games
 from witchcore.adapters import _registry
 from witchcore.adapters._arguments import as_game
 from witchcore.adapters.openspiel.observers import InformationStateObserver, ViewObserver
@@ -16,10 +16,36 @@ from witchcore.adapters.openspiel.state import SpielState, action_name, refuse_i
 
 # Marks a `cards` parameter that holds the cards themselves, and not a path.
 _INLINE = "inline:"
+_MOST_ENDS = 10**6
 
 
-def game_type(game: Game[Any]) -> pyspiel.GameType:
-    """Describe a game, whatever its options. Nothing says that payoffs add up to 0."""
+@functools.lru_cache(maxsize=64)
+def utility_sum(game: Game[Any]) -> float | None:
+    """Give what the returns add up to at every end, if that is certain. Payoffs must all be looked at."""
+    if not game.payoff_range:
+        return 0.0
+    sums, unwalked = set[float](), [(game.new_state(0, chance="manual"), 1)]
+    while unwalked:
+        state, ways = unwalked.pop()
+        steps = state.legal_actions()
+        # Bounding this product on every path bounds the ends, and tells a large tree at the first descent.
+        ways *= len(steps)
+        if state.is_terminal:
+            sums.add(round(sum(state.returns()), 6) + 0.0)
+        if len(sums) > 1 or ways > _MOST_ENDS:
+            return None
+        for step in steps:
+            child = state.clone()
+            try:
+                child.apply(step)
+            except RulesError:
+                return None
+            unwalked.append((child, ways))
+    return sums.pop()
+
+
+def game_type(game: Game[Any], total: float | None) -> pyspiel.GameType:
+    """Describe a game whose returns add up to `total`."""
     spec, utility = game.spec, pyspiel.GameType.Utility
     players: Any = next(each for each in spec.options if each.name == "players")
     counts = getattr(players, "choices", None) or (players.low, players.high)
@@ -31,7 +57,7 @@ def game_type(game: Game[Any]) -> pyspiel.GameType:
         chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
         # Even where nothing is hidden, since OpenSpiel's ISMCTS accepts no other kind.
         information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
-        utility=utility.GENERAL_SUM if game.payoff_range else utility.ZERO_SUM,
+        utility=utility.GENERAL_SUM if total is None else utility.CONSTANT_SUM if total else utility.ZERO_SUM,
         reward_model=pyspiel.GameType.RewardModel.TERMINAL,
         min_num_players=min(counts),
         max_num_players=max(counts),
@@ -50,7 +76,8 @@ def register_game(game: Game[Any]) -> None:
     # OpenSpiel lets go of its loaders after Python has shut down, and freeing one then would abort the
     # process. A loader that refers to itself is not freed by that.
     vars(loader)["itself"] = loader
-    pyspiel.register_game(game_type(game), loader)
+    # What is registered must hold for any options.
+    pyspiel.register_game(game_type(game, None if game.payoff_range else 0.0), loader)
 
 
 class SpielGame(pyspiel.Game):
@@ -73,10 +100,10 @@ class SpielGame(pyspiel.Game):
             num_players=game.players,
             min_utility=game.return_range[0],
             max_utility=game.return_range[1],
-            utility_sum=None if game.payoff_range else 0.0,
+            utility_sum=utility_sum(game),
             max_game_length=game.max_decisions,
         )
-        super().__init__(game_type(game), info, parameters)
+        super().__init__(game_type(game, utility_sum(game)), info, parameters)
 
     def new_initial_state(self) -> SpielState:
         """Start a game, before any chance."""
