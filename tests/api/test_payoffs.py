@@ -44,7 +44,7 @@ def test_states_views_and_records_have_the_payoffs(stakes):
     assert (stakes.payoff_range, stakes.return_range) == ((0, 900_000), (-1, 900_000))
     state = stakes.new_state(0, history=["high", "low", "thrice"])
     assert state.returns() == state.view(1).returns() == state.record().replay().returns() == (900_000, 3)
-    assert "+900000, +3" in str(state)
+    assert "seat 0 +900000, seat 1 +3" in str(state)
     assert stakes.new_state(0, history=["fold"]).returns() == (-1, 1)
 
 
