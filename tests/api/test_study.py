@@ -144,3 +144,26 @@ def test_threads_and_executors_change_nothing():
 def test_bad_arguments_are_named_at_once(arguments, message):
     with pytest.raises(wc.OptionError, match=message):
         wc.study(wc.SchokoHexe(cards={"deck": {"witch": 3}}), **arguments)
+
+
+@pytest.mark.parametrize(
+    ("run", "repeats"),
+    [
+        (lambda game, bot: wc.study(game, bots=bot, games=6, seed=1), False),
+        (lambda game, bot: wc.study(game, bots=bot, games=6, seed=1, duplicate=True), True),
+        (lambda game, bot: wc.sweep(game, {"cards.deck.witch": [10, 11]}, bots=bot, games=6, seed=1), False),
+    ],
+)
+def test_a_users_bot_meets_no_deal_twice_unless_asked(run, repeats):
+    seeds = []
+
+    class Notes:
+        def reset(self, seed):
+            seeds.append(seed)
+
+        def __call__(self, view):
+            return view.legal_actions()[-1]
+
+    run(wc.SchokoHexe(), Notes())
+    assert len(seeds) >= 24
+    assert (len(set(seeds)) < len(seeds)) == repeats

@@ -98,7 +98,8 @@ class Sweep:
     @property
     def caption(self) -> str:
         """Who played how many games."""
-        return printable(f"each row has {self[0].captions['size']}; ± spans the 95% interval")
+        seeds = " and up" * (self[0].seed != self[-1].seed)
+        return printable(f"each row has {self[0].captions['size']}{seeds}; ± spans the 95% interval")
 
     @functools.cached_property
     def _has_teams(self) -> bool:

@@ -12,6 +12,7 @@ from witchcore._base.progress import Bar
 from witchcore.arena.combinations import combinations
 from witchcore.arena.simulation import players_for, simulate
 from witchcore.arena.sweep_results import Sweep, holds_a_sweep
+from witchcore.arena.tournament import may_repeat_deals
 from witchcore.core.game import Game
 from witchcore.core.players import Bots, as_players
 from witchcore.records.outputs import check_output
@@ -30,7 +31,7 @@ def sweep(
     executor: Any = None,
     progress: bool = False,
 ) -> Sweep:
-    """Simulate `games` games, all with one seed, for each combination in `grid`.
+    """Simulate `games` games for each combination in `grid`, on the same deals if the bots are built in.
 
     A key is an option, or a path into `game.cards` such as `"cards.deck.witch"`. With `train`, each
     combination is played by a network that is trained for it on that many steps. The finished rows are saved
@@ -62,7 +63,8 @@ def sweep(
                     "executor": executor,
                     "progress": functools.partial(advance, finished),
                 }
-                reports.append(simulate(each, games, bots=players, seed=seed, **how))
+                own_seed = seed if may_repeat_deals(seated[each.players]) else (seed + finished) % 2**64
+                reports.append(simulate(each, games, bots=players, seed=own_seed, **how))
     except BaseException as error:
         if reports:
             _keep(Sweep(settings[: len(reports)], tuple(reports)), len(settings), checkpoint, error)

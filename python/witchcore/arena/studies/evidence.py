@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from witchcore._base.text import joined
 from witchcore.arena import intervals
 from witchcore.arena.intervals import Estimate, Interval
 from witchcore.arena.studies.measuring import Measured, Scores
@@ -53,7 +54,7 @@ class Evidence:
         return intervals.RISK / (_FAMILIES * max(1, figures) * len(self.by_bot))
 
     def gap(self, first: Scores, second: Scores, risk: float) -> Estimate:
-        """Give the mean difference of two scores on the same deals."""
+        """Give the mean difference of two scores, game by game."""
         width = self.limits[1] - self.limits[0]
         return mean_of(first.astype(float) - second, (-width, width), risk)
 
@@ -77,12 +78,6 @@ def mean_of(values: Any, limits: Interval, risk: float) -> Estimate:
     errors = (values.astype(float) - mean) / games
     sample = intervals.Sample(mean, games, float((errors**2).sum()), float((errors**3).sum()), games)
     return intervals.mean(sample, (float(limits[0]), float(limits[1])), risk=risk)
-
-
-def joined(words: Iterable[str]) -> str:
-    """Give a list as a sentence has it."""
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def named(names: Iterable[str]) -> str:

@@ -1,9 +1,10 @@
 """The games of a study. A side is a team, or a seat where there are none."""
 
 import functools
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from witchcore.arena.counts import Counts
 from witchcore.arena.sharing import Job, share_out
 from witchcore.arena.simulation import tally
 from witchcore.arena.studies.rungs import PLAYOUTS, STAGES, Rung, judge
+from witchcore.arena.tournament import may_repeat_deals
 from witchcore.bots.without import Without
 from witchcore.core.game import Game
 from witchcore.core.players import Player
@@ -46,6 +48,8 @@ class Bench:
     seed: int
     threads: object
     executor: object
+    duplicate: bool
+    _runs: Iterator[int] = field(default_factory=lambda: itertools.count(1))
 
     def measure(self, rung: Rung, weaker: Sequence[Rung], advance: Callable[[float], object]) -> Measured:
         """Play all the games of one bot. `advance` hears the share that is done."""
@@ -56,7 +60,7 @@ class Bench:
         usual, barred = self._scores(rung.bot, rung.bot, rung.matches), dict[str, Scores]()
         for name in made:
             advance(0.15 + 0.65 * len(barred) / len(made))
-            barred[name] = self._scores(Without(rung.bot, name), rung.bot, rung.matches)
+            barred[name] = self._scores(rung.bot, rung.bot, rung.matches, name)
         against = {
             other.name: (
                 self._scores(rung.bot, other.bot, rung.matches),
@@ -65,11 +69,20 @@ class Bench:
             for other in weaker
         }
         advance(0.8)
-        leads = self._play(table, functools.partial(_leads, self.seed), rung.leads)
+        leads = self._play(table, functools.partial(_leads, self._seed_for(rung.bot)), rung.leads)
         return Measured(counts, usual, barred, against, np.concatenate(leads))
 
-    def _scores(self, tested: Player, others: Player, games: int) -> Scores:
-        return np.concatenate(self._play([others, tested], functools.partial(_scores, self.seed), games))
+    def _scores(self, tested: Player, others: Player, games: int, barred: str | None = None) -> Scores:
+        play = functools.partial(_scores, self._seed_for(tested, others))
+        return np.concatenate(
+            self._play([others, Without(tested, barred) if barred else tested], play, games)
+        )
+
+    def _seed_for(self, *bots: Player) -> int:
+        """Give new deals to bots that might remember the cards."""
+        if self.duplicate or may_repeat_deals(bots):
+            return self.seed
+        return (self.seed + next(self._runs)) % 2**64
 
     def _play(
         self, players: Sequence[Player], play: Callable[[Seating[Any], range, int], _Piece], games: int

@@ -26,6 +26,7 @@ def study(
     games: SupportsIndex | None = None,
     seed: SupportsIndex | None = None,
     train: SupportsIndex | None = None,
+    duplicate: bool = False,
     threads: SupportsIndex | None = None,
     executor: Any = None,
     progress: bool = False,
@@ -34,18 +35,21 @@ def study(
 
     `bots` is the ladder above `random`, weakest first, and the findings are of the last. `train` puts a
     network on top that is trained on that many steps. `games` is the number behind each figure. By default,
-    each bot plays as many as a fixed amount of work allows.
+    each bot plays as many as a fixed amount of work allows. Built-in bots are compared on the same deals,
+    and with `duplicate` so are others, which must then not remember the cards.
     """
     checks.require_game(game)
     size = None if games is None else checks.integer("games", games, 1, _MOST_GAMES)
     steps, seed = None if train is None else checks.at_least("train", train, 1), checks.seed(seed)
     checks.threads(threads)
+    if not checks.is_bool(duplicate):
+        raise TypeError(f"duplicate must be True or False, not {checks.shown(duplicate)}")
     # Bots that do not fit are refused before any training.
     ladder = rungs.ladder(game, bots, size)
     if steps:
         ladder = rungs.ladder(game, bots, size, hooks.train(game, steps=steps, seed=seed, progress=progress))
 
-    bench, measured = Bench(game, seed, threads, executor), dict[str, Measured]()
+    bench, measured = Bench(game, seed, threads, executor, duplicate), dict[str, Measured]()
     with Bar("Studying", progress) as bar:
 
         def advance(finished: int, share: float) -> None:

@@ -47,7 +47,7 @@ def worth(evidence: Evidence) -> Part:
     method = (
         f"The {evidence.score} that one side loses when it may make a move only where it has no other, "
         "and the rest play freely. The bots do not plan for the ban, so a side that did might lose less. "
-        f"Games for each move, on the same deals: {evidence.games(lambda each: len(each.usual))}."
+        f"Games for each move: {evidence.games(lambda each: len(each.usual))}."
     )
     return Part("What each move is worth", finding, method, figures, best, evidence.form)
 

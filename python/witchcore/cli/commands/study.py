@@ -22,6 +22,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--bots", metavar="BOT", nargs="+", help=f"the ladder above random, weakest first: {bot_loading.HELP}"
     )
     flags.add_train(parser, "put a network on top that is trained on this many decisions")
+    parser.add_argument(
+        "--duplicate",
+        action="store_true",
+        help="compare your own bots on the same deals, as built-in ones are",
+    )
     flags.add_run(parser, games=None, plot=False)
     bot_loading.add_timeout(parser)
 
@@ -31,7 +36,7 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     game = flags.game(args)
     bots = args.bots and {name: bot_loading.load_bot(name, args.timeout) for name in args.bots}
     with cluster.executor(args.scheduler) as executor:
-        how = {"threads": args.threads, "executor": executor, "progress": True}
+        how = {"threads": args.threads, "executor": executor, "progress": True, "duplicate": args.duplicate}
         found = study(game, bots=bots, games=args.games, seed=args.seed, train=args.train, **how)
     if args.html is not None:
         found.to_html(args.html)
