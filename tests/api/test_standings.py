@@ -6,6 +6,7 @@ import io
 import itertools
 import math
 import pickle
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -122,14 +123,34 @@ def test_against_a_field_each_entrant_meets_each_deal_once(tmp_path):
     records = list(wc.read_records(path))
     assert (standings.deals, {each.games for each in standings.values()}) == (8, {8})
     for number, record in enumerate(records):
-        deal, entrant = divmod(number, 3)
-        name = list(entrants)[entrant]
+        deal = number // 3
+        name = record.players[deal % 4]
+        assert {each.players[deal % 4] for each in records[3 * deal :][:3]} == set(entrants)
         assert record.players == tuple(name if seat == deal % 4 else "field (random)" for seat in range(4))
         bots = [entrants.get(each, "random") for each in record.players]
         assert record == wc.play(game, bots, seed=1, start=deal).record()
     assert standings.difference("a", "twin").mean == 0
     assert math.isnan(standings.against("a", "b").mean)
     assert "alone against random" in str(standings)
+
+
+def test_a_field_that_knows_a_deal_again_favours_nobody():
+    class Learns:
+        """Throws a deal away the first time, and plays it well the next."""
+
+        def __init__(self):
+            self.met, self.knows = set(), False
+
+        def reset(self, seed):
+            self.knows = seed in self.met
+            self.met.add(seed)
+
+        def __call__(self, view):
+            return wc.bots.Heuristic()(view) if self.knows else "draw"
+
+    twins = {"a": "heuristic", "b": "heuristic"}
+    _, low, high = wc.tournament(GAME, twins, games=400, field=Learns(), seed=1).difference("a", "b")
+    assert low < 0 < high
 
 
 def test_a_field_tells_nearly_equal_bots_apart_in_a_quarter_of_the_games():
@@ -175,6 +196,20 @@ def test_names_are_text_on_the_page_and_in_the_terminal(standings):
         assert not any(raw in text for raw in (NAMES[0], "<b>no", "\x1b"))
     assert "\x1b" not in str(standings)
     assert "in the games where both sat" in str(standings)
+
+
+def test_the_page_does_not_show_where_files_lie(tmp_path):
+    folder = tmp_path / "O'Brien's class (1)"
+    folder.mkdir()
+    (folder / "late.py").write_text("def bot(view):\n    open(__file__ + '.txt', 'r')")
+    (folder / "stranger.py").write_text("from os import nothing")
+    entrants = {**wc.bots.load_folder(folder, timeout=30), "base": "random"}
+    standings = wc.tournament(GAME, entrants, games=2, on_error="forfeit")
+    assert str(tmp_path) in standings.first_faults["late"]
+    causes = re.findall("<dd>(.*?)</dd>", html.unescape(standings.to_html()))
+    assert causes[0].endswith('No such file or directory: "late.py.txt" (late.py, line 2)')
+    assert causes[1].endswith("from 'os' (os.py) (stranger.py, line 1)")
+    assert not any("/" in cause for cause in causes)
 
 
 def test_the_sheet_keeps_names_as_text_and_replaces_only_a_sheet(standings, tmp_path):

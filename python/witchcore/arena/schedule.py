@@ -54,6 +54,7 @@ class Schedule:
     deals: NDArray[np.intp]
     blocks: NDArray[np.intp]
     #: Decides who takes whose place in each round, unless a lineup says that or it makes no difference.
+    #: Against a field, that is who meets a deal first, so a field that remembers cards favours nobody.
     key: int | None
 
     @property
@@ -88,7 +89,9 @@ class Schedule:
         if self.key is None:
             lineups = np.tile(self.lineups, (len(rounds), 1))
         else:
-            lineups = _shuffles(self.key, first, len(rounds), self.entrants)[:, self.lineups]
+            places = _shuffles(self.key, first, len(rounds), self.entrants)
+            # A field keeps its own place.
+            lineups = np.insert(places, self.entrants, self.entrants, axis=1)[:, self.lineups]
         deals = (rounds * _count(self.deals) + self.deals).astype(np.uint64)
         return Fixtures(
             deals.ravel()[rows] + np.uint64(first * _count(self.deals)),
@@ -123,7 +126,7 @@ def plan(
         blocks = np.zeros_like(deals)
         if sides == 2 and len(lineups) <= _LARGEST_DEAL:
             deals = blocks
-    elif not (lineup or field):
+    elif not lineup:
         key = chance
     return Schedule(entrants, lineups, deals if duplicate else np.arange(len(lineups)), blocks, key)
 

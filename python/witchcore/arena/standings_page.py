@@ -4,6 +4,7 @@ import base64
 import gzip
 import html
 import math
+import re
 from collections.abc import Iterable, Iterator
 from string import Template
 
@@ -15,6 +16,8 @@ from witchcore.pictures.replay import static
 from witchcore.records.record import Record
 
 _LINKS = {"won": "a win", "lost": "a loss", "forfeited": "a forfeit"}
+# The folders of a path from the root. A name may hold spaces, and ends where the next path or clause begins.
+_FOLDERS = re.compile(r"""(?<![^\s'"(=])~?/(?:(?:(?!: )[^/\n])*[^/\s'"(=]/)+""")
 
 
 def standings_page(standings: Standings) -> str:
@@ -94,7 +97,9 @@ def _matrix(standings: Standings) -> str:
 
 
 def _causes(causes: Iterable[tuple[str, str]]) -> str:
-    items = "".join(f"<dt>{_text(name)}</dt><dd>{_text(cause)}</dd>" for name, cause in causes)
+    """List causes for the public, with the names of files but not where they lie on the host's machine."""
+    public = ((name, _FOLDERS.sub("", cause)) for name, cause in causes)
+    items = "".join(f"<dt>{_text(name)}</dt><dd>{_text(cause)}</dd>" for name, cause in public)
     return items and f"<dl>{items}</dl>"
 
 
