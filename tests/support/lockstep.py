@@ -11,6 +11,7 @@ import pytest
 
 import witchcore as wc
 from witchcore.rules import Payoffs, Pile
+from witchcore.rules.language import Step
 from witchcore.rules.setting_up import set_up
 
 
@@ -41,7 +42,7 @@ def play_both(rules, game, seed):
     """Play one random game, and tell whether it got to its end. If CPython raises, so must the machine."""
     beginning, luck = set_up(rules, game.options, rules.cards), random.Random(seed)
     steps, state = beginning.rules.play(), game.new_state(0, chance="manual")
-    step = steps.send(None)
+    step = Step(*steps.send(None))
     while True:
         assert state.current_player == step.seat
         assert sorted(state.legal_names()) == sorted(step.names)
@@ -54,7 +55,7 @@ def play_both(rules, game, seed):
         same_tables(beginning, state)
         name = luck.choice(sorted(step.names))
         try:
-            step = steps.send(name)
+            step = Step(*steps.send(name))
         except StopIteration as stop:
             result = stop.value
             break
