@@ -37,6 +37,11 @@ COMPARISONS = [
     *[(f"{name} Compiled", f"{name} heuristic playouts") for name in GAMES],
     *[(f"{name} Batched, arithmetic", f"{name} Batched, playouts") for name in GAMES],
     *[(f"{name} Compiled, arithmetic", f"{name} Compiled") for name in GAMES],
+    *[
+        (f"{name} {form}, with memory", f"{name} {form}, the same without")
+        for form in ("Batched", "Compiled")
+        for name in GAMES
+    ],
     *[(f"{name} Compiled, 2 threads", f"{name} Compiled") for name in GAMES],
     *[(f"{name} trajectories, {size}", f"{name} heuristic playouts") for size in PIECES for name in GAMES],
     *[(f"{name} clone()", f"{name} playouts(1), finished") for name in GAMES],
@@ -216,6 +221,38 @@ def bench_arithmetic_on_fields(measure, name, form):
         return game.playouts(games, seed=1, bots=bot, threads=1)
 
     measure(f"{name} {form}, arithmetic", work, work().decisions.sum())
+
+
+def noting_in_bulk(observations, masks, memory):
+    memory[:, 0] += 1
+    return first_legal(observations, masks)
+
+
+@functools.cache
+def noting(name, form):
+    """Give a bot that counts its moves in four floats of memory, and one that plays its games without."""
+    if form == "Batched":
+        return wc.bots.Batched(noting_in_bulk, memory=4), wc.bots.Batched(first_legal)
+    rule = compiled(name).function
+
+    def one_at_a_time(observation, mask, rng, memory):
+        memory[0] += 1
+        return rule(observation, mask, rng)
+
+    return wc.bots.Compiled(one_at_a_time, memory=4), compiled(name)
+
+
+@pytest.mark.parametrize("kind", ["with memory", "the same without"])
+@pytest.mark.parametrize("form", ["Batched", "Compiled"])
+@each_game
+def bench_memory(measure, name, form, kind):
+    game, bot = wc.load(name), noting(name, form)[kind != "with memory"]
+    games = games_to_fill_batches(game, wc.bots.Batched(first_legal))
+
+    def work():
+        return game.playouts(games, seed=1, bots=bot, threads=1)
+
+    measure(f"{name} {form}, {kind}", work, work().decisions.sum())
 
 
 @pytest.mark.parametrize("size", PIECES)

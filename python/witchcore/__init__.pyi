@@ -33,6 +33,8 @@ from witchcore.arena.studies.run import study as study
 from witchcore.arena.sweep_results import Sweep as Sweep
 from witchcore.arena.sweeping import sweep as sweep
 from witchcore.arena.tournament import tournament as tournament
+from witchcore.bots.search import SearchResult as SearchResult
+from witchcore.bots.search import search as search
 from witchcore.bots.solution import Solution as Solution
 from witchcore.bots.solution import solve as solve
 from witchcore.core.game import CHANCE as CHANCE

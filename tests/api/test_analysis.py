@@ -71,7 +71,7 @@ def test_an_analysis_as_text_html_and_data():
     ]
     assert "<th>&lt;draw&gt;</th><td>75.0%</td>" in analysis._repr_html_()
     moves = {"<draw>": {"weight": 0.75, "value": 0.25}, "stop": {"weight": 0.25, "value": None}}
-    assert json.loads(json.dumps(analysis.to_dict())) == {"best": "<draw>", "moves": moves}
+    assert json.loads(json.dumps(analysis.to_dict())) == {"best": "<draw>", "value": 0.25, "moves": moves}
     assert pickle.loads(pickle.dumps(analysis)) == analysis
 
 

@@ -186,7 +186,7 @@ def test_a_failing_reset_names_its_seat():
         (wc.bots.Mcts(), "iteration"),
         (wc.bots.Perfect(), "seed"),
         (wc.bots.Network(), "source"),
-        (wc.bots.Network(), "temperature"),
+        (wc.bots.Network(), "simulations"),
         (wc.bots.Batched(print), "seed"),
     ],
 )

@@ -13,6 +13,7 @@ from witchcore.bots.loading import load_folder as load_folder
 from witchcore.bots.names import named as named
 from witchcore.bots.network import Network as Network
 from witchcore.bots.process import Process as Process
+from witchcore.bots.search import Search as Search
 from witchcore.bots.text import Text as Text
 from witchcore.bots.without import Without as Without
 from witchcore.core.players import Bot as Bot

@@ -10,7 +10,7 @@ from witchcore._base.errors import OptionError
 from witchcore._base.exports import pickled_from
 from witchcore._core import Bot as EngineBot
 from witchcore._core import View, bot_seed
-from witchcore.bots.analysis import Analysis
+from witchcore.bots.analysis import Analysis, analysis_of
 from witchcore.bots.solution import solve
 from witchcore.core.native import Native
 
@@ -19,7 +19,8 @@ MAX_ITERATIONS = 10**7
 _FORMAT = 2
 
 
-def _checked_seed(seed: SupportsIndex | None) -> int | None:
+def checked_seed(seed: SupportsIndex | None) -> int | None:
+    """Give a bot's own seed, if it has one."""
     return None if seed is None else checks.seed(seed)
 
 
@@ -31,11 +32,11 @@ class BuiltIn(Native):
     """
 
     _policy: ClassVar[str]
-    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {"seed": _checked_seed}
+    _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {"seed": checked_seed}
     seed: int | None
 
     def __init__(self, seed: SupportsIndex | None = None) -> None:
-        vars(self)["seed"] = _checked_seed(seed)
+        vars(self)["seed"] = checked_seed(seed)
         super().__init__()
 
     def _salt_in_a_run(self) -> int:
@@ -84,10 +85,7 @@ class Analyst(BuiltIn):
 
     def analyze(self, view: View[Any]) -> Analysis:
         """Give this bot's opinion of each legal move of the seat of `view`, which must be the one to move."""
-        if not isinstance(view, View):
-            raise TypeError(f"analyze takes a View, not {checks.shown(view)}")
-        moves = view._analyze(*self._ready_for(view))
-        return Analysis((view.game.actions[action], weight, value) for action, weight, value in moves)
+        return analysis_of(self, view)
 
 
 @pickled_from("witchcore.bots")

@@ -1,5 +1,6 @@
 """Built-in bots by name, and the names of bots."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeGuard
 
@@ -11,7 +12,9 @@ from witchcore.core.memory import Remembering
 from witchcore.core.native import Wrapper
 from witchcore.core.players import Player, as_native
 
-NAMES = "random, heuristic, mcts, mcts:ITERATIONS, network, network:FILE, expert, expert:FILE"
+NAMES = (
+    "random, heuristic, mcts, mcts:ITERATIONS, network, network:FILE, expert, expert:SIMULATIONS, expert:FILE"
+)
 # Each is the name of a class in `bots`, which loads networks only for those who ask for them.
 POLICIES = ("random", "heuristic", "mcts", "network", "expert", "perfect")
 
@@ -19,7 +22,8 @@ POLICIES = ("random", "heuristic", "mcts", "network", "expert", "perfect")
 def named(name: str) -> BuiltIn:
     """Give a built-in bot: `"random"`, `"heuristic"`, `"mcts"`, `"network"`, `"expert"` or `"perfect"`.
 
-    Three take an argument: `"mcts:ITERATIONS"`, `"network:FILE"` and `"expert:FILE"`.
+    Three take an argument: `"mcts:ITERATIONS"`, `"network:FILE"`, and `"expert:SIMULATIONS"`, `"expert:FILE"`
+    or `"expert:SIMULATIONS:FILE"`.
     """
     if not isinstance(name, str):
         raise TypeError(f"a bot's name must be a string, not {checks.shown(name)}")
@@ -30,6 +34,8 @@ def named(name: str) -> BuiltIn:
             allowed = f"1 to {MAX_ITERATIONS} iterations, as in 'mcts:5000'"
             raise OptionError(f"mcts takes {allowed}, not {checks.shown(argument)}")
         return Mcts(int(argument))
+    if policy == "expert" and (budget := re.fullmatch(r"([0-9]{1,19})(?::(.+))?", argument)):
+        return bots.Expert(simulations=int(budget[1]), network=budget[2])
     if policy in ("network", "expert") and argument:
         return bots.Network(argument) if policy == "network" else bots.Expert(network=argument)
     if colon or policy not in POLICIES:

@@ -16,6 +16,7 @@ from witchcore._base.exports import pickled_from
 from witchcore._core import View
 from witchcore.bots.batched import Batched
 from witchcore.bots.entries import bot_name
+from witchcore.bots.search import Search
 from witchcore.bots.users_code import UsersCode
 from witchcore.core.players import Player, as_player
 from witchcore.core.seat import own_copy
@@ -53,7 +54,7 @@ class UsersBot:
         if not is_ours(self.player):
             raise AttributeError("_unwrapped")
         bot: Any = copy.copy(self.player)
-        if isinstance(bot, Batched):
+        if isinstance(bot, Batched | Search):
             bot.function = functools.partial(self.code.run, bot.function)
         elif hasattr(bot, "_native"):
             # Numba looks a function's module up by name as it compiles.

@@ -13,8 +13,8 @@ from witchcore.tools import is_built_in as is_built_in
 from witchcore.tools import shown
 
 HELP = (
-    "random, heuristic, mcts, mcts:ITERATIONS, network, network:FILE, expert, expert:FILE, perfect, "
-    "file.py, file.py:name, module:name or exec:COMMAND"
+    "random, heuristic, mcts, mcts:ITERATIONS, network, network:FILE, expert, expert:SIMULATIONS, "
+    "expert:FILE, perfect, file.py, file.py:name, module:name or exec:COMMAND"
 )
 EXEC = "exec:"
 TIMEOUT = 1.0

@@ -102,11 +102,16 @@ def _held_by(holder: object) -> list[Any]:
 
 
 def _has_reset(thing: object) -> bool:
-    # Our own bots take each seat's luck from the run, and remember nothing.
+    # Our own bots take each seat's luck from the run, and remember nothing unless they were given a memory.
     if isinstance(thing, type | types.ModuleType) or inspect.getattr_static(thing, "reset", None) is None:
         return False
     reset = getattr(thing, "reset", None)
-    return callable(reset) and not _is_ours(reset)
+    return callable(reset) and (not _is_ours(reset) or _was_given_memory(reset))
+
+
+def _was_given_memory(reset: object) -> bool:
+    size = getattr(getattr(reset, "__self__", None), "_memory_size", None)
+    return bool(size and size())
 
 
 def _is_ours(thing: object) -> bool:

@@ -13,12 +13,14 @@ from witchcore.core.memory import owners, refuse_unreachable
 
 
 class Native:
-    """A bot that the engine runs itself. Its move depends only on its seeds and the view."""
+    """A bot that the engine runs itself. Its move depends only on its seeds, the view and any memory."""
 
     #: What can be set, each with the function that checks a value and gives what is kept.
     _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}
     #: Whether `_native` takes in values that may have changed since it was last called.
     _goes_stale: ClassVar[bool] = False
+    #: By seat, the memory of a bot that is called view by view. In a run, the engine keeps it.
+    _notes: dict[int, Any]
 
     def __init__(self) -> None:
         self._game_seed: int | None = None
@@ -46,12 +48,20 @@ class Native:
     def reset(self, seed: SupportsIndex) -> None:
         """Take the seed of a new game."""
         self._game_seed = checks.seed(seed)
+        if self._memory_size():
+            self._notes = {}
 
     def __call__(self, view: View[Any]) -> int:
         """Give the id of this bot's move for the seat of `view`, which must be the one to move."""
         if not isinstance(view, View):
             raise TypeError(f"a bot takes a View, not {checks.shown(view)}")
-        return view._choose(*self._ready_for(view))
+        if not (size := self._memory_size()):
+            return view._choose(*self._ready_for(view))
+        import numpy as np
+
+        if len(self._notes.get(view.seat, ())) != size:
+            self._notes[view.seat] = np.zeros(size)
+        return view._choose(*self._ready_for(view), self._notes[view.seat])
 
     def _ready_for(self, view: View[Any]) -> tuple[EngineBot, int | None]:
         """Give this bot as the engine runs it, and the game's seed. Without one, the view stands in."""
@@ -71,6 +81,10 @@ class Native:
         """Give how many decisions this bot wants to be asked at once, or 0 if it takes no batches."""
         return 0
 
+    def _memory_size(self) -> int:
+        """Give how many floats this bot keeps for each seat of each game."""
+        return 0
+
     def _salt_in_a_run(self) -> int:
         """Give what is added to the seed that each game gives this bot."""
         return 0
@@ -87,7 +101,7 @@ class Wrapper(Native):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__()
-        self.function = function
+        self.function, self._notes = function, {}
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "function":
@@ -104,7 +118,7 @@ class Wrapper(Native):
             raise TypeError(
                 f"{kind} plays many games and seats at once, so it cannot call the reset of "
                 f"{type(owner).__name__}, whose memory would cross them. Make it a plain bot, which takes a "
-                "view, or take away its reset"
+                "view, or take away its reset and keep what it remembers in memory="
             )
         refuse_unreachable(function)
 

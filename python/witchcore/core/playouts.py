@@ -63,10 +63,18 @@ class Playouts(Generic[TableT]):
         own_moves = moves[first : first + int(self.decisions[row])].tobytes()
         return Runner(self._opening, []).replay(plan, own_moves)
 
-    def trajectories(self, *, threads: SupportsIndex | None = None) -> Trajectories:
-        """Give every decision of these games as arrays. What does not fit in memory is a `MemoryError`."""
+    def trajectories(
+        self, *, threads: SupportsIndex | None = None, all_observations: bool = False
+    ) -> Trajectories:
+        """Give every decision of these games as arrays. What does not fit in memory is a `MemoryError`.
+
+        With `all_observations`, they include what every seat saw at each decision.
+        """
+        if not checks.is_bool(all_observations):
+            raise TypeError(f"all_observations must be True or False, not {checks.shown(all_observations)}")
         plan = self._plan()._replace(threads=checks.threads(threads))
-        steps = Trajectories._empty(self._opening.game, len(self), int(self.decisions.sum(dtype=np.int64)))
+        decisions = int(self.decisions.sum(dtype=np.int64))
+        steps = Trajectories._empty(self._opening.game, len(self), decisions, all_observations)
         if self._kept is None:
             self._seating().runner.trace(plan, self.decisions, self.winners, None, steps)
         else:

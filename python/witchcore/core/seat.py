@@ -31,7 +31,7 @@ class Seat:
         self.begin(state.seed, seat)
         # A wrapper always has a `reset`, so it says whether the bot inside has one.
         remembers = getattr(self.player, "_remembers", hasattr(self.player, "reset"))
-        if remembers and not as_native(self.player):
+        if native._memory_size() if (native := as_native(self.player)) else remembers:
             again = state.game.new_state(state.seed, chance="manual")
             for step in state.history():
                 if again.current_player == seat:

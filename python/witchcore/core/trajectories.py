@@ -28,13 +28,16 @@ class Trajectories:
     #: These two have a row for each game: an index of `game.endings`, and the end as seat 0 sees it.
     endings: NDArray[np.int32]
     final_observations: NDArray[np.uint8]
+    #: If asked for: every seat's own observation at each decision, by seat.
+    all_observations: NDArray[np.uint8] | None = None
 
     @classmethod
-    def _empty(cls, game: Any, games: int, decisions: int) -> Self:
+    def _empty(cls, game: Any, games: int, decisions: int, all_observations: bool) -> Self:
+        seats = game.players if all_observations else 0
         size, actions = game.observation_size, len(game.actions)
         checks.require_memory(
             f"the trajectories of {games:,} games",
-            decisions * (size + actions + 20) + games * (size + 4),
+            decisions * ((1 + seats) * size + actions + 20) + games * (size + 4),
             "; play the run in pieces with start=",
         )
         return cls(
@@ -46,6 +49,7 @@ class Trajectories:
             np.empty(decisions, np.float32),
             np.empty(games, np.int32),
             np.empty((games, size), np.uint8),
+            np.empty((decisions, seats, size), np.uint8) if all_observations else None,
         )
 
     def __len__(self) -> int:

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, NamedTuple, NoReturn, SupportsIndex
 
 import numpy as np
@@ -130,6 +130,56 @@ class VecEnv(Generic[TableT]):
             raise OptionError("resign needs opponents")
         advance = functools.partial(self._lanes.step, ids, waiting, resigning)
         return self._atomically(advance, self._new_batch() if out is None else out)
+
+    def set(self, lanes: Iterable[SupportsIndex], states: Iterable[State[TableT]]) -> Batch:
+        """Drop the games in `lanes` for copies of `states`, which go on with their own seeds.
+
+        With opponents and no fixed `seat`, the caller takes the seat that is to move.
+        """
+        placed = self._placed(lanes, states)
+
+        def put(batch: Batch) -> None:
+            self._lanes.set(list(placed.items()), batch)
+            # The opponents there begin anew, even if their game has the same seed as the last.
+            self._seated = {place: seat for place, seat in self._seated.items() if place[0] not in placed}
+
+        dropped = [seat for (lane, _), seat in self._seated.items() if lane in placed]
+        batch = self._atomically(put, self._new_batch())
+        for seat in dropped:
+            seat.close()
+        return batch
+
+    def _placed(
+        self, lanes: Iterable[SupportsIndex], states: Iterable[State[TableT]]
+    ) -> dict[int, State[TableT]]:
+        for name, values in (("lanes", lanes), ("states", states)):
+            if not isinstance(values, Iterable):
+                raise TypeError(f"{name} must be a list, not {checks.shown(values)}")
+        indices, given = [checks.index("lane", lane, self.n) for lane in lanes], list(states)
+        if len(indices) != len(given):
+            raise OptionError(f"there must be a state for each of the {len(indices)} lanes, not {len(given)}")
+        placed: dict[int, State[TableT]] = {}
+        for lane, state in zip(indices, given, strict=True):
+            if not isinstance(state, State):
+                raise TypeError(
+                    f"lane {lane} takes a State, such as view.sample(), not {checks.shown(state)}"
+                )
+            if state.game != self.game:
+                raise OptionError(f"the state for lane {lane} is of {state.game!r}, not of {self.game!r}")
+            if lane in placed:
+                raise OptionError(f"lane {lane} is given twice")
+            placed[lane] = state
+        return placed
+
+    def views(self) -> list[View[TableT]]:
+        """Give the view of the seat to move in each lane."""
+        return self._lanes.views()
+
+    def all_observations(self) -> NDArray[np.uint8]:
+        """Give every seat's own observation, by lane and seat. Together they show the hidden cards."""
+        observations = np.empty((self.n, self.game.players, self.game.observation_size), np.uint8)
+        self._lanes.observe_all(observations)
+        return observations
 
     def state(self, i: SupportsIndex) -> State[TableT]:
         """Give a copy of the game in lane `i`."""

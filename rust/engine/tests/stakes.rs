@@ -305,7 +305,10 @@ fn search_needs_no_heuristic_and_values_moves_in_points() {
     let analysis = after(&engine, &[4, 0, 4, LOW, LOW]).view(2).analyze(&mcts(), 1, &|| false).unwrap();
     assert_eq!((analysis.best(), analysis.moves()[0].value), (HIGH, Some(400.0)));
     assert!(analysis.moves().iter().all(|each| each.weight > 0.01), "exploration has the game's scale");
-    assert_eq!(after(&engine, &[0, 4, 4]).view(0).choose(&mcts(), 1, &|| false).unwrap(), FOLD);
+    assert_eq!(
+        after(&engine, &[0, 4, 4]).view(0).choose(&mcts(), 1, &mut Default::default(), &|| false).unwrap(),
+        FOLD
+    );
     let runner = after(&engine, &[]).runner(&vec![Policy::Heuristic.into(); 3], Method::default());
     assert!(returns(&*runner, 1).unwrap_err().to_string().contains("no heuristic"));
 }
@@ -371,7 +374,10 @@ fn runs_batches_and_audits_give_the_steps_to_a_fault() {
 #[test]
 fn a_fault_in_a_search_gives_the_steps_to_its_root() {
     let engine = load(true);
-    let (cause, steps) = fault(after(&engine, &[4, 4, 4, HIGH]).view(1).choose(&mcts(), 1, &|| false));
+    let (cause, steps) =
+        fault(
+            after(&engine, &[4, 4, 4, HIGH]).view(1).choose(&mcts(), 1, &mut Default::default(), &|| false),
+        );
     assert!(cause.contains("search"));
     assert_eq!(steps, ["deal ?", "number 4", "deal ?", "high"], "a view's error shows no secret");
     let runner = after(&engine, &[4, 4, 4]).runner(&vec![mcts(); 3], Method::default());

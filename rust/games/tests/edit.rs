@@ -90,7 +90,8 @@ fn plays_like_any_other(engine: &Arc<dyn AnyEngine>, start: &mut dyn AnyState, s
                 engine.clone().decode_view(&state.view((number % players) as u8).encode()).unwrap();
             }
             let bot = &bots[if is_mixed { (3 + number) % if number < 8 { 4 } else { 3 } } else { 0 }];
-            let action = state.choose(bot, bot.seed(own_seed, seat), &|| false).unwrap();
+            let action =
+                state.choose(bot, bot.seed(own_seed, seat), &mut Default::default(), &|| false).unwrap();
             assert!(state.pending().legal.contains(action));
             state.apply(action).unwrap();
             assert!(state.decisions() <= engine.game_info().max_decisions);

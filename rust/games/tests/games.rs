@@ -27,7 +27,7 @@ fn stepped(engine: &Arc<dyn AnyEngine>, bots: &[Bot], seed: u64) -> Box<dyn AnyS
     let mut state = engine.clone().new_state(seed, ChanceMode::Auto).unwrap();
     while let Some(seat) = state.pending().seat() {
         let bot = &bots[usize::from(seat)];
-        let action = state.choose(bot, bot.seed(seed, seat), &|| false).unwrap();
+        let action = state.choose(bot, bot.seed(seed, seat), &mut Default::default(), &|| false).unwrap();
         state.apply(action).unwrap();
     }
     state

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
+use witchcore::bots::guided::Settings;
 use witchcore::bots::{self, Guest, Policy};
 use witchcore::util::bits::IdSet;
 use witchcore::util::error::Fault;
@@ -15,7 +16,7 @@ use crate::network::Weights;
 #[pyclass(frozen, module = "witchcore._core")]
 pub struct Bot {
     pub core: bots::Bot,
-    /// A batched bot's function of observations and masks, or the function that repeats a compiled bot's
+    /// A batched or searching bot's function of observations and masks, or the function that repeats a compiled bot's
     /// failed call in Python.
     pub callback: Option<Py<PyAny>>,
 }
@@ -25,6 +26,11 @@ impl Bot {
         Self { core: bots::Bot { policy, salt }, callback: None }
     }
 
+    /// What a guest with batches is asked through.
+    pub fn guests_function<'py>(&self, py: Python<'py>) -> &Bound<'py, PyAny> {
+        self.callback.as_ref().expect("such a guest has a callback").bind(py)
+    }
+
     /// The exception behind a compiled bot's fault.
     pub fn explain(&self, py: Python<'_>, fault: Fault) -> PyErr {
         let call = (
@@ -32,6 +38,7 @@ impl Bot {
             PyArray1::from_vec(py, fault.observation),
             PyArray1::from_vec(py, fault.legal),
             fault.rng,
+            PyArray1::from_vec(py, fault.notes),
         );
         let raised = self.callback.as_ref().and_then(|repeat| repeat.call1(py, call).err());
         raised.unwrap_or_else(|| not_legal(fault.refusal))
@@ -66,8 +73,8 @@ impl Bot {
     }
 
     #[staticmethod]
-    fn expert(weights: &Weights, salt: u64) -> Self {
-        Self::new(Policy::Expert(weights.0.clone()), salt)
+    fn expert(weights: &Weights, simulations: u32, salt: u64) -> Self {
+        Self::new(Policy::Expert { network: weights.0.clone(), simulations }, salt)
     }
 
     /// Stands for a Python callable that takes a view.
@@ -78,17 +85,31 @@ impl Bot {
 
     /// `answer` gives an array of int64 ids, or of float64 weights, in C order and of the right shape.
     #[staticmethod]
-    fn batched(answer: Py<PyAny>, size: usize, salt: u64) -> Self {
+    fn batched(answer: Py<PyAny>, size: usize, notes: usize, salt: u64) -> Self {
         Self {
             callback: Some(answer),
-            ..Self::new(Policy::Guest(Guest::Batches { size: size.max(1) }), salt)
+            ..Self::new(Policy::Guest(Guest::Batches { size: size.max(1), notes }), salt)
         }
+    }
+
+    /// `evaluate` gives float32 priors and values, in C order and of the right shapes.
+    #[staticmethod]
+    fn searching(evaluate: Py<PyAny>, simulations: u32, size: usize, salt: u64) -> Self {
+        let settings = Settings { simulations: simulations.max(1), size: size.max(1), explores: false };
+        Self { callback: Some(evaluate), ..Self::new(Policy::Guest(Guest::Searches(settings)), salt) }
     }
 
     /// `owner` keeps the machine code at `address` alive. `repeat` raises what a failed call would have.
     #[staticmethod]
-    fn compiled(address: usize, owner: Py<PyAny>, repeat: Option<Py<PyAny>>, salt: u64) -> PyResult<Self> {
-        let function = Arc::new(Pointer::new(address, owner)?);
+    fn compiled(
+        address: usize,
+        owner: Py<PyAny>,
+        repeat: Option<Py<PyAny>>,
+        params: Option<Vec<f64>>,
+        notes: usize,
+        salt: u64,
+    ) -> PyResult<Self> {
+        let function = Arc::new(Pointer::new(address, owner, params, notes)?);
         Ok(Self { callback: repeat, ..Self::new(Policy::Function(function), salt) })
     }
 

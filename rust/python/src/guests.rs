@@ -55,11 +55,35 @@ impl<'py> Questions<'py> {
         Ok(Self(observations.into_any(), masks.into_any()))
     }
 
+    /// One of the rows, as a batch.
+    pub fn only(&self, row: usize) -> PyResult<Self> {
+        let only = PySlice::new(self.0.py(), row as isize, row as isize + 1, 1);
+        Ok(Self(self.0.get_item(&only)?, self.1.get_item(&only)?))
+    }
+
+    /// Calls `function` with them, and with the rows of `notes` if there are any. Those change only if it returns.
+    pub fn put(&self, function: &Bound<'py, PyAny>, notes: &mut [f64]) -> PyResult<Bound<'py, PyAny>> {
+        if notes.is_empty() {
+            return function.call1((&self.0, &self.1));
+        }
+        let (flat, rows) = (PyArray1::from_slice(function.py(), notes), self.0.len()?);
+        let answer = function.call1((&self.0, &self.1, flat.reshape([rows, notes.len() / rows])?))?;
+        notes.iter_mut().zip(flat.try_readonly()?.as_slice()?).for_each(|(note, new)| *note = *new);
+        Ok(answer)
+    }
+
     /// Has a batched bot answer them, and gives a legal move for each.
-    pub fn ask(&self, bot: &Bot, engine: &Engine, requests: &[Request], blame: &Blame) -> PyResult<Vec<u8>> {
-        let py = self.0.py();
-        let answer = bot.callback.as_ref().expect("a batched bot has a callback").bind(py);
-        let error = match answer.call1((&self.0, &self.1)) {
+    pub fn ask(
+        &self,
+        bot: &Bot,
+        engine: &Engine,
+        requests: &[Request],
+        notes: &mut [f64],
+        blame: &Blame,
+    ) -> PyResult<Vec<u8>> {
+        let (py, width) = (self.0.py(), notes.len() / requests.len());
+        let answer = bot.guests_function(py);
+        let error = match self.put(answer, notes) {
             Ok(answers) => return read(&answers, engine, requests, blame),
             Err(error) if requests.len() > 1 && error.is_instance_of::<PyException>(py) => error,
             Err(error) => {
@@ -68,9 +92,8 @@ impl<'py> Questions<'py> {
         };
         // Asking row by row finds the game to blame, and spares the others whatever the size of the batch.
         let (mut moves, mut found) = (Vec::new(), false);
-        for (row, request) in (0..).zip(requests) {
-            let only = PySlice::new(py, row, row + 1, 1);
-            match answer.call1((self.0.get_item(&only)?, self.1.get_item(&only)?)) {
+        for (row, request) in requests.iter().enumerate() {
+            match self.only(row)?.put(answer, &mut notes[row * width..][..width]) {
                 Ok(answers) => moves.extend(read(&answers, engine, &[*request], blame)?),
                 Err(own) => {
                     found = true;

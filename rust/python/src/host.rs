@@ -13,6 +13,7 @@ use crate::engine::GameHandle;
 use crate::errors::{interruptible, to_python};
 use crate::guests::{Blame, Questions};
 use crate::luck;
+use crate::search::Searches;
 use crate::view::View;
 
 /// A Python bot in one seat: its move, its `reset` and what hears the end of a game.
@@ -38,6 +39,8 @@ pub struct PythonHost<'a, 'py, Sink> {
     /// Gives the [`Player`] for a bot's index and a seat.
     seat_player: &'a Bound<'py, PyAny>,
     players: Vec<Option<Player<'py>>>,
+    /// By the index of the bot, for those that search.
+    searches: Vec<Option<Searches<'a>>>,
     blame: Blame<'a, 'py>,
     /// Takes each finished game.
     sink: Sink,
@@ -52,7 +55,8 @@ impl<'a, 'py, Sink> PythonHost<'a, 'py, Sink> {
         sink: Sink,
     ) -> Self {
         let players = vec![None; bots.len() * game.engine().players()];
-        Self { game, bots, seat_player, players, blame, sink }
+        let searches = bots.iter().map(|bot| Searches::of(bot.get(), game.engine())).collect();
+        Self { game, bots, seat_player, players, searches, blame, sink }
     }
 
     fn place(&self, bot: usize, seat: u8) -> usize {
@@ -100,13 +104,29 @@ impl<Sink: FnMut(&Seated, Playout) -> witchcore::Result<()>> Host for PythonHost
         &mut self,
         requests: &[Request],
         observe: &mut dyn FnMut(&mut [u8], &mut [bool]),
+        notes: &mut [f64],
     ) -> Result<Vec<u8>, Raised> {
         let (py, engine) = (self.seat_player.py(), self.game.engine());
         let questions = Questions::new(py, engine, requests.len(), |observations, masks| {
             observe(observations, masks);
             Ok(())
         })?;
-        Ok(questions.ask(self.bots[requests[0].bot].get(), engine, requests, &self.blame)?)
+        Ok(questions.ask(self.bots[requests[0].bot].get(), engine, requests, notes, &self.blame)?)
+    }
+
+    fn begin_search(
+        &mut self,
+        queue: usize,
+        id: usize,
+        request: &Request,
+        view: &dyn AnyView,
+    ) -> Result<(), Raised> {
+        Ok(self.searches[queue].as_mut().expect("this guest searches").begin(id, request, view)?)
+    }
+
+    fn search(&mut self, queue: usize) -> Result<Vec<(usize, u8)>, Raised> {
+        let searches = self.searches[queue].as_mut().expect("this guest searches");
+        Ok(searches.step(self.seat_player.py(), &self.blame)?)
     }
 
     fn forgive(&mut self, request: &Request, fault: Fault) -> Result<(), Raised> {

@@ -16,6 +16,7 @@ mod network;
 mod pending;
 mod playouts;
 mod runner;
+mod search;
 mod state;
 mod tables;
 mod vec_env;
@@ -45,6 +46,8 @@ mod _core {
     use super::playouts::empty_rows;
     #[pymodule_export]
     use super::runner::Runner;
+    #[pymodule_export]
+    use super::search::search;
     #[pymodule_export]
     use super::state::{State, restore_state};
     #[pymodule_export]

@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
+use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use witchcore::bots::network::{Layer, Metadata, Network};
+use witchcore::util::bits::IdSet;
 use witchcore::util::cpu;
+use witchcore::util::threads::Pacer;
 
-use crate::errors::{option_error, to_python};
+use crate::errors::{attached, option_error, to_python};
 
 /// A layer's weights, row by row, and its bias.
 type FlatLayer = (Vec<f64>, Vec<f64>);
+
+type Floats<'py> = Bound<'py, PyArray1<f32>>;
 
 #[pyclass(frozen, module = "witchcore._core")]
 pub struct Weights(pub Arc<Network>);
@@ -49,6 +54,41 @@ impl Weights {
     #[getter]
     fn outputs(&self) -> usize {
         self.0.outputs()
+    }
+
+    fn tempered(&self, temperature: f64) -> PyResult<Self> {
+        Ok(Self(Arc::new(self.0.tempered(temperature).map_err(to_python)?)))
+    }
+
+    /// The policy and the values, from -1 to 1, for rows in C order. Both come flat.
+    fn judge<'py>(
+        &self,
+        observations: PyReadonlyArray2<'py, u8>,
+        masks: PyReadonlyArray2<'py, bool>,
+    ) -> PyResult<(Floats<'py>, Floats<'py>)> {
+        let (py, size, [rows, actions]) = (masks.py(), self.0.inputs(), [masks.shape()[0], masks.shape()[1]]);
+        let most = IdSet::CAPACITY.min(self.0.outputs() - 1);
+        if observations.shape() != [rows, size] || !(1..=most).contains(&actions) {
+            return Err(option_error(format!(
+                "the network takes {size} inputs and gives {} outputs, which does not fit observations of the shape \
+                 {:?} and masks of the shape {:?}",
+                self.0.outputs(),
+                observations.shape(),
+                masks.shape()
+            )));
+        }
+        let seats = self.0.outputs() - actions;
+        let (mut policy, mut values) = (vec![0.0; rows * actions], vec![0.0; rows * seats]);
+        let inputs = observations.as_slice()?.chunks(size).zip(masks.as_slice()?.chunks(actions));
+        let (outputs, mut pacer) =
+            (policy.chunks_mut(actions).zip(values.chunks_mut(seats)), Pacer::default());
+        attached(py, |stop| {
+            inputs.zip(outputs).try_for_each(|((observation, mask), (policy, values))| {
+                self.0.judge(observation, mask, policy, values);
+                pacer.check(stop)
+            })
+        })?;
+        Ok((PyArray1::from_vec(py, policy), PyArray1::from_vec(py, values)))
     }
 
     /// The outputs for one observation, on one of `instruction_sets()`.

@@ -53,6 +53,7 @@ struct Steps<'py> {
     seats: Array<'py, i32>,
     games: Array<'py, i64>,
     returns: Array<'py, f32>,
+    all_observations: Option<Array<'py, u8>>,
     endings: Array<'py, i32>,
     final_observations: Array<'py, u8>,
 }
@@ -272,6 +273,7 @@ impl Runner {
             seats: all(&mut steps.seats)?,
             games: all(&mut steps.games)?,
             returns: all(&mut steps.returns)?,
+            all_observations: steps.all_observations.as_mut().map(all).transpose()?.unwrap_or_default(),
             endings: all(&mut steps.endings)?,
             final_observations: all(&mut steps.final_observations)?,
         };

@@ -14,6 +14,7 @@ use crate::checkout::Checkout;
 use crate::engine::GameHandle;
 use crate::errors::{detached, option_error, to_python};
 use crate::guests::{Blame, Questions};
+use crate::search::Searches;
 use crate::state::State;
 use crate::view::View;
 
@@ -68,6 +69,34 @@ impl VecEnv {
                 .zip(moves)
                 .filter_map(|(request, &action)| games.answer(request.game, action, stop).transpose())
                 .collect()
+        })
+    }
+
+    /// Has a batched bot, which keeps `width` notes for each seat, answer some requests.
+    fn ask(
+        &self,
+        bot: &Bot,
+        width: usize,
+        requests: &[Request],
+        blame: &Blame,
+        py: Python<'_>,
+    ) -> PyResult<Vec<u8>> {
+        let (engine, mut notes) = (self.game.engine(), Vec::new());
+        let questions = Questions::new(py, engine, requests.len(), |observations, masks| {
+            self.games.with(py, |games| {
+                games.observe(requests, observations, masks);
+                for request in requests.iter().filter(|_| width > 0) {
+                    notes.extend_from_slice(games.notes(request.game).of(request.seat(), width));
+                }
+                Ok(())
+            })
+        })?;
+        let moves = questions.ask(bot, engine, requests, &mut notes, blame)?;
+        self.games.with(py, |games| {
+            for (request, row) in requests.iter().zip(notes.chunks_exact(width.max(1))) {
+                games.notes(request.game).of(request.seat(), width).copy_from_slice(row);
+            }
+            Ok(moves)
         })
     }
 
@@ -149,6 +178,24 @@ impl VecEnv {
         self.filling(out, |batch, rows, stop| batch.step(&orders, rows, stop))
     }
 
+    /// The lanes must exist, and the states must be of this game.
+    fn set(&self, states: Vec<(usize, Py<State>)>, out: &Bound<'_, PyAny>) -> PyResult<()> {
+        let states =
+            states.iter().map(|(lane, state)| (*lane, state.get().with(|state| state.duplicate()))).collect();
+        self.filling(out, |batch, rows, stop| batch.set(states, rows, stop))
+    }
+
+    fn views(&self, py: Python<'_>) -> PyResult<Vec<View>> {
+        let views = self.detached(py, |batch, _| batch.views())?;
+        Ok(views.into_iter().map(|view| View::new(self.game.clone_ref(py), view)).collect())
+    }
+
+    /// Fills an array of lanes by seats by the bytes of an observation.
+    fn observe_all(&self, py: Python<'_>, mut out: PyReadwriteArrayDyn<u8>) -> PyResult<()> {
+        let observations = out.as_slice_mut()?;
+        self.detached(py, |batch, _| batch.observe_all(observations))
+    }
+
     /// Moves the guests until every lane waits for the caller.
     ///
     /// `choose` gives a Python bot's move from its lane, its index, the game's seed and its view. `queues` has
@@ -174,15 +221,23 @@ impl VecEnv {
                 request.into_iter().for_each(|request| waiting[queues[request.bot]].push(request));
             }
             for (bot, requests) in self.opponents.iter().map(Py::get).zip(waiting) {
-                let Some(Guest::Batches { size }) = bot.core.guest() else { continue };
-                for requests in requests.chunks(size) {
-                    let questions = Questions::new(py, engine, requests.len(), |observations, masks| {
-                        self.games.with(py, |games| {
-                            games.observe(requests, observations, masks);
-                            Ok(())
-                        })
-                    })?;
-                    open.extend(self.answer(py, requests, &questions.ask(bot, engine, requests, &blame)?)?);
+                if let Some(Guest::Batches { size, notes }) = bot.core.guest() {
+                    for requests in requests.chunks(size) {
+                        open.extend(self.answer(
+                            py,
+                            requests,
+                            &self.ask(bot, notes, requests, &blame, py)?,
+                        )?);
+                    }
+                } else if let Some(mut searches) = Searches::of(bot, engine) {
+                    for (id, request) in requests.iter().enumerate() {
+                        searches.begin(
+                            id,
+                            request,
+                            &*self.games.with(py, |games| Ok(games.view(request.game)))?,
+                        )?;
+                    }
+                    open.extend(self.answer(py, &requests, &searches.finish(py, &blame)?)?);
                 }
             }
         }

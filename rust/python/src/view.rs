@@ -3,13 +3,13 @@
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
-use numpy::PyArray1;
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 use rustc_hash::FxBuildHasher;
 use witchcore::Error;
-use witchcore::bots::Request;
+use witchcore::bots::{Guest, Notes, Request};
 use witchcore::play::{self, AnyView, Opening};
 
 use crate::arguments::{self, Argument, Chance, given};
@@ -21,6 +21,7 @@ use crate::imports::{DRAWN, RESTORE_VIEW, SVG};
 use crate::luck;
 use crate::pending;
 use crate::playouts::Call;
+use crate::search::Searches;
 use crate::state::State;
 use crate::tables::TableSource;
 
@@ -55,6 +56,44 @@ impl View {
 
     fn bots_seed(&self, bot: &Bot, seed: Option<u64>) -> u64 {
         seed.unwrap_or_else(|| self.view.fingerprint()).wrapping_add(bot.core.salt)
+    }
+
+    fn request(&self, bot: &Bot, seed: Option<u64>) -> Request {
+        Request {
+            game: 0,
+            game_seed: 0,
+            bot: 0,
+            seed: self.bots_seed(bot, seed),
+            pending: *self.view.pending(),
+        }
+    }
+
+    /// The move of a bot that the engine runs, which may change its `notes`.
+    fn choose(&self, py: Python<'_>, bot: &Bot, request: &Request, notes: &mut [f64]) -> PyResult<u8> {
+        let (engine, blame) = (self.game.engine(), Blame(None));
+        if let Some(mut searches) = Searches::of(bot, engine) {
+            searches.begin(0, request, &*self.view)?;
+            return Ok(searches.finish(py, &blame)?[0]);
+        }
+        if let Some(Guest::Batches { .. }) = bot.core.guest() {
+            let questions = Questions::new(py, engine, 1, |observation, mask| {
+                observation.copy_from_slice(&self.view.observation());
+                (0..).zip(mask).for_each(|(id, flag)| *flag = request.pending.legal.contains(id));
+                Ok(())
+            })?;
+            return Ok(questions.ask(bot, engine, &[*request], notes, &blame)?[0]);
+        }
+        let (mut all, seat) = (Notes::default(), request.seat());
+        all.of(seat, notes.len()).copy_from_slice(notes);
+        let chosen = match bot.core.searches() {
+            true => detached(py, |stop| self.view.choose(&bot.core, request.seed, &mut all, stop))?,
+            false => self.view.choose(&bot.core, request.seed, &mut all, &|| false),
+        };
+        notes.copy_from_slice(all.of(seat, notes.len()));
+        chosen.map_err(|error| match error {
+            Error::Fault(fault) => bot.explain(py, *fault),
+            other => to_python(other),
+        })
     }
 
     fn require_move(&self) -> PyResult<()> {
@@ -224,27 +263,20 @@ impl View {
     }
 
     /// The move of a bot that the engine runs. Without a game's `seed`, its randomness comes from the view.
-    fn _choose(&self, py: Python<'_>, bot: &Bot, seed: Option<u64>) -> PyResult<u8> {
+    #[pyo3(signature = (bot, seed, notes=None))]
+    fn _choose(
+        &self,
+        py: Python<'_>,
+        bot: &Bot,
+        seed: Option<u64>,
+        notes: Option<&Bound<'_, PyArray1<f64>>>,
+    ) -> PyResult<u8> {
         self.require_move()?;
-        let seed = self.bots_seed(bot, seed);
-        if bot.core.guest().is_some() {
-            let (engine, pending) = (self.game.engine(), *self.view.pending());
-            let questions = Questions::new(py, engine, 1, |observation, mask| {
-                observation.copy_from_slice(&self.view.observation());
-                (0..).zip(mask).for_each(|(id, flag)| *flag = pending.legal.contains(id));
-                Ok(())
-            })?;
-            let request = Request { game: 0, game_seed: 0, bot: 0, seed, pending };
-            return Ok(questions.ask(bot, engine, &[request], &Blame(None))?[0]);
+        let request = self.request(bot, seed);
+        match notes {
+            Some(notes) => self.choose(py, bot, &request, notes.try_readwrite()?.as_slice_mut()?),
+            None => self.choose(py, bot, &request, &mut []),
         }
-        let chosen = match bot.core.searches() {
-            true => detached(py, |stop| self.view.choose(&bot.core, seed, stop))?,
-            false => self.view.choose(&bot.core, seed, &|| false),
-        };
-        chosen.map_err(|error| match error {
-            Error::Fault(fault) => bot.explain(py, *fault),
-            other => to_python(other),
-        })
     }
 
     /// Each legal move's id, weight and value, from the best down, with the randomness of `_choose`.
@@ -255,6 +287,9 @@ impl View {
         seed: Option<u64>,
     ) -> PyResult<Vec<(u8, f64, Option<f64>)>> {
         self.require_move()?;
+        if let Some(searches) = Searches::of(bot, self.game.engine()) {
+            return searches.analyze(py, &self.request(bot, seed), &*self.view);
+        }
         let seed = self.bots_seed(bot, seed);
         let analysis = detached(py, |stop| self.view.analyze(&bot.core, seed, stop))?.map_err(to_python)?;
         Ok(analysis.moves().iter().map(|each| (each.action, each.weight, each.value)).collect())

@@ -62,6 +62,27 @@ def shipped(game: Game[Any]) -> bytes | None:
     return None if data is None or misfit(data, game) else data
 
 
+def shipped_for(inputs: int, actions: int) -> bytes | None:
+    """Give the shipped network that takes observations and masks of these sizes, if there is one."""
+    return _shipped_by_sizes().get((inputs, actions))
+
+
+@functools.cache
+def _shipped_by_sizes() -> dict[tuple[int, int], bytes]:
+    folder, found = os.path.dirname(__file__), {}
+    for name in os.listdir(folder):
+        if name.endswith(".safetensors"):
+            data, players = read(os.path.join(folder, name)), int(name.partition(".")[0].rpartition("-")[2])
+            found[parsed(data).inputs, parsed(data).outputs - players] = data
+    return found
+
+
+@functools.lru_cache(maxsize=16)
+def tempered(data: bytes, temperature: float) -> bytes:
+    """Give the network in `data` with another temperature."""
+    return parsed(data).tempered(temperature).to_safetensors()
+
+
 def description(game: Game[Any]) -> dict[str, str]:
     """Give the metadata that ties a network to `game`."""
     import hashlib  # Slow to import, and few programs get here.
@@ -71,6 +92,7 @@ def description(game: Game[Any]) -> dict[str, str]:
     return {
         "game": game.name,
         **({"rules": game.rules_digest} if game.rules_digest else {}),
+        **({} if game.return_range == (-1, 1) else {"returns": json.dumps(game.return_range)}),
         "options": json.dumps(options),
         "layout": json.dumps({name: field.shape for name, field in game.observation_layout.items()}),
         "cards": hashlib.sha256(json.dumps(game._setup.cards, sort_keys=True).encode()).hexdigest(),

@@ -1,17 +1,20 @@
 //! One env of a batch: a game, then the next, without end.
 
+use std::sync::Arc;
+
 use fearless_simd::Simd;
 
 use super::{Batch, Command, Shared};
-use crate::bots::{Bot, Request, Turn};
+use crate::bots::{Bot, Notes, Request, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, InfoState, Payoffs, Seat, Seating, Seats, singleton};
 use crate::play::{AnyState, AnyView, State, View};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot};
+use crate::util::bits::IdSet;
 use crate::util::cpu::{Cpu, prefetch_bytes};
 use crate::util::error::{Error, Result};
 use crate::util::rng::game_seed;
-use crate::util::stored::{Reader, Stored, Writer, damaged};
+use crate::util::stored::damaged;
 use crate::util::threads::Stop;
 
 /// With some cards and opponents a seat never moves, and skipping such games must not go on for ever.
@@ -72,6 +75,10 @@ pub struct Env<G: Game> {
     last_history: History,
     skipped: u64,
     skipped_in_a_row: u32,
+    /// The states that this game and the last were set to, if the env did not deal them itself.
+    given: Option<Arc<State<G>>>,
+    last_given: Option<Arc<State<G>>>,
+    pub notes: Notes,
 }
 
 pub struct StoredEnv {
@@ -79,17 +86,23 @@ pub struct StoredEnv {
     steps: Vec<u8>,
     last: Option<(u32, Vec<u8>)>,
     skipped: u64,
+    /// The caller's seat, and the encoded state.
+    given: Option<(Seat, Vec<u8>)>,
+    last_given: Option<Vec<u8>>,
+    notes: Notes,
 }
 
-impl Stored for StoredEnv {
-    fn store(&self, out: &mut Writer) {
-        out.put(&self.game).put(&self.steps).put(&self.last).put(&self.skipped);
+crate::stored!(
+    struct StoredEnv {
+        game: u32,
+        steps: Vec<u8>,
+        last: Option<(u32, Vec<u8>)>,
+        skipped: u64,
+        given: Option<(Seat, Vec<u8>)> [since 2 or None],
+        last_given: Option<Vec<u8>> [since 2 or None],
+        notes: Notes [since 2 or Notes::default()],
     }
-
-    fn restore(input: &mut Reader) -> Result<Self> {
-        Ok(Self { game: input.take()?, steps: input.take()?, last: input.take()?, skipped: input.take()? })
-    }
-}
+);
 
 impl<G: Game> Env<G> {
     pub fn new(engine: &Engine<G>, index: u32) -> Self {
@@ -107,6 +120,9 @@ impl<G: Game> Env<G> {
             last_history: History::default(),
             skipped: 0,
             skipped_in_a_row: 0,
+            given: None,
+            last_given: None,
+            notes: Notes::default(),
         }
     }
 
@@ -127,6 +143,10 @@ impl<G: Game> Env<G> {
         game_seed(shared.setup.seed, u64::from(game) << 32 | u64::from(self.index))
     }
 
+    fn seed(&self, shared: &Shared<G>) -> u64 {
+        self.given.as_ref().map_or_else(|| self.seed_of(shared, self.game), |given| given.seed())
+    }
+
     /// The index among the opponents of the seat to move, unless that is the caller.
     #[inline]
     fn opponent(&self, shared: &Shared<G>, seat: Seat) -> Option<usize> {
@@ -136,7 +156,9 @@ impl<G: Game> Env<G> {
 
     fn memories_needed(&self, shared: &Shared<G>) -> Seats {
         let (all, opponents) = (shared.engine.rules.seating().all(), &shared.setup.opponents);
-        if opponents.is_empty() {
+        if shared.remembers_all {
+            shared.engine.blank_memories.tracked
+        } else if opponents.is_empty() {
             all
         } else {
             let seats = (0..).filter(|&seat| seat != self.seat);
@@ -154,6 +176,36 @@ impl<G: Game> Env<G> {
         self.position.chance_rng.reseed(self.seed_of(shared, game));
         self.memories.restart(&shared.engine.blank_memories, self.memories_needed(shared));
         self.history.clear();
+        self.notes.clear();
+        self.given = None;
+    }
+
+    /// Takes over the position, the memories and the steps of `state`.
+    fn adopt(&mut self, shared: &Shared<G>, state: &mut State<G>) {
+        (self.position, self.memories, self.history) = state.copy_parts();
+        self.memories.tracked = self.memories_needed(shared);
+    }
+
+    /// Drops its game for that of `state`, in which a seat must be to move.
+    pub fn set(&mut self, shared: &Shared<G>, mut state: State<G>, stop: Stop) -> Result<()> {
+        (self.seat, self.caller_moved) = (shared.setup.seat.unwrap_or(state.pending().actor as Seat), false);
+        self.adopt(shared, &mut state);
+        self.notes.clear();
+        self.given = Some(Arc::new(state));
+        self.settle(shared, stop)
+    }
+
+    /// Works out any memories that have come to be needed since its game began.
+    pub fn recall(&mut self, shared: &Shared<G>) -> Result<()> {
+        if self.memories_needed(shared) & !self.memories.tracked != 0 {
+            self.adopt(shared, &mut self.copy_state(shared, false)?);
+        }
+        Ok(())
+    }
+
+    /// Keeps the next rows from telling of a game's end again.
+    pub fn forget_finish(&mut self) {
+        self.just_finished = false;
     }
 
     fn advance(&mut self, shared: &Shared<G>, answer: Option<u8>) {
@@ -198,6 +250,7 @@ impl<G: Game> Env<G> {
         }
         (self.just_finished, self.last_game) = (true, Some(self.game));
         std::mem::swap(&mut self.history, &mut self.last_history);
+        self.last_given = self.given.take();
     }
 
     /// Plays on, through new games if need be, until the caller or a guest must move.
@@ -208,12 +261,12 @@ impl<G: Game> Env<G> {
                 continue;
             };
             let Some(opponent) = self.opponent(shared, seat) else { return Ok(()) };
-            let (bot, seed) = (&shared.setup.opponents[opponent], self.seed_of(shared, self.game));
+            let (bot, seed) = (&shared.setup.opponents[opponent], self.seed(shared));
             if bot.guest().is_some() {
                 return Ok(());
             }
             let turn = Turn::new(seat, &self.position, &self.memories);
-            let chosen = bot.choose(&shared.engine, turn, bot.seed(seed, seat), stop);
+            let chosen = bot.choose(&shared.engine, turn, bot.seed(seed, seat), &mut self.notes, stop);
             let action = chosen
                 .map_err(|error| self.locate(shared, error).in_game(self.index(), seed, seat, opponent))?;
             self.advance(shared, Some(action));
@@ -248,6 +301,7 @@ impl<G: Game> Env<G> {
     pub fn reset(&mut self, shared: &Shared<G>, from_the_first: bool, stop: Stop) -> Result<()> {
         if from_the_first {
             (self.game, self.last_game, self.skipped) = (u32::MAX, None, 0);
+            self.last_given = None;
         }
         (self.just_finished, self.skipped_in_a_row) = (false, 0);
         self.start_next_game(shared);
@@ -276,7 +330,7 @@ impl<G: Game> Env<G> {
 
     /// What the env asks of the guest that it waits for, if any.
     pub fn request(&self, shared: &Shared<G>) -> Option<Request> {
-        let (pending, game_seed) = (self.position.pending, self.seed_of(shared, self.game));
+        let (pending, game_seed) = (self.position.pending, self.seed(shared));
         let (seat, bot) = pending.seat().and_then(|seat| Some((seat, self.opponent(shared, seat)?)))?;
         let seed = shared.setup.opponents[bot].seed(game_seed, seat);
         Some(Request { game: self.index(), game_seed, bot, seed, pending })
@@ -290,7 +344,23 @@ impl<G: Game> Env<G> {
 
     pub fn view(&self, shared: &Shared<G>) -> Box<dyn AnyView> {
         let now = Snapshot::new(&shared.engine.rules, self.mover().seat, &self.position, &self.memories);
-        Box::new(View::new(shared.engine.clone(), now, self.history.clone()))
+        Box::new(match &self.given {
+            Some(given) => given.view_along(now, self.history.clone()),
+            None => View::new(shared.engine.clone(), now, self.history.clone()),
+        })
+    }
+
+    /// Writes each seat's observation, and may clear a few bytes after the last.
+    pub fn observe_all(&self, engine: &Engine<G>, observations: &mut [u8]) {
+        let Position { world, pending, .. } = &self.position;
+        for seat in 0..engine.rules.seating().0 {
+            engine.write_decision(
+                self.memories.info_state(seat, &world.public),
+                &pending.seen_by(seat),
+                &mut observations[usize::from(seat) * engine.layout.size..],
+                &mut [false; IdSet::CAPACITY],
+            );
+        }
     }
 
     pub fn answer(&mut self, shared: &Shared<G>, action: u8, stop: Stop) -> Result<()> {
@@ -326,36 +396,58 @@ impl<G: Game> Env<G> {
         }
     }
 
-    pub fn copy_state(&self, shared: &Shared<G>, finished: bool) -> Result<Box<dyn AnyState>> {
-        let (game, steps) = match (finished, self.last_game) {
-            (false, _) => (self.game, &self.history),
-            (true, Some(game)) => (game, &self.last_history),
+    pub fn copy_state(&self, shared: &Shared<G>, finished: bool) -> Result<State<G>> {
+        let (game, given, steps) = match (finished, self.last_game) {
+            (false, _) => (self.game, &self.given, &self.history),
+            (true, Some(game)) => (game, &self.last_given, &self.last_history),
             (true, None) => {
                 return Err(Error::Option(format!("lane {} has not finished a game yet", self.index)));
             }
         };
-        let seed = self.seed_of(shared, game);
-        Ok(Box::new(State::after(shared.engine.clone(), seed, &steps.ids())?))
+        match given {
+            Some(given) => given.along(&steps.ids()),
+            None => State::after(shared.engine.clone(), self.seed_of(shared, game), &steps.ids()),
+        }
     }
 
     pub fn store(&self) -> StoredEnv {
         let last = self.last_game.map(|game| (game, self.last_history.ids()));
-        StoredEnv { game: self.game, steps: self.history.ids(), last, skipped: self.skipped }
+        StoredEnv {
+            game: self.game,
+            steps: self.history.ids(),
+            last,
+            skipped: self.skipped,
+            given: self.given.as_ref().map(|given| (self.seat, given.encode())),
+            last_given: self.last_given.as_ref().map(|given| given.encode()),
+            notes: self.notes.clone(),
+        }
     }
 
     pub fn restore(&mut self, shared: &Shared<G>, stored: StoredEnv) -> Result<()> {
         let rules = &shared.engine.rules;
+        let decode = |bytes: Vec<u8>| State::from_bytes(shared.engine.clone(), &bytes).map(Arc::new);
+        self.last_given = stored.last_given.map(decode).transpose()?;
         if let Some((game, steps)) = stored.last {
             self.last_game = Some(game);
-            shared.engine.start.clone().replay(rules, &steps, &mut self.last_history)?;
+            match &self.last_given {
+                Some(given) => (.., self.last_history) = given.along(&steps)?.copy_parts(),
+                None => shared.engine.start.clone().replay(rules, &steps, &mut self.last_history)?,
+            }
         }
-        self.skipped = stored.skipped;
         self.set_up(shared, stored.game);
-        self.position.replay(
-            rules,
-            &stored.steps,
-            &mut (&mut self.history, &mut self.memories.remembering(rules)),
-        )?;
+        (self.skipped, self.notes) = (stored.skipped, stored.notes);
+        if let Some((seat, bytes)) = stored.given {
+            if seat >= rules.seating().0 {
+                return Err(damaged("no such seat"));
+            }
+            let given = decode(bytes)?;
+            self.seat = seat;
+            self.adopt(shared, &mut given.along(&stored.steps)?);
+            self.given = Some(given);
+        } else {
+            let listener = &mut (&mut self.history, &mut self.memories.remembering(rules));
+            self.position.replay(rules, &stored.steps, listener)?;
+        }
         match self.position.pending.seat() {
             Some(seat) if self.opponent(shared, seat).is_none() => Ok(()),
             _ => Err(damaged("a lane does not wait for the caller")),

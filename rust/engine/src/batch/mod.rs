@@ -5,16 +5,18 @@
 mod env;
 mod rows;
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
 use self::env::{Env, StoredEnv};
-use crate::bots::{Bot, Request};
+use crate::bots::{Bot, Notes, Request};
 use crate::engine::Engine;
 use crate::game::{Game, Seat, Seating};
-use crate::play::{AnyState, AnyView};
+use crate::play::{AnyState, AnyView, State};
+use crate::step::ChanceMode;
 use crate::util::cpu::with_cpu;
 use crate::util::error::{Error, Result, require_memory};
 use crate::util::stored::{damaged, open, seal};
@@ -31,6 +33,8 @@ const ENVS_TO_CHECK: usize = 8192;
 const HISTORY_BYTES: usize = 4096;
 /// This many envs fit in the fastest cache together.
 const GROUP: usize = 16;
+/// Of the stored form. Version 2 added states that were given, and notes.
+const VERSION: u8 = 2;
 
 #[derive(Clone)]
 pub struct VecEnvSetup {
@@ -68,10 +72,22 @@ pub trait AnyVecEnv: Send + Sync {
     /// Checks every env's order before it carries out any.
     fn step(&mut self, orders: &Orders, rows: Batch, stop: Stop) -> Result<()>;
 
+    /// Puts states of this game into envs, or changes nothing. Each goes on with its own seed.
+    fn set(&mut self, states: Vec<(usize, Box<dyn AnyState>)>, rows: Batch, stop: Stop) -> Result<()>;
+
+    /// The view of the seat that is to move in each env.
+    fn views(&mut self) -> Result<Vec<Box<dyn AnyView>>>;
+
+    /// Writes every seat's observation in each env.
+    fn observe_all(&mut self, observations: &mut [u8]) -> Result<()>;
+
+    /// What the opponents in an env have noted in its game.
+    fn notes(&mut self, env: usize) -> &mut Notes;
+
     /// What each env that waits for a guest asks of it.
     fn requests(&self) -> Vec<Request>;
 
-    /// The view of the seat that is to move in an env.
+    /// The view of the guest that an env waits for.
     fn view(&self, env: usize) -> Box<dyn AnyView>;
 
     /// Writes the observation and mask of each request, one row each.
@@ -104,6 +120,8 @@ pub trait AnyVecEnv: Send + Sync {
 struct Shared<G: Game> {
     engine: Arc<Engine<G>>,
     setup: VecEnvSetup,
+    /// Whether every memory is kept. That slows each step, so it begins only when the caller needs them.
+    remembers_all: bool,
 }
 
 #[derive(Clone)]
@@ -117,11 +135,17 @@ impl<G: Game> VecEnv<G> {
     pub fn new(engine: Arc<Engine<G>>, setup: VecEnvSetup) -> Result<Self> {
         require_memory(setup.envs as usize * (size_of::<Env<G>>() + HISTORY_BYTES), "the lanes")?;
         let envs = (0..setup.envs).map(|index| Env::new(&engine, index)).collect();
-        Ok(Self { shared: Shared { engine, setup }, envs, started: false })
+        Ok(Self { shared: Shared { engine, setup, remembers_all: false }, envs, started: false })
     }
 
     fn require_started(&self) -> Result<()> {
         if self.started { Ok(()) } else { Err(Error::Option("call reset() first".into())) }
+    }
+
+    fn remember_all(&mut self) -> Result<()> {
+        self.require_started()?;
+        self.shared.remembers_all = true;
+        self.envs.iter_mut().try_for_each(|env| env.recall(&self.shared))
     }
 
     /// Turns orders into commands, or names the first env whose action is illegal.
@@ -217,6 +241,50 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
         .inspect_err(|_| self.started = false)
     }
 
+    fn set(&mut self, states: Vec<(usize, Box<dyn AnyState>)>, rows: Batch, stop: Stop) -> Result<()> {
+        self.require_started()?;
+        let mut changed = Vec::with_capacity(states.len());
+        for (index, mut state) in states {
+            let refusal = |cause| Error::Option(format!("the state for lane {index} {cause}"));
+            state.redraw(state.seed(), ChanceMode::Auto)?;
+            if state.pending().is_over() {
+                return Err(refusal("is of a game that is over"));
+            }
+            let state =
+                (state as Box<dyn Any>).downcast::<State<G>>().map_err(|_| refusal("is of another game"))?;
+            let mut env = self.envs[index].clone();
+            env.set(&self.shared, *state, stop)?;
+            changed.push(env);
+        }
+        for env in changed {
+            let index = env.index();
+            self.envs[index] = env;
+        }
+        self.envs.iter_mut().for_each(Env::forget_finish);
+        self.write(rows);
+        Ok(())
+    }
+
+    fn views(&mut self) -> Result<Vec<Box<dyn AnyView>>> {
+        self.remember_all()?;
+        Ok(self.envs.iter().map(|env| env.view(&self.shared)).collect())
+    }
+
+    fn observe_all(&mut self, observations: &mut [u8]) -> Result<()> {
+        self.require_started()?;
+        if !self.shared.setup.opponents.is_empty() {
+            self.remember_all()?;
+        }
+        let engine = &self.shared.engine;
+        let size = engine.rules.seating().size() * engine.layout.size;
+        self.envs.iter().for_each(|env| env.observe_all(engine, &mut observations[env.index() * size..]));
+        Ok(())
+    }
+
+    fn notes(&mut self, env: usize) -> &mut Notes {
+        &mut self.envs[env].notes
+    }
+
     fn requests(&self) -> Vec<Request> {
         self.envs.iter().filter_map(|env| env.request(&self.shared)).collect()
     }
@@ -252,7 +320,7 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
 
     fn copy_state(&self, env: usize, finished: bool) -> Result<Box<dyn AnyState>> {
         self.require_started()?;
-        self.envs[env].copy_state(&self.shared, finished)
+        Ok(Box::new(self.envs[env].copy_state(&self.shared, finished)?))
     }
 
     fn seed(&self) -> u64 {
@@ -268,13 +336,13 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
     }
 
     fn encode(&self) -> Vec<u8> {
-        seal(1, |out| {
+        seal(VERSION, |out| {
             out.put(&self.started.then(|| self.envs.iter().map(Env::store).collect::<Vec<_>>()));
         })
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<()> {
-        let Some(stored) = open(bytes, 1, |input| input.take::<Option<Vec<StoredEnv>>>())? else {
+        let Some(stored) = open(bytes, VERSION, |input| input.take::<Option<Vec<StoredEnv>>>())? else {
             return Ok(());
         };
         if stored.len() != self.envs.len() {

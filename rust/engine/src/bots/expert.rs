@@ -14,7 +14,8 @@ use super::Turn;
 use super::analysis::Analysis;
 use super::evaluator::{Evaluator, Simulation, Values};
 use super::network::{Predictor, softmax};
-use super::search::{Edge, Root, search};
+use super::search::{Root, search};
+use super::tree::Edge;
 use crate::game::{Choices, Game, InfoState, Seat, WorldOf, singleton};
 use crate::step::{PendingStep, Position};
 use crate::util::cpu::Portable;
@@ -22,7 +23,6 @@ use crate::util::error::Result;
 use crate::util::rng::{Stream, Word};
 use crate::util::threads::Stop;
 
-pub const SIMULATIONS: u32 = 800;
 const SIMULATIONS_IF_UNLIKELY: u32 = 64;
 /// A simulation has at least this many decisions, if the game lasts.
 const DEPTH: u32 = 12;
@@ -34,7 +34,13 @@ const LEAST_PRIOR: f32 = 0.01;
 const WHIM: f32 = 0.1;
 
 /// The expert's move. It needs no search where the network has only one in mind.
-pub fn choose<G: Game>(predictor: Predictor<G>, turn: Turn<G>, stream: Stream, stop: Stop) -> Result<u8> {
+pub fn choose<G: Game>(
+    predictor: Predictor<G>,
+    turn: Turn<G>,
+    simulations: u32,
+    stream: Stream,
+    stop: Stop,
+) -> Result<u8> {
     let legal = &turn.pending.legal;
     if let Some(forced) = legal.only() {
         return Ok(forced);
@@ -43,7 +49,7 @@ pub fn choose<G: Game>(predictor: Predictor<G>, turn: Turn<G>, stream: Stream, s
     let likely: Vec<_> = legal.iter().zip(priors).filter(|&(_, prior)| prior > 0.0).collect();
     match likely[..] {
         [(only, _)] => Ok(only),
-        _ => Ok(weigh(predictor, turn, 0, stream, stop)?.best()),
+        _ => Ok(weigh(predictor, turn, (simulations, 0), stream, stop)?.best()),
     }
 }
 
@@ -51,22 +57,23 @@ pub fn choose<G: Game>(predictor: Predictor<G>, turn: Turn<G>, stream: Stream, s
 pub fn analyze<G: Game>(
     predictor: Predictor<G>,
     turn: Turn<G>,
+    simulations: u32,
     stream: Stream,
     stop: Stop,
 ) -> Result<Analysis> {
-    weigh(predictor, turn, SIMULATIONS_IF_UNLIKELY, stream, stop)
+    weigh(predictor, turn, (simulations, simulations.min(SIMULATIONS_IF_UNLIKELY)), stream, stop)
 }
 
 fn weigh<G: Game>(
     predictor: Predictor<G>,
     turn: Turn<G>,
-    for_the_rest: u32,
+    (simulations, for_the_rest): (u32, u32),
     stream: Stream,
     stop: Stop,
 ) -> Result<Analysis> {
     let (engine, (_, half_range)) = (predictor.engine, predictor.engine.game_info.return_scale());
     let mut evaluator = Guided { predictor, searcher: turn.info_state.seat };
-    let edges = search(engine, turn, &mut evaluator, Root::Even { for_the_rest }, SIMULATIONS, stream, stop)?;
+    let edges = search(engine, turn, &mut evaluator, Root::Even { for_the_rest }, simulations, stream, stop)?;
     let logit = |edge: &Edge| libm::logf(edge.prior) + edge.mean / (TEMPERATURE * half_range);
     let mut weights: Vec<_> = edges.iter().map(logit).collect();
     softmax(&mut weights);

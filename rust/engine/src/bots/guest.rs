@@ -1,5 +1,6 @@
 //! Bots that move from outside the engine, such as those written in Python.
 
+use super::guided::Settings;
 use crate::game::{Choices, Seat};
 use crate::step::PendingStep;
 use crate::util::cpu::Portable;
@@ -10,8 +11,20 @@ use crate::util::rng::{Key, decision_rng};
 pub enum Guest {
     /// For one move at a time, with a view.
     Views,
-    /// For up to `size` moves at a time, with their observations.
-    Batches { size: usize },
+    /// For up to `size` moves at a time, with their observations, and `notes` numbers that each seat keeps.
+    Batches { size: usize, notes: usize },
+    /// For the priors and values of the leaves of many searches at a time.
+    Searches(Settings),
+}
+
+impl Guest {
+    /// How many games it wants to have waiting.
+    pub fn size(self) -> usize {
+        match self {
+            Self::Views => 1,
+            Self::Batches { size, .. } | Self::Searches(Settings { size, .. }) => size,
+        }
+    }
 }
 
 /// A decision that waits for a guest.
@@ -32,6 +45,11 @@ impl Request {
         self.pending.actor as Seat
     }
 
+    /// 64 random bits of the seat's own for this decision.
+    pub fn rng(&self) -> u64 {
+        decision_rng(self.seed, self.pending.rng_counter)
+    }
+
     /// What a fault that is forgiven costs.
     pub fn random_move(&self) -> u8 {
         self.pending.legal.pick(Key::new(self.seed).word(self.pending.rng_counter), Portable)
@@ -49,8 +67,7 @@ impl Request {
         let scale = if weights.iter().any(|&weight| weight > f64::MAX / 256.0) { 1.0 / 256.0 } else { 1.0 };
         let legal = || self.pending.legal.iter().map(|id| (id, scale * weights[usize::from(id)]));
         let total: f64 = legal().map(|(_, weight)| weight).sum();
-        let fraction =
-            (decision_rng(self.seed, self.pending.rng_counter) >> 11) as f64 / (1_u64 << 53) as f64;
+        let fraction = (self.rng() >> 11) as f64 / (1_u64 << 53) as f64;
         let (mut left, mut drawn) = (fraction * total, None);
         for (id, weight) in legal().filter(|&(_, weight)| weight > 0.0) {
             (left, drawn) = (left - weight, Some(id));

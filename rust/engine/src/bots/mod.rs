@@ -5,8 +5,11 @@ pub mod evaluator;
 mod expert;
 mod function;
 mod guest;
+pub mod guided;
 pub mod network;
+mod notes;
 pub mod search;
+pub mod tree;
 mod without;
 
 use std::sync::Arc;
@@ -17,6 +20,7 @@ pub(crate) use self::function::Buffers;
 pub use self::function::Function;
 pub use self::guest::{Guest, Request};
 use self::network::{Network, Predictor};
+pub use self::notes::Notes;
 use self::search::{Root, search};
 use crate::engine::Engine;
 use crate::game::{Choices, Game, InfoState, ONLOOKER, Seat, Seats, singleton};
@@ -39,7 +43,10 @@ pub enum Policy {
     /// Draws each move from a network's policy.
     Network(Arc<Network>),
     /// Searches with a network as its evaluator.
-    Expert(Arc<Network>),
+    Expert {
+        network: Arc<Network>,
+        simulations: u32,
+    },
     /// A user's compiled function.
     Function(Arc<dyn Function>),
     /// A user's bot that moves from outside the engine.
@@ -91,7 +98,7 @@ impl Bot {
 
     /// Whether one move may take long enough to need interrupting.
     pub fn searches(&self) -> bool {
-        matches!(self.unbarred(), Policy::Mcts { .. } | Policy::Expert(_))
+        matches!(self.unbarred(), Policy::Mcts { .. } | Policy::Expert { .. })
     }
 
     /// Whether it is a user's code, which can fail and must not learn the built-in bots' randomness.
@@ -104,7 +111,7 @@ impl Bot {
         match *self.unbarred() {
             Policy::Mcts { iterations } => 64 * iterations as usize,
             Policy::Network(_) => 32,
-            Policy::Expert(_) => 512 * expert::SIMULATIONS as usize,
+            Policy::Expert { simulations, .. } => 512 * simulations as usize,
             _ => 1,
         }
     }
@@ -124,7 +131,9 @@ impl Bot {
             | Policy::Network(_)
             | Policy::Function(_)
             | Policy::Guest(Guest::Batches { .. }) => needed | singleton(seat),
-            Policy::Mcts { .. } | Policy::Expert(_) | Policy::Guest(Guest::Views) => {
+            Policy::Mcts { .. }
+            | Policy::Expert { .. }
+            | Policy::Guest(Guest::Views | Guest::Searches(_)) => {
                 needed | singleton(seat) | singleton(ONLOOKER)
             }
         })
@@ -137,6 +146,7 @@ impl Bot {
         engine: &Engine<G>,
         turn: Turn<G>,
         seed: u64,
+        notes: &mut Notes,
         stop: Stop,
     ) -> Result<u8> {
         let (rules, &PendingStep { ref legal, rng_counter, .. }) = (&engine.rules, turn.pending);
@@ -157,15 +167,19 @@ impl Bot {
                 legal,
                 key.word(rng_counter),
             ),
-            Policy::Expert(network) => {
-                expert::choose(Predictor::new(engine, network)?, turn, key.stream(rng_counter), stop)?
-            }
+            Policy::Expert { network, simulations } => expert::choose(
+                Predictor::new(engine, network)?,
+                turn,
+                *simulations,
+                key.stream(rng_counter),
+                stop,
+            )?,
             Policy::Perfect => engine.solution()?.best_action(turn.info_state.public),
             Policy::Function(function) => {
                 let rng = decision_rng(seed, rng_counter);
-                Buffers::lend(|buffers| function::choose(&**function, engine, turn, rng, buffers))?
+                Buffers::lend(|buffers| function::choose(&**function, engine, turn, rng, buffers, notes))?
             }
-            Policy::Without(bot, barred) => without::choose((bot, barred), engine, turn, seed, stop)?,
+            Policy::Without(bot, barred) => without::choose((bot, barred), engine, turn, seed, notes, stop)?,
             Policy::Guest(_) => return Err(Error::Option("a guest moves from outside the engine".into())),
         })
     }
@@ -178,7 +192,7 @@ impl Bot {
         engine: &Engine<G>,
         turn: Turn<G>,
         (seed, key): (u64, Key),
-        buffers: &mut Buffers,
+        (buffers, notes): &mut (Buffers, Notes),
         stop: Stop,
     ) -> Result<u8> {
         let &PendingStep { ref legal, rng_counter, .. } = turn.pending;
@@ -187,9 +201,9 @@ impl Bot {
                 Ok(engine.rules.heuristic(turn.info_state, legal, key.word(rng_counter)))
             }
             Policy::Function(function) => {
-                function::choose(&**function, engine, turn, decision_rng(seed, rng_counter), buffers)
+                function::choose(&**function, engine, turn, decision_rng(seed, rng_counter), buffers, notes)
             }
-            _ => self.choose(engine, turn, seed, stop),
+            _ => self.choose(engine, turn, seed, notes, stop),
         }
     }
 
@@ -225,7 +239,9 @@ impl Bot {
                     pending.legal.iter().zip(policy).map(|(action, weight)| (action, weight.into(), None)),
                 )
             }
-            Policy::Expert(network) => expert::analyze(Predictor::new(engine, network)?, turn, stream, stop)?,
+            Policy::Expert { network, simulations } => {
+                expert::analyze(Predictor::new(engine, network)?, turn, *simulations, stream, stop)?
+            }
             Policy::Perfect => {
                 let solution = engine.solution()?;
                 let (best, values) =

@@ -1,6 +1,6 @@
 //! A bot that is barred from some moves.
 
-use super::{Bot, Policy, Turn};
+use super::{Bot, Notes, Policy, Turn};
 use crate::engine::Engine;
 use crate::game::{Choices, Game};
 use crate::step::PendingStep;
@@ -18,9 +18,10 @@ pub fn choose<G: Game>(
     engine: &Engine<G>,
     turn: Turn<G>,
     seed: u64,
+    notes: &mut Notes,
     stop: Stop,
 ) -> Result<u8> {
-    let wanted = bot.choose(engine, Turn { ..turn }, seed, stop)?;
+    let wanted = bot.choose(engine, Turn { ..turn }, seed, notes, stop)?;
     let allowed = turn.pending.legal.without(barred);
     if !barred.contains(wanted) || allowed.count() == 0 {
         return Ok(wanted);
@@ -33,7 +34,7 @@ pub fn choose<G: Game>(
         return Ok(at_random);
     }
     let pending = &PendingStep { legal: allowed, ..*turn.pending };
-    let second = bot.choose(engine, Turn { pending, ..turn }, seed, stop)?;
+    let second = bot.choose(engine, Turn { pending, ..turn }, seed, notes, stop)?;
     // A heuristic may have no second choice.
     Ok(if allowed.contains(second) { second } else { at_random })
 }

@@ -1,7 +1,7 @@
 //! Runs in which some bots are guests. Games are kept in flight until a guest has a full batch to decide.
 
 use super::{AnyState, AnyView, Opening};
-use crate::bots::{Bot, Guest, Request};
+use crate::bots::{Bot, Guest, Notes, Request};
 use crate::game::{MAX_SEATS, Playout, Seat};
 use crate::run::{Lineup, Schedule};
 use crate::util::cpu::{prefetch, prefetch_bytes};
@@ -21,11 +21,25 @@ pub trait Host {
     fn choose(&mut self, request: &Request, view: Box<dyn AnyView>) -> Result<u8, Self::Error>;
 
     /// Gives a legal move for each request, all to one guest. `observe` writes their observations and masks.
+    /// `notes` has a row for each, which the guest may change.
     fn choose_many(
         &mut self,
         requests: &[Request],
         observe: &mut dyn FnMut(&mut [u8], &mut [bool]),
+        notes: &mut [f64],
     ) -> Result<Vec<u8>, Self::Error>;
+
+    /// Adds a search to those of the guest that has `queue`. `id` is unique among those that have not ended.
+    fn begin_search(
+        &mut self,
+        queue: usize,
+        id: usize,
+        request: &Request,
+        view: &dyn AnyView,
+    ) -> Result<(), Self::Error>;
+
+    /// Takes a guest's searches on by one batch at most, and gives the id and the move of each that has ended.
+    fn search(&mut self, queue: usize) -> Result<Vec<(usize, u8)>, Self::Error>;
 
     /// Hears that a compiled bot gave no legal move. Unless this fails, a random move is played for it.
     fn forgive(&mut self, request: &Request, fault: Fault) -> Result<(), Self::Error>;
@@ -49,6 +63,16 @@ enum Due {
 struct Queue {
     places: Vec<usize>,
     requests: Vec<Request>,
+    /// A row for each request, if the guest keeps notes.
+    notes: Vec<f64>,
+    /// How many more are being searched.
+    searching: usize,
+}
+
+impl Queue {
+    fn len(&self) -> usize {
+        self.places.len() + self.searching
+    }
 }
 
 /// A game in flight.
@@ -59,6 +83,7 @@ pub struct Seated {
     /// Each seat's own randomness.
     pub seeds: [u64; MAX_SEATS],
     pub state: Box<dyn AnyState>,
+    notes: Notes,
     due: Due,
     fault: Option<Box<Fault>>,
 }
@@ -86,7 +111,7 @@ impl Seated {
             if bot.guest().is_some() {
                 return Ok(Some(seat));
             }
-            match self.state.choose(bot, self.seeds[usize::from(seat)], stop) {
+            match self.state.choose(bot, self.seeds[usize::from(seat)], &mut self.notes, stop) {
                 Err(Error::Fault(fault)) => {
                     self.fault = Some(fault);
                     return Ok(Some(seat));
@@ -106,6 +131,26 @@ fn look_ahead(seated: &[Seated], places: &[usize]) {
         prefetch(std::ptr::from_ref(&*seated[soon].state).cast::<u8>());
         seated[next].state.prefetch();
     }
+}
+
+/// Has the games of a queue searched. Each leaves as soon as its own search ends, so batches stay full.
+fn search<H: Host>(
+    index: usize,
+    queue: &mut Queue,
+    seated: &mut [Seated],
+    due: &mut Vec<usize>,
+    host: &mut H,
+) -> Result<(), H::Error> {
+    queue.searching = queue.len();
+    for (place, request) in queue.places.drain(..).zip(queue.requests.drain(..)) {
+        host.begin_search(index, place, &request, &*seated[place].state.view(request.seat()))?;
+    }
+    for (place, action) in host.search(index)? {
+        seated[place].due = Due::Move(action);
+        due.push(place);
+        queue.searching -= 1;
+    }
+    Ok(())
 }
 
 pub struct Pool<'a> {
@@ -131,13 +176,18 @@ impl Pool<'_> {
         let mut rows = 0..games;
         for row in rows.by_ref().take(self.size) {
             due.push(seated.len());
-            seated.push(self.seat(row, host)?);
+            seated.push(self.seat(row, Notes::default(), host)?);
         }
         let cost = self.bots.iter().map(Bot::cost).max().unwrap_or(1);
         loop {
             if due.is_empty() {
                 let Some(queue) = self.fullest(&queues) else { return Ok(()) };
-                self.ask_batch(&mut queues[queue], self.batch_size(queue), &mut seated, &mut due, host)?;
+                match self.bots[queue].guest() {
+                    Some(Guest::Batches { size, notes }) => {
+                        self.ask_batch(&mut queues[queue], (size, notes), &mut seated, &mut due, host)?;
+                    }
+                    _ => search(queue, &mut queues[queue], &mut seated, &mut due, host)?,
+                }
             }
             let is_light = due.len().saturating_mul(cost) <= LIGHT_WORK;
             if !is_light {
@@ -152,16 +202,19 @@ impl Pool<'_> {
                     let playout = game.state.playout(self.opening.decisions());
                     host.end(game, playout)?;
                     if let Some(row) = rows.next() {
-                        *game = self.seat(row, host)?;
+                        *game = self.seat(row, std::mem::take(&mut game.notes), host)?;
                         still_due.push(place);
                     }
                     continue;
                 };
                 let bot = usize::from(game.lineup[usize::from(seat)]);
-                if let Some(Guest::Batches { .. }) = self.bots[bot].guest() {
+                if let Some(guest @ (Guest::Batches { .. } | Guest::Searches(_))) = self.bots[bot].guest() {
                     let queue = &mut queues[self.queues[bot]];
                     queue.places.push(place);
                     queue.requests.push(game.request(seat));
+                    if let Guest::Batches { notes: width @ 1.., .. } = guest {
+                        queue.notes.extend_from_slice(game.notes.of(seat, width));
+                    }
                     continue;
                 }
                 let request = game.request(seat);
@@ -176,7 +229,9 @@ impl Pool<'_> {
         }
     }
 
-    fn seat<H: Host>(&self, row: usize, host: &mut H) -> Result<Seated, H::Error> {
+    /// Begins a game, in the room of an earlier one's `notes`.
+    fn seat<H: Host>(&self, row: usize, mut notes: Notes, host: &mut H) -> Result<Seated, H::Error> {
+        notes.clear();
         let (game_seed, lineup) = (self.schedule.game_seed(row as u64), self.schedule.lineup(row as u64));
         let seated = || {
             (0..self.schedule.players).zip(lineup.map(usize::from)).map(|(seat, bot)| (seat, &self.bots[bot]))
@@ -185,34 +240,31 @@ impl Pool<'_> {
         seated().for_each(|(seat, bot)| seeds[usize::from(seat)] = bot.seed(game_seed, seat));
         let state = self.opening.begin(game_seed, Some(Bot::memories_needed(seated())))?;
         let due = self.opening.first().map_or(Due::Start, Due::Move);
-        let game = Seated { row, game_seed, lineup, seeds, state, due, fault: None };
+        let game = Seated { row, game_seed, lineup, seeds, state, notes, due, fault: None };
         host.begin(&game)?;
         Ok(game)
     }
 
-    fn batch_size(&self, queue: usize) -> usize {
-        if let Some(Guest::Batches { size }) = self.bots[queue].guest() { size } else { 1 }
-    }
-
     /// The queue that fills the largest share of its batch.
     fn fullest(&self, queues: &[Queue]) -> Option<usize> {
-        let share =
-            |&queue: &usize| ((queues[queue].places.len() as u64) << 32) / self.batch_size(queue) as u64;
-        (0..queues.len()).filter(|&queue| !queues[queue].places.is_empty()).max_by_key(share)
+        let size = |queue: usize| self.bots[queue].guest().map_or(1, Guest::size);
+        let share = |&queue: &usize| ((queues[queue].len() as u64) << 32) / size(queue) as u64;
+        (0..queues.len()).filter(|&queue| queues[queue].len() > 0).max_by_key(share)
     }
 
     /// Has the last `size` games of a queue answered, since those are likeliest to be in the cache.
     fn ask_batch<H: Host>(
         &self,
         queue: &mut Queue,
-        size: usize,
+        (size, width): (usize, usize),
         seated: &mut [Seated],
         due: &mut Vec<usize>,
         host: &mut H,
     ) -> Result<(), H::Error> {
         let (first, (bytes, actions)) = (queue.places.len().saturating_sub(size), self.widths);
         let (places, requests) = (&queue.places[first..], &queue.requests[first..]);
-        let answers = host.choose_many(requests, &mut |observations, masks| {
+        let notes = &mut queue.notes[first * width..];
+        let observe = &mut |observations: &mut [u8], masks: &mut [bool]| {
             for (row, (&place, request)) in places.iter().zip(requests).enumerate() {
                 look_ahead(seated, &places[row..]);
                 seated[place].state.observe(
@@ -221,8 +273,16 @@ impl Pool<'_> {
                     &mut masks[row * actions..],
                 );
             }
-        })?;
-        places.iter().zip(answers).for_each(|(&place, answer)| seated[place].due = Due::Move(answer));
+        };
+        let answers = host.choose_many(requests, observe, notes)?;
+        for (row, (&place, answer)) in places.iter().zip(answers).enumerate() {
+            let game = &mut seated[place];
+            game.due = Due::Move(answer);
+            if width > 0 {
+                game.notes.of(requests[row].seat(), width).copy_from_slice(&notes[row * width..][..width]);
+            }
+        }
+        queue.notes.truncate(first * width);
         due.extend(queue.places.drain(first..));
         queue.requests.truncate(first);
         Ok(())

@@ -1,10 +1,11 @@
 //! One game in progress, with its seed and history.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::table::{AnyTable, OwnedTable};
 use super::view::{AnyView, Past, View};
-use crate::bots::{Bot, Turn};
+use crate::bots::{Bot, Notes, Turn};
 use crate::engine::Engine;
 use crate::game::{CHANCE, EVERYONE, Game, MAX_SEATS, Outcome, Payoffs, Playout, Seat, Seats, World};
 use crate::run::{AnyRunner, FROM_A_SAMPLE, Method, Runner, Start};
@@ -13,7 +14,7 @@ use crate::util::cpu::prefetch_bytes;
 use crate::util::error::{Error, Result};
 use crate::util::threads::Stop;
 
-pub trait AnyState: Send + Sync {
+pub trait AnyState: Any + Send + Sync {
     fn pending(&self) -> &PendingStep;
 
     fn seed(&self) -> u64;
@@ -77,7 +78,7 @@ pub trait AnyState: Send + Sync {
     fn remember_only(&mut self, seats: Seats);
 
     /// The move of a bot in the seat that is to move, for a `seed` as [`Bot::seed`] gives it.
-    fn choose(&mut self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8>;
+    fn choose(&mut self, bot: &Bot, seed: u64, notes: &mut Notes, stop: Stop) -> Result<u8>;
 
     /// Writes a seat's observation and mask at the start of these, and may clear a few entries after each.
     fn observe(&mut self, seat: Seat, observations: &mut [u8], masks: &mut [bool]);
@@ -128,6 +129,22 @@ impl<G: Game> State<G> {
     /// The game with automatic chance that has taken `steps` since the deal. They are checked.
     pub fn after(engine: Arc<Engine<G>>, seed: u64, steps: &[u8]) -> Result<Self> {
         Self::replayed(engine, None, seed, ChanceMode::Auto, steps)
+    }
+
+    /// As [`State::after`], from where this game began and with its seed.
+    pub(crate) fn along(&self, steps: &[u8]) -> Result<Self> {
+        Self::replayed(self.engine.clone(), self.origin.clone(), self.seed, ChanceMode::Auto, steps)
+    }
+
+    /// The view of a game that began where this one did, and that `history` has brought to `now`.
+    pub(crate) fn view_along(&self, now: Snapshot<G>, history: History) -> View<G> {
+        View { engine: self.engine.clone(), now, past: Past::Played(self.origin.clone(), history) }
+    }
+
+    /// What it takes to play on elsewhere.
+    pub(crate) fn copy_parts(&mut self) -> (Position<G>, Memories<G>, History) {
+        let (_, position, memories) = self.parts();
+        (position.clone(), memories.clone(), self.history.clone())
     }
 
     pub(super) fn starting_at(
@@ -379,9 +396,9 @@ impl<G: Game> AnyState for State<G> {
         self.memories.iter_mut().for_each(|memories| memories.tracked &= seats);
     }
 
-    fn choose(&mut self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8> {
+    fn choose(&mut self, bot: &Bot, seed: u64, notes: &mut Notes, stop: Stop) -> Result<u8> {
         let (engine, position, memories) = self.parts();
-        bot.choose(engine, Turn::new(position.pending.actor as Seat, position, memories), seed, stop)
+        bot.choose(engine, Turn::new(position.pending.actor as Seat, position, memories), seed, notes, stop)
             .map_err(|error| self.locate(error))
     }
 

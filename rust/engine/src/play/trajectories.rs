@@ -1,7 +1,7 @@
 //! The games of a run again, as one row for each decision.
 
 use super::Opening;
-use crate::bots::Bot;
+use crate::bots::{Bot, Notes};
 use crate::game::{MAX_SEATS, Seating};
 use crate::run::Schedule;
 use crate::util::bits::{IdSet, has};
@@ -20,6 +20,8 @@ pub struct Trajectories<'a> {
     pub seats: &'a mut [i32],
     pub games: &'a mut [i64],
     pub returns: &'a mut [f32],
+    /// Every seat's observation at each decision, or nothing.
+    pub all_observations: &'a mut [u8],
     /// A row for each game.
     pub endings: &'a mut [i32],
     pub final_observations: &'a mut [u8],
@@ -45,6 +47,7 @@ impl Rerun<'_> {
         let ((size, actions), games) = (self.widths, self.decisions.len());
         let cost =
             self.bots.iter().map(Bot::cost).max().unwrap_or(1) * (1 + all.actions.len() / games.max(1));
+        let all_sizes = all.all_observations.len() / all.actions.len().max(1);
         let per_job = JOB.div_ceil(cost);
         let jobs = (0..games).step_by(per_job).map(move |first| {
             let rows = first..games.min(first + per_job);
@@ -57,6 +60,7 @@ impl Rerun<'_> {
                 seats: take(&mut all.seats, steps),
                 games: take(&mut all.games, steps),
                 returns: take(&mut all.returns, steps),
+                all_observations: take(&mut all.all_observations, steps * all_sizes),
                 endings: take(&mut all.endings, rows.len()),
                 final_observations: take(&mut all.final_observations, rows.len() * size),
             };
@@ -90,16 +94,22 @@ impl Rerun<'_> {
         let everyone = Seating(self.schedule.players).all();
         let needed = Bot::memories_needed(self.bots.iter().map(|bot| (0, bot)));
         let mut state = self.opening.begin(game_seed, Some(everyone | needed))?;
-        let steps = first..first + self.decisions[row] as usize;
+        let (steps, mut notes) = (first..first + self.decisions[row] as usize, Notes::default());
         for step in steps.clone() {
             let seat = state.pending().seat().ok_or(Error::Diverged(row))?;
             state.observe(seat, &mut part.observations[step * size..], &mut part.masks[step * actions..]);
+            if !part.all_observations.is_empty() {
+                for viewer in 0..players {
+                    let observations = &mut part.all_observations[(step * players + viewer) * size..];
+                    state.observe(viewer as u8, observations, &mut [false; IdSet::CAPACITY]);
+                }
+            }
             let action = match (self.kept, self.opening.first(), bot(seat.into())) {
                 (Some((moves, starts)), ..) => moves.get(starts[row] as usize + step - first).copied(),
                 (None, Some(action), _) if step == first => Some(action),
-                (None, _, bot) => {
-                    bot.map(|bot| state.choose(bot, seeds[usize::from(seat)], stop)).transpose()?
-                }
+                (None, _, bot) => bot
+                    .map(|bot| state.choose(bot, seeds[usize::from(seat)], &mut notes, stop))
+                    .transpose()?,
             };
             let action =
                 action.filter(|&id| state.pending().legal.contains(id)).ok_or(Error::Diverged(row))?;

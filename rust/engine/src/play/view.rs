@@ -6,7 +6,8 @@ use super::event_log::{Entry, EventReader};
 use super::state::{AnyState, Origin, State};
 use super::table::{AnyTable, OwnedTable};
 use crate::bots::analysis::Analysis;
-use crate::bots::{Bot, Turn};
+use crate::bots::guided::{Samples, Worlds};
+use crate::bots::{Bot, Notes, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, MAX_SEATS, ONLOOKER, Seat, singleton};
 use crate::run::{AnyRunner, Method, Runner, Start};
@@ -44,10 +45,13 @@ pub trait AnyView: Send + Sync {
     fn sample(&self, seed: u64, mode: ChanceMode) -> Result<Box<dyn AnyState>>;
 
     /// The move of a bot that runs inside the engine, for a `seed` as [`Bot::seed`] gives it.
-    fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8>;
+    fn choose(&self, bot: &Bot, seed: u64, notes: &mut Notes, stop: Stop) -> Result<u8>;
 
     /// What such a bot thinks of each legal move.
     fn analyze(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<Analysis>;
+
+    /// Prepares the samples of a guided search.
+    fn worlds(&self) -> Result<Box<dyn Worlds>>;
 
     /// Prepares playouts from samples of this view, each beginning with `first`, which must be legal.
     fn runner(&self, first: Option<u8>, bots: &[Bot], method: Method) -> Box<dyn AnyRunner>;
@@ -192,12 +196,17 @@ impl<G: Game> AnyView for View<G> {
         Ok(Box::new(State::starting_at(self.engine.clone(), origin, seed, mode)?))
     }
 
-    fn choose(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<u8> {
-        bot.choose(&self.engine, self.turn()?, seed, stop).map_err(|error| self.locate(error))
+    fn choose(&self, bot: &Bot, seed: u64, notes: &mut Notes, stop: Stop) -> Result<u8> {
+        bot.choose(&self.engine, self.turn()?, seed, notes, stop).map_err(|error| self.locate(error))
     }
 
     fn analyze(&self, bot: &Bot, seed: u64, stop: Stop) -> Result<Analysis> {
         bot.analyze(&self.engine, self.turn()?, seed, stop).map_err(|error| self.locate(error))
+    }
+
+    fn worlds(&self) -> Result<Box<dyn Worlds>> {
+        self.require_move()?;
+        Ok(Box::new(Samples::new(self.engine.clone(), self.now.clone())))
     }
 
     fn runner(&self, first: Option<u8>, bots: &[Bot], method: Method) -> Box<dyn AnyRunner> {

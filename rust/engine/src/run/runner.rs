@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::{Numbers, Schedule};
-use crate::bots::{Bot, Buffers, Policy, Turn};
+use crate::bots::{Bot, Buffers, Notes, Policy, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, LANE_BATCH, MAX_SEATS, Payoffs, Playout, RandomGame, Seats, WorldOf};
 use crate::step::{ChanceMode, History, Memories, Position, Snapshot, fault};
@@ -114,7 +114,7 @@ impl<G: Game> Runner<G> {
         (schedule, row): (&Schedule, u64),
         (position, memories): (&mut Position<G>, &mut Memories<G>),
         mut answer: Option<u8>,
-        buffers: &mut Buffers,
+        buffers: &mut (Buffers, Notes),
         stop: Stop,
     ) -> Result<Playout> {
         let (rules, seed, lineup) =
@@ -127,6 +127,7 @@ impl<G: Game> Runner<G> {
         }
 
         position.chance_rng.reseed(seed);
+        buffers.1.clear();
         with_cpu!(self.method.level, cpu => loop {
             position.advance_on(cpu, rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
             let Some(seat) = position.pending.seat() else { return Ok(position.playout(rules, self.earlier)) };
@@ -172,7 +173,7 @@ impl<G: Game> Runner<G> {
         paid: &mut Paid,
         stop: Stop,
     ) -> Result<()> {
-        let (rules, buffers) = (&self.engine.rules, &mut Buffers::default());
+        let (rules, buffers) = (&self.engine.rules, &mut Default::default());
         let (sample, mut memories, mut pacer) = (now.sampler(rules), None, Pacer::default());
         for (row, playout) in (first..).zip(playouts) {
             if row > first {
@@ -232,7 +233,7 @@ impl<G: Game> Runner<G> {
     fn retrace(&self, schedule: &Schedule, row: u64, stop: Stop) -> Result<()> {
         let Engine { rules, game_info, blank_memories, .. } = &*self.engine;
         let (seed, random) = (schedule.game_seed(row), Bot::from(Policy::Random));
-        let mut memories = blank_memories.clone();
+        let (mut memories, mut notes) = (blank_memories.clone(), Notes::default());
         let (mut position, mut history, mut answer) = match &self.start {
             Start::Position(start, kept, history) => {
                 memories.clone_from(kept.as_deref().unwrap_or(blank_memories));
@@ -254,7 +255,7 @@ impl<G: Game> Runner<G> {
                 let bot =
                     self.bots.get(usize::from(schedule.lineup(row)[usize::from(seat)])).unwrap_or(&random);
                 let turn = Turn::new(seat, &position, &memories);
-                answer = Some(bot.choose(&self.engine, turn, bot.seed(seed, seat), stop)?);
+                answer = Some(bot.choose(&self.engine, turn, bot.seed(seed, seat), &mut notes, stop)?);
             }
             position.require_sound(rules)
         };
@@ -323,7 +324,7 @@ impl<G: Game> AnyRunner for Runner<G> {
             Start::Position(start, kept, _) => {
                 let kept = kept.as_deref().unwrap_or(&self.engine.blank_memories);
                 let (mut position, mut memories, buffers) =
-                    (start.clone(), kept.clone(), &mut Buffers::default());
+                    (start.clone(), kept.clone(), &mut Default::default());
                 for (row, playout) in (first..).zip(playouts) {
                     check(stop)?;
                     position.clone_from(start);

@@ -68,6 +68,8 @@ pub struct Fault {
     pub observation: Vec<u8>,
     pub legal: Vec<u8>,
     pub rng: u64,
+    /// The bot's notes, as the call left them.
+    pub notes: Vec<f64>,
     /// Where it happened: the row of a run or the env of a `VecEnv`, that game's seed, the seat and its bot.
     pub game: usize,
     pub game_seed: u64,

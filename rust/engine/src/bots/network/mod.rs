@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use fearless_simd::{Level, dispatch};
 
 use self::float::{FloatLayer, Units};
+use self::predictor::Probabilities;
 pub use self::predictor::{Predictor, softmax};
 use self::quantized::{Inputs, QuantizedLayer, TILE};
 use crate::util::error::{Error, Result};
@@ -111,6 +112,30 @@ impl Network {
         validate(&layers).map_err(Error::Option)?;
         let temperature = temperature(&metadata).map_err(Error::Option)?;
         Ok(Self { arithmetic: arithmetic(&layers, temperature), layers, temperature, metadata })
+    }
+
+    /// The same network with another temperature.
+    pub fn tempered(&self, temperature: f64) -> Result<Self> {
+        let (layers, mut metadata) = (self.layers.clone(), self.metadata.clone());
+        metadata.insert("temperature".into(), temperature.to_string());
+        match self.arithmetic {
+            Arithmetic::Whole(_) => Self::in_whole_numbers(layers, metadata),
+            Arithmetic::Single(_) | Arithmetic::Double(_) => Self::new(layers, metadata),
+        }
+    }
+
+    /// Writes how often it plays each action that `mask` allows, and its values, from -1 to 1.
+    pub fn judge(&self, observation: &[u8], mask: &[bool], policy: &mut [f32], values: &mut [f32]) {
+        self.evaluate(Level::new(), observation, |outputs| {
+            let (logits, clockwise) = outputs.split_at(mask.len());
+            let allowed = || (0..mask.len()).filter(|&action| mask[action]);
+            let mut weights: Probabilities =
+                allowed().map(|action| logits[action] / self.temperature).collect();
+            softmax(&mut weights);
+            policy.fill(0.0);
+            allowed().zip(weights).for_each(|(action, weight)| policy[action] = weight);
+            values.iter_mut().zip(clockwise).for_each(|(value, output)| *value = output.clamp(-1.0, 1.0));
+        });
     }
 
     pub fn layers(&self) -> &[Layer] {
