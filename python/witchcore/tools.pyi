@@ -15,7 +15,6 @@ from witchcore._games.catalog import spec_of as spec_of
 from witchcore.arena.plots import check_plot as check_plot
 from witchcore.arena.simulation import players_for as players_for
 from witchcore.arena.standings_text import findings as findings
-from witchcore.arena.sweep_results import holds_a_sweep as holds_a_sweep
 from witchcore.arena.tournament import may_repeat_deals as may_repeat_deals
 from witchcore.bots.checkpoint import Checkpoint as Checkpoint
 from witchcore.bots.loading import is_built_in as is_built_in
@@ -25,10 +24,8 @@ from witchcore.match.opponents import opponents_for as opponents_for
 from witchcore.match.saves import Save as Save
 from witchcore.match.saves import read_save as read_save
 from witchcore.pictures.analyses import as_analyst as as_analyst
-from witchcore.pictures.findings import holds_a_page as holds_a_page
 from witchcore.records.files import writing as writing
 from witchcore.records.outputs import check_output as check_output
-from witchcore.records.outputs import holds_records as holds_records
 from witchcore.records.outputs import is_same_file as is_same_file
 from witchcore.rules.guide import Guide as Guide
 from witchcore.rules.narration import events as events

@@ -34,7 +34,7 @@ def test_a_page_is_written_and_may_replace_an_earlier_one(record):
     ("words", "complaint"),
     [
         ("replay game.json --html game.json", "also an input"),
-        ("replay game.json --html mine.html", "not a replay page"),
+        ("replay game.json --html mine.html", "not a page of a game"),
         ("replay game.json --html new.html --json", "neither --json nor --tables"),
         ("serve --players 3", "name the GAME"),
         ("serve --port 70000", "--port"),

@@ -23,6 +23,6 @@ def writer(target: Source | None) -> Iterator[Writer]:
     if target is None:
         yield lambda _: None
         return
-    outputs.check_output(target, outputs.holds_records)
+    outputs.check_output(target, "records")
     with writing(target) as write:
         yield lambda lines: write(b"".join(lines))

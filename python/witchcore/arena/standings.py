@@ -159,7 +159,7 @@ class Standings(Mapping[str, Standing]):
         """Give a sheet with a row for each entry, and save that if given a path."""
         sheet = hooks.standings_sheet(self)
         if path is not None:
-            check_output(path, _holds_a_sheet)
+            check_output(path, "a sheet of standings")
             with writing(path) as write:
                 # Without a byte-order mark, Excel misreads accents.
                 write(sheet.encode("utf-8" if sheet.isascii() else "utf-8-sig"))
@@ -233,12 +233,6 @@ class Standings(Mapping[str, Standing]):
         self.seconds, self.not_started = (FrozenMap(state.get(n, {})) for n in ("seconds", "not_started"))
         self.rank = FrozenMap(ranking.ranks(list(rows), state["differences"]))
         self.circle = ranking.circle(list(rows), state.get("against", {}))
-
-
-def _holds_a_sheet(path: str) -> str | None:
-    with open(path, "rb") as file:
-        is_ours = b'"name","best_rank"' in file.read(1024)
-    return None if is_ours else "exists and is not a sheet of standings; choose another name"
 
 
 def _stored(

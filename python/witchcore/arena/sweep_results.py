@@ -78,7 +78,7 @@ class Sweep:
         lines = [list(rows[0]), *(list(row.values()) for row in rows)]
         csv.writer(sheet, lineterminator="\n").writerows(map(sheet_cell, line) for line in lines)
         if path is not None:
-            check_output(path, holds_a_sweep)
+            check_output(path, "the sheet of a sweep")
             with writing(path) as write:
                 write(sheet.getvalue().encode())
         return sheet.getvalue()
@@ -145,13 +145,6 @@ def _figures(report: Report, has_teams: bool) -> dict[str, Estimate]:
         pairs = enumerate(zip(getattr(report, field), getattr(report, f"{field}_ci"), strict=True))
         found |= {name.format(side): Estimate(mean, *interval) for side, (mean, interval) in pairs}
     return found | {f"ending_{name}_rate": share(rate) for name, rate in report.ending_rates.items()}
-
-
-def holds_a_sweep(path: str) -> str | None:
-    """The kind of a sweep's sheet, which may replace only another."""
-    with open(path, "rb") as file:
-        is_sweep = b"no_winner_rate_low" in file.readline(2**20)
-    return None if is_sweep else "exists and is not the sheet of a sweep; choose another name"
 
 
 def _flat(value: object) -> object:

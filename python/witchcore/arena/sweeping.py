@@ -11,7 +11,7 @@ from witchcore._base.errors import OptionError
 from witchcore._base.progress import Bar
 from witchcore.arena.combinations import combinations
 from witchcore.arena.simulation import players_for, simulate
-from witchcore.arena.sweep_results import Sweep, holds_a_sweep
+from witchcore.arena.sweep_results import Sweep
 from witchcore.arena.tournament import may_repeat_deals
 from witchcore.core.game import Game
 from witchcore.core.players import Bots, as_players
@@ -47,7 +47,7 @@ def sweep(
     settings, variants = zip(*combinations(game, grid), strict=True)
     seated = {n: players_for(as_players(bots, n), *variants) for n in {each.players for each in variants}}
     if checkpoint is not None:
-        check_output(checkpoint, holds_a_sweep)
+        check_output(checkpoint, "the sheet of a sweep")
 
     reports = []
     try:

@@ -9,8 +9,8 @@ from witchcore.cli.errors import UsageError
 from witchcore.tools import check_output, descriptor_of, is_same_file, shown_path
 
 EMPTY = "is empty; a shell empties the file after > before the command can read it"
-#: A kind of output. Given a file with something in it, it says why that must stay, or gives `None`.
-Kind = Callable[[str], str | None]
+#: A kind of output, as `check_output` takes it.
+Kind = str | Callable[[str], str | None]
 
 
 class _Output(NamedTuple):
@@ -85,13 +85,3 @@ def _is_standard_output(path: str) -> bool:
 
 def told_by_its_ending(path: str) -> None:
     """The kind of a file whose writer insists on an ending, such as `.png`, that says what it holds."""
-
-
-def marked_with(mark: bytes, what: str) -> Kind:
-    """Make the kind of the files that have `mark` in their first kilobyte."""
-
-    def kind(path: str) -> str | None:
-        with open(path, "rb") as file:
-            return None if mark in file.read(1024) else f"exists and is not {what}; choose another name"
-
-    return kind

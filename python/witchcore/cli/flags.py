@@ -155,7 +155,7 @@ def add_train(parser: argparse.ArgumentParser, help: str) -> None:
 def add_records(parser: argparse.ArgumentParser) -> None:
     """Add `--records`. Its value is a path or an open file, as `write_records` takes them."""
     help = "save every game, for 'witchcore replay'; a name in .gz is compressed, and - is standard output"
-    files.add_output(parser, "--records", tools.holds_records, help, streams=True)
+    files.add_output(parser, "--records", "records", help, streams=True)
 
 
 def spelled(option: Option) -> str:

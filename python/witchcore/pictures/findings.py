@@ -42,13 +42,6 @@ def page(title: str, caption: str, sections: Sequence[Section]) -> str:
     )
 
 
-def holds_a_page(path: str) -> str | None:
-    """The kind of our pages, which may replace only one another."""
-    with open(path, "rb") as file:
-        is_ours = b'<meta name="generator" content="witchcore">' in file.read(1024)
-    return None if is_ours else "exists and is not a page that witchcore made; choose another name"
-
-
 def _section(section: Section) -> str:
     figures = {series: rows for series, rows in section.figures.items() if rows}
     longest_first = sorted(figures.values(), key=len)[::-1]

@@ -20,7 +20,7 @@ def write_records(path: Source, records: Iterable[Record]) -> int:
     An existing file is replaced only once the last record is on disk, so any failure leaves it as it was.
     It must hold records, and no save that is still in play. A name that ends in `.gz` is compressed.
     """
-    outputs.check_contents(path, outputs.holds_records)
+    outputs.check_contents(path, "records")
     count = 0
     with writing(path) as write:
         for record in records:

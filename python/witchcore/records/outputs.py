@@ -1,23 +1,35 @@
 """The check, made before any work is done, that writing a file will lose nothing."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 
-from witchcore._base.checks import shown_path
-from witchcore._base.errors import RecordError
+from witchcore._base.checks import shown, shown_path
+from witchcore._base.errors import OptionError, RecordError
 from witchcore._base.files import Source, descriptor_of, is_dash, is_file_object
 from witchcore._base.replacing import checked_path
 from witchcore.records.json_format import decode
 from witchcore.records.reading import parsed_records, text_of
 from witchcore.records.record import Record
 
-#: A kind of output. Given a file that has something in it, it says why that must stay, or gives `None`.
-Kind = Callable[[str], str | None]
+#: A kind of output: the name of one of ours, or a function. Given a file that has something in it, that says
+#: why it must stay, or gives `None`.
+Kind = str | Callable[[str], str | None]
+
+# How each kind of file that we write begins, except for records.
+_BEGINNINGS = {
+    "a page of a game or study": rb'(?s).{,1000}name="generator" content="witchcore"',
+    "a page of standings": rb'(?s).{,1000}name="generator" content="witchcore standings"',
+    "a sheet of standings": rb'.*"name","best_rank"',
+    "the sheet of a sweep": rb".*no_winner_rate_low",
+}
 
 
 def check_output(target: Source, kind: Kind, *, inputs: Iterable[Source] = ()) -> None:
     """Refuse a `target` that cannot be written, is one of `inputs`, or holds something of another `kind`."""
+    if not (callable(kind) or kind in ("records", *_BEGINNINGS)):
+        raise OptionError(f"there is no kind of output {shown(kind)}")
     if (path := _path(target)) is None:
         return
     folder = os.path.dirname(path) or "."
@@ -37,7 +49,12 @@ def check_output(target: Source, kind: Kind, *, inputs: Iterable[Source] = ()) -
 def check_contents(target: Source, kind: Kind) -> None:
     """Refuse a `target` that holds something of another `kind`."""
     path = _path(target)
-    if path and os.path.isfile(path) and os.path.getsize(path) and (fault := kind(os.path.abspath(path))):
+    if (
+        path
+        and os.path.isfile(path)
+        and os.path.getsize(path)
+        and (fault := _fault(os.path.abspath(path), kind))
+    ):
         raise RecordError(f"{shown_path(path)}: {fault}")
 
 
@@ -58,8 +75,18 @@ def _path(target: Source) -> str | None:
     return path if descriptor_of(path := checked_path(target)) is None else None
 
 
-def holds_records(path: str) -> str | None:
-    """The kind of a file of records. It may replace other records, but no save that is still in play."""
+def _fault(path: str, kind: Kind) -> str | None:
+    if callable(kind):
+        return kind(path)
+    if kind == "records":
+        return _no_records(path)
+    with open(path, "rb") as file:
+        is_alike = re.match(_BEGINNINGS[kind], file.read(2**20))
+    return None if is_alike else f"exists and is not {kind}; choose another name"
+
+
+def _no_records(path: str) -> str | None:
+    """Records may replace other records, but no save that is still in play."""
     with suppress(RecordError), closing(parsed_records(path)) as found:
         _, fields = next(found, ("", {"format_version": None}))
         if "resume" in fields and "rules" in fields:

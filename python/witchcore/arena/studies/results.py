@@ -70,7 +70,7 @@ class Study:
         ]
         page = findings.page(self.game.title, self.caption, sections)
         if path is not None:
-            check_output(path, findings.holds_a_page)
+            check_output(path, "a page of a game or study")
             with writing(path) as write:
                 write(page.encode())
         return page

@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--analyze", metavar="BOT", help="show what mcts, network, expert or perfect thinks of each decision"
     )
-    page = files.marked_with(b'name="generator" content="witchcore"', "a replay page")
+    page = "a page of a game or study"
     files.add_output(parser, "--html", page, "write a page that steps through the game", streams=True)
     flags.add_rules(parser)
     flags.add_json(parser)

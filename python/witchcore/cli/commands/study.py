@@ -2,7 +2,7 @@
 
 import argparse
 
-from witchcore import study, tools
+from witchcore import study
 from witchcore.cli import bot_loading, cluster, files, flags
 from witchcore.cli.screen import Screen
 
@@ -17,7 +17,9 @@ EXAMPLES = (
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the arguments."""
     flags.add_game(parser)
-    files.add_output(parser, "--html", tools.holds_a_page, "save the page, with its pictures and all figures")
+    files.add_output(
+        parser, "--html", "a page of a game or study", "save the page, with its pictures and all figures"
+    )
     parser.add_argument(
         "--bots", metavar="BOT", nargs="+", help=f"the ladder above random, weakest first: {bot_loading.HELP}"
     )

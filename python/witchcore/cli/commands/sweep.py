@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flags.add_train(parser, "play each combination with a network that is trained on this many decisions")
     flags.add_run(parser, games=10_000)
     files.add_output(
-        parser, "--csv", tools.holds_a_sweep, "save every figure, also of a sweep that is stopped"
+        parser, "--csv", "the sheet of a sweep", "save every figure, also of a sweep that is stopped"
     )
     bot_loading.add_timeout(parser)
 

@@ -46,9 +46,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="play each deal from every side (default: only if all bots are built in, and so forget it)",
     )
     flags.add_records(parser)
-    page = files.marked_with(b'name="generator" content="witchcore standings"', "a page of standings")
+    page = "a page of standings"
     files.add_output(parser, "--html", page, "write a page to publish; with --records, it has replays")
-    sheet = files.marked_with(b'"name","best_rank"', "a sheet of standings")
+    sheet = "a sheet of standings"
     files.add_output(parser, "--csv", sheet, "write a sheet with a row for each entry")
     untrusted = parser.add_argument_group("bots that may misbehave")
     untrusted.add_argument(
