@@ -28,6 +28,12 @@ def test_a_reply_may_reason_first(reply):
     assert Text(lambda text: reply, retries=0)(DRAWING) == "stop"
 
 
+@pytest.mark.parametrize("reply", ["Don't draw", "A witch is likely. I will not draw.", "I won\u2019t draw"])
+def test_a_move_that_the_reply_rules_out_is_not_played(reply):
+    with pytest.raises(wc.BotError, match="no move"):
+        Text(lambda text: reply, retries=0)(DRAWING)
+
+
 def test_an_unclear_reply_is_asked_about_and_then_given_up_on():
     texts = []
 

@@ -10,6 +10,8 @@ from witchcore._base.errors import IllegalActionError
 from witchcore.core.specs.spelling import folded
 from witchcore.match.prompt import Choice, Prompt
 
+_DENIAL = re.compile(r"(?i)\b(not|never|cannot|avoid)\b|n['\u2019]t\b")
+
 
 class _UnclearError(Exception):
     """An answer that means no move, or more than one."""
@@ -31,7 +33,8 @@ def move_in(reply: str, prompt: Prompt) -> str:
     clause = re.split(r"[.!?:] ", line.strip())[-1].strip(" .!)'")
     with contextlib.suppress(_UnclearError):
         return _moves(re.sub(r"^\d+\) +", "", clause), prompt)[0]
-    if len(named := _mentioned(clause, prompt.choices)) == 1:
+    # "I will not draw" names the one move that is not meant.
+    if len(named := _mentioned(clause, prompt.choices)) == 1 and not _DENIAL.search(clause):
         return named[0]
     raise refusal("The last line must name one choice.", prompt)
 
