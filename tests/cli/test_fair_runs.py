@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import witchcore as wc
+
 BOTS = """
 import witchcore as wc
 
@@ -55,3 +57,14 @@ def test_compare_has_one_kind_of_bot_on_both_sides_and_names_it(run):
 def test_a_bot_that_cannot_play_the_changed_cards_is_refused_before_any_game(run):
     assert "no network is shipped" in run(f"simulate {CHANGED} --bots network --records games.jsonl").refusal
     assert not Path("games.jsonl").exists()
+
+
+def test_files_of_one_name_are_told_apart_in_sweeps_and_records(run):
+    for folder in ("old", "new"):
+        Path(folder).mkdir()
+        Path(folder, "bot.py").write_text(BOTS)
+    bots = "--bots old/bot.py:first new/bot.py:first --games 1"
+    (row,) = run(f"sweep schoko_hexe --vary players=2 {bots} --json").json["rows"]
+    assert row["bots"] == "old/bot.py:first, new/bot.py:first"
+    run(f"simulate schoko_hexe {bots} --records games.jsonl")
+    assert next(wc.read_records("games.jsonl")).players == ("old/bot.py:first", "new/bot.py:first")

@@ -33,8 +33,8 @@ class UsersBot:
 
     def __init__(self, origin: str, name: str, code: UsersCode) -> None:
         self._origin, self._name, self.code = origin, name, code
-        #: As results name it.
-        self.__name__ = name or Path(origin).stem
+        #: As results name it. Files are often called alike, and then only their folders tell them apart.
+        self.__name__ = "/".join(Path(origin).parts[-2:]) + f":{name}" * bool(name)
 
     @functools.cached_property
     def player(self) -> Player:
