@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import witchcore as wc
+from witchcore import tools
 
 BOTS = """
 import witchcore as wc
@@ -68,3 +69,13 @@ def test_files_of_one_name_are_told_apart_in_sweeps_and_records(run):
     assert row["bots"] == "old/bot.py:first, new/bot.py:first"
     run(f"simulate schoko_hexe {bots} --records games.jsonl")
     assert next(wc.read_records("games.jsonl")).players == ("old/bot.py:first", "new/bot.py:first")
+
+
+def test_a_match_names_the_bot_that_plays_for_expert_and_a_table_does_not_offer_it(run):
+    game = wc.WitchsBrew(players=3, max_sets=1, barred_roles=True, ravens_to_end=2)
+    assert wc.Match(game, {"a": None, "b": "expert", "c": None}).players["b"] == "mcts"
+    assert tools.opponents_for(game) == ["heuristic", "mcts", "random"]
+    assert "expert" in tools.opponents_for(wc.WitchsBrew())
+    out = run("play schoko_hexe --players 3 --cards few.toml --bots expert --seed 1 --save game.json").out
+    assert "mcts bot" in out
+    assert "expert" not in out

@@ -13,6 +13,7 @@ from witchcore._base.frozen import FrozenMap
 from witchcore._base.text import joined
 from witchcore._core import State, View
 from witchcore.bots.analysis import Analysis
+from witchcore.bots.names import as_played
 from witchcore.core.game import Game
 from witchcore.core.players import Bot, as_player
 from witchcore.core.table import Table
@@ -202,7 +203,8 @@ class Match:
     def _seat_all(self, state: State[Any], players: Mapping[str, Bot | None]) -> None:
         self.game, self._state = state.game, state
         self._names = _checked_names(players, self.game)
-        self._given = {seat: as_player(bot) for seat, bot in enumerate(players.values()) if bot is not None}
+        given = {seat: as_player(bot) for seat, bot in enumerate(players.values()) if bot is not None}
+        self._given = dict(zip(given, as_played(list(given.values()), self.game), strict=True))
         self._people = [seat for seat in range(self.game.players) if seat not in self._given]
         self._bots = opponents.Opponents(state, self._given)
         stored = [opponents.stored(self._given.get(seat)) for seat in range(self.game.players)]

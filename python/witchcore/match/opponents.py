@@ -70,8 +70,9 @@ class Opponents:
 
 def opponents_for(game: Game[Any]) -> list[str]:
     """Name the built-in bots that can play `game`. The first is the one to seat by default."""
-    quick = ["network"] * bool(shipped(game)) + ["heuristic"] * game.has_heuristic
-    return [*quick, "mcts", "expert", "random"]
+    is_shipped = bool(shipped(game))
+    offered = {"network": is_shipped, "heuristic": game.has_heuristic, "mcts": True, "expert": is_shipped}
+    return [*filter(offered.get, offered), "random"]
 
 
 def stored(bot: Player | None) -> tuple[str | None, int | None]:

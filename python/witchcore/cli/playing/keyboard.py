@@ -7,6 +7,8 @@ from witchcore.bots import Bot
 from witchcore.cli.playing.person import Person, UndoRequested, read_line
 from witchcore.cli.screen import Screen
 
+_USERS_BOT = "user's bot"
+
 
 class Keyboard:
     """Asks each person in turn. `bots` has a bot's name for each seat, or `None` for a person."""
@@ -36,8 +38,8 @@ class Keyboard:
         screen.say(self._guide.goal)
         person = "you" if len(self._people) == 1 else "a person"
         screen.pairs(
-            (self._with_team(name), f"{bot} bot" if bot else person)
-            for name, bot in zip(self._match.players, self._bots, strict=True)
+            (self._with_team(name), f"{asked if bot == _USERS_BOT else bot} bot" if bot else person)
+            for (name, bot), asked in zip(self._match.players.items(), self._bots, strict=True)
         )
         screen.plain(
             "Answer with a number or a name. You can also type help, hint, table, log, undo or quit."
