@@ -68,15 +68,6 @@ REFUSED = [
     ("self.announce(seen := 'x' in self.deck)", "must change nothing"),
     ("self.announce([self.log.append(card) for card in self.deck])", "must change nothing"),
     ("self.announce({card for card in self.deck})", "sorted"),
-    ("await self.choose(0, {'a': self.hands[0].count('x')})", "everyone would learn it"),
-    ("await self.choose(0, {'a': 1 if 'x' in self.hands[0] else 2})", "everyone would learn it"),
-    ("await self.choose(0, {'a': 1} if 'x' in self.hands[0] else {'a': 2})", "everyone would learn it"),
-    ("await self.choose(0, {'a': card for card in self.hands[0]})", "everyone would learn it"),
-    ("await self.choose(0, {'a': (self.count, max(self.hands[0]))})", "everyone would learn it"),
-    (
-        "await self.choose(0, {'a': len([name for name in 'xy' if name in self.hands[0]])})",
-        "everyone would learn it",
-    ),
     ("await self.choose(0, ['c'])", "'c' is not in self.actions"),
     ("await self.choose(0, range(2))", "named("),
     ("await self.choose(0, 'ab')", "not one string"),
@@ -180,17 +171,3 @@ def test_a_wrong_setup_is_named(setup, cause):
     rules = define(f"class Game(Rules):\n    players: int = 2\n    def setup(self):\n        {setup}\n")
     with pytest.raises(wc.RulesError, match=re.escape(cause)):
         wc.load(rules)
-
-
-@pytest.mark.parametrize(
-    "choices",
-    [
-        "{f'play {card}': (self.count, card) for card in self.hands[0]}",
-        "{**named('play', self.hands[0]), 'a': self.count}",
-        "{'a': self.count} if 'x' in self.hands[0] else {'b': self.row[0]}",
-        "{f'play {card}': (seat + self.count, card) for card in self.hands[0] for seat in self.seats}",
-    ],
-)
-def test_a_choice_may_stand_for_what_its_name_and_the_table_tell(choices):
-    game = wc.load(rules_with(f"self.text = await self.choose(0, {choices})"))
-    assert game.playouts(20, seed=1).decisions.tolist() == [3] * 20

@@ -110,7 +110,7 @@ class Calls(Comprehensions):
             set: lambda items=(): self._new(set, items),
             dict: self._dict,
             dict.fromkeys: functools.partial(self.library, "dict_fromkeys"),
-            Counter: functools.partial(self.library, "counted"),
+            Counter: self._counter,
             any: self._any,
             all: self._all,
             sum: self._sum,
@@ -518,6 +518,12 @@ class Calls(Comprehensions):
                 body(pair)
 
         return self.collect(dict, feed)
+
+    def _counter(self, items: Value) -> Value:
+        selection = self.sifted(items, "items")
+        return (
+            self.library("counted", items) if selection is None else self.library("counted_cards", selection)
+        )
 
     def _any(self, items: Value) -> Value:
         selection = self.sifted(items, "true")

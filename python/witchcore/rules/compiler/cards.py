@@ -109,7 +109,7 @@ class Cards(Heap):
     def _read(self, register: Register, selection: Selection) -> Register:
         """Note that a register holds what was read of a selection."""
         if not all(map(self.is_public, cases_of(self.narrowed(selection.pile)))):
-            self.secrets.setdefault(register, set()).add(register)
+            self.secrets.add(register)
         return register
 
     def _check_sight(self, pile: Pile, seat: int | None) -> None:
@@ -204,7 +204,7 @@ class Cards(Heap):
         def advance(cursor: Register) -> Register:
             kind = self.compute("NextKind", cursor, pile, selection.kinds)
             self.copy(cursor, kind)
-            return kind
+            return self._read(kind, selection)
 
         def try_kind(kind: Register) -> None:
             bits = {each: kinds_word([each]) for each in range(len(self.kinds))}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -84,8 +84,8 @@ class Code:
         self.block = Block()
         self.blocks = [self.block]
         self._written = 0
-        #: For each register that depends on hidden cards, the results of the reads that it depends on.
-        self.secrets: dict[Register, set[Register]] = {}
+        #: The registers that hidden cards have been read into.
+        self.secrets: set[Register] = set()
         self._lookups: dict[Register, tuple[Register, Mapping[Word, Any]]] = {}
         #: What holds on every path to here: results that can be used again, and what registers can still
         #: hold.
@@ -128,19 +128,6 @@ class Code:
         if self._written > MAX_INSTRUCTIONS:
             raise Limit(TOO_LARGE)
         self.block.instructions.append(Instruction(name, writes, reads, self.origin, data, pure))
-        if self.secrets:
-            listed = [*data.entries.values()] if name in ("Load", "Store") else []
-            self.depend(listed if name == "Store" else writes, [*reads, *listed * (name == "Load")])
-
-    def secrets_of(self, registers: Iterable[Register]) -> set[Register]:
-        """Give the reads of hidden cards that some registers depend on."""
-        return {secret for register in registers for secret in self.secrets.get(register, ())}
-
-    def depend(self, registers: Iterable[Register], others: Iterable[Register]) -> None:
-        """Note that some registers depend on all that others do."""
-        if secrets := self.secrets_of(others):
-            for register in registers:
-                self.secrets.setdefault(register, set()).update(secrets)
 
     def compute(self, name: str, *reads: Register, data: Any = None, pure: bool = True) -> Register:
         """Add an instruction with one result, and give the register of that."""

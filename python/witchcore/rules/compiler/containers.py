@@ -241,8 +241,13 @@ class Containers(Cards, ABC):
         def part(pair: Value) -> Value:
             return pair if name == "items" else pair[name == "values"]
 
+        def noted(pair: Value) -> Value:
+            if self.region is not None:
+                self.pairs_read.append((pair[0], pair[1], mapping))
+            return part(pair)
+
         if self.is_growing(mapping):
-            return Stream(lambda body, _: self._each_by_index(mapping, lambda pair: body(part(pair))))
+            return Stream(lambda body, _: self._each_by_index(mapping, lambda pair: body(noted(pair))))
         return self.stream(self.tabulate(lambda case: placed(map(part, self.places(case))), mapping))
 
     def stream(self, items: Value) -> Stream:
@@ -281,6 +286,8 @@ class Containers(Cards, ABC):
             most += max(self.rounds // rounds, 1)
             self.let_grow(box, min(most, MAX_CAPACITY))
             keys.append(item[0] if isinstance(box.owner, dict) else item)
+            if isinstance(box.owner, dict):
+                self.note_pair(item[0], item[1], box.owner)
             if isinstance(box.owner, list) or (
                 self.rounds == rounds and self.is_plain(keys) and keys.count(keys[-1]) == 1
             ):
@@ -441,6 +448,7 @@ class Containers(Cards, ABC):
             self.library("list_put", container, key, value)
         elif self.is_growing(container) or (self.sort(container) is dict and self._adds_key(container, key)):
             if self.let_all_grow(container):
+                self.note_pair(key, value, container)
                 self.library("dict_put", container, key, value)
         else:
             self.store(self._keyed(self.writable, container, key), value)

@@ -179,9 +179,6 @@ class Flow(Layouts):
             )
             edge.block.successors = [joined]
         self.block, self.known = joined, known
-        if self.secrets:
-            tests = {test for edge in edges for test in secret_tests(edge.known)} - secret_tests(known)
-            self.depend((each for layout in layouts.values() for each in layout.all_registers()), tests)
         self.names = names | {name: self.read(layout) for name, layout in layouts.items()}
         return self.names.pop(result)
 
@@ -216,8 +213,6 @@ class Flow(Layouts):
             before.successors.append(self.start_block())
             self.names, self.known = dict(names), dict(known)
             self.narrow(flag.register, true if side else false)
-            if flag.register in self.secrets:
-                self.known["secret", flag.register] = side
             if name == "Equal" and flag.register in self.comparisons:
                 self._learn_equality(operands[0], operands[1], test_holds)
             self.leave(yes if side else no)
@@ -340,7 +335,6 @@ class Flow(Layouts):
             changed |= self.widen(layout, cell.layout)
             pairs += self.copies(Cell(layout), cell)
         self.copy_all(pairs)
-        self.depend((to for to, source in pairs if to != source), secret_tests(self.known))
         return changed
 
     def carry_from_now_on(self, name: Name, value: Uncarried) -> None:
@@ -368,11 +362,6 @@ class Flow(Layouts):
 
         self.loop(one_round, lambda: self.emit("Add", (counter,), (counter, self.constant(step))))
         self.join(done)
-
-
-def secret_tests(known: dict[Hashable, Any]) -> set[Register]:
-    """Give the registers whose hidden cards have decided that play takes a path."""
-    return {key[1] for key in known if isinstance(key, tuple) and key[0] == "secret"}
 
 
 def _groups(

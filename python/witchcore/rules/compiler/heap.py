@@ -6,9 +6,10 @@ Everything counts as a constant until a pass finds the rules changing it. It the
 import copy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from witchcore.rules.compiler.flow import USUAL_LENGTH, Flow, secret_tests
+from witchcore.rules.compiler.code import Block
+from witchcore.rules.compiler.flow import USUAL_LENGTH, Flow
 from witchcore.rules.compiler.values import (
     Box,
     Cell,
@@ -37,6 +38,18 @@ _REPLACED = Unusable(
     "this names a list or dict that has been replaced since. Keep a copy of the old one, as in list(old)."
 )
 _SHARED = "a list or dict that changes would be in two places at once here. Store a copy, as in list(items)."
+
+
+class Pair(NamedTuple):
+    """A name and its value, where they are offered or put into a dict that grows."""
+
+    block: Block
+    key: Value
+    value: Value
+    #: That dict, or `None` for an offer.
+    holder: Value
+    #: The dict that grows from which both were just read, if they were.
+    copied_from: Value
 
 
 class Heap(Flow):
@@ -69,6 +82,30 @@ class Heap(Flow):
         #: How often something has been changed, and the containers whose contents were replaced.
         self.effects = 0
         self.replaced: list[Any] = []
+        #: The pairs of the present question, and those that it has read, each with its dict.
+        self.pairs: list[Pair] = []
+        self.pairs_read: list[tuple[Value, Value, Value]] = []
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Give a function that takes back all that is written from now on, and returns to this point."""
+        roll_back, count = super().checkpoint(), len(self.pairs)
+
+        def go_back() -> None:
+            roll_back()
+            del self.pairs[count:]
+
+        return go_back
+
+    def note_pair(self, key: Value, value: Value, holder: Value = None) -> None:
+        """Note what a name stands for here, so that `Leaks` can follow it through dicts."""
+        if self.region is not None and isinstance(key, str | Scalar):
+            sources = (each for *pair, each in self.pairs_read if pair[0] is key and pair[1] is value)
+            self.pairs.append(Pair(self.block, key, value, holder, next(sources, None)))
+
+    def is_made_in_region(self, container: Any) -> bool:
+        """Tell whether the present question has made a container that changes."""
+        box = self.box_of(container)
+        return box is not None and box.region is self.region
 
     # Reading
 
@@ -341,9 +378,6 @@ class Heap(Flow):
                 self.revise()
         for cell in cells:
             self.known.pop(cell.layout.registers[cell.index], None)
-        if self.secrets:
-            registers = [each for cell in cells for each in cell.layout.all_registers(cell.index)]
-            self.depend(registers, secret_tests(self.known))
         if isinstance(place, Scalar):
             self.scatter(place.register, {word: cell for word, cell in place.cases.items() if cell}, source)
         else:
@@ -429,6 +463,8 @@ class Heap(Flow):
             values, length = [self.fetch(place) for place in places], len(places)
             self.clear(home)
             for cell, value in zip(box.items, values, strict=False):
+                if isinstance(home, dict):
+                    self.note_pair(value[0], value[1], home)
                 self.store(cell, Placed(value) if isinstance(home, dict) else value)
         self.store(box.length, length)
 

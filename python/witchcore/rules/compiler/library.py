@@ -363,6 +363,14 @@ def counted(items: Any) -> Any:
     return counts
 
 
+def counted_cards(cards: Any) -> Any:
+    """Unlike a tally, each count has a bound, and so can go into the name of a move."""
+    counts: Any = Counter()
+    for card in cards:
+        counts[card] = cards.count(card)
+    return counts
+
+
 def counter_update(counts: Any, items: Any) -> None:
     for item in items:
         counts[item] += items[item] if isinstance(items, dict) else 1

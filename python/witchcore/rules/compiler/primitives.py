@@ -12,7 +12,7 @@ from witchcore.rules.compiler.calls import Calls
 from witchcore.rules.compiler.cards import ABSENT, ALL_KINDS, Region, is_pile, kinds_word
 from witchcore.rules.compiler.code import Fault, Site
 from witchcore.rules.compiler.containers import SHORT
-from witchcore.rules.compiler.flow import secret_tests
+from witchcore.rules.compiler.leaks import Leaks
 from witchcore.rules.compiler.values import (
     Cell,
     Crash,
@@ -21,7 +21,6 @@ from witchcore.rules.compiler.values import (
     Refusal,
     Register,
     Scalar,
-    Union,
     Unreachable,
     Value,
     cases_of,
@@ -47,8 +46,6 @@ class Question:
     meanings: dict[int, Value] = field(default_factory=dict)
     #: Otherwise, all that a choice can stand for. Each is then offered with its value.
     values: Layout | None = None
-    #: The first constant that each id was offered with, and the tests of hidden cards that led there.
-    fixed: dict[int, tuple[Value, set[Register]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -129,7 +126,7 @@ class Primitives(Calls):
         self.region = Region(title, site, seat, reads_all)
         result = work(site)
         self.region, self.known, self.origin, site.blocks = None, facts, origin, self.blocks[first:]
-        self.secrets.clear()
+        self.secrets, self.pairs, self.pairs_read = set(), [], []
         return site, result
 
     def _step(
@@ -220,7 +217,15 @@ class Primitives(Calls):
         question = Question(self.site("question"), is_lot=seat is None, depth=self.depth)
         question.values = Layout([]) if question.key in self._with_values else None
         reads = () if seat is None else (self.register(seat),)
-        site, _ = self._within(title, lambda _: self._offer_node(question, choices, Naming()), seat=seat)
+
+        def offer(site: Site) -> None:
+            origin = self.origin
+            self._offer_node(question, choices, Naming())
+            self.origin = origin
+            if question.values is not None and self.secrets and self.revision is None:
+                self._keep_secrets(site)
+
+        site, _ = self._within(title, offer, seat=seat)
         if not question.meanings:
             raise Crash(language.NO_CHOICES)
         names = list(self.outcomes if question.is_lot else self._action_ids)
@@ -331,8 +336,8 @@ class Primitives(Calls):
     def _offer_pair(
         self, question: Question, pair: Value, naming: Naming, *, is_ticket: bool = False
     ) -> None:
-        name, meaning = self.unpack(pair, [ast.Name("")] * 2)
-        name, value = self._single(name), self._single(meaning)
+        key, meaning = self.unpack(pair, [ast.Name("")] * 2)
+        name, value = self._single(key), self._single(meaning)
         try:
             id_ = self.tabulate(lambda case: self._id(case, is_outcome=question.is_lot), name)
         except Crash as crash:
@@ -340,7 +345,7 @@ class Primitives(Calls):
             raise crash if self.depth > question.depth else Refusal(str(crash)) from None
         value = self.narrowed(name if naming.gives_name else value)
         if question.values is not None:
-            self._keep_secrets(question, id_, name if naming.gives_name else meaning)
+            self.note_pair(key, key if naming.gives_name else meaning)
             self.widen(question.values, self.lay_out(value).layout)
             question.meanings |= dict.fromkeys(cases_of(id_))
         elif not isinstance(value, Scalar):
@@ -352,32 +357,11 @@ class Primitives(Calls):
         reads = self.register(id_), self.register(value if question.values else 0)
         self.emit("AddTicket" if is_ticket else "Offer", (), reads)
 
-    def _keep_secrets(self, question: Question, id_: Value, value: Value) -> None:
-        """Refuse a choice whose value, which everyone learns, would tell more than its name does."""
-        is_telling = False
-        if isinstance(value, Union):
-            self._keep_secrets(question, id_, value.tag)
-            self._keep_secrets(question, id_, tuple(value.alternatives.values()))
-        elif isinstance(value, tuple) and self.identity(value) is None:
-            for part in value:
-                if self.identity(part) is None:
-                    self._keep_secrets(question, id_, part)
-        elif isinstance(value, Scalar):
-            told = self.secrets_of([id_.register] if isinstance(id_, Scalar) else [])
-            is_telling = not self.secrets_of([value.register]) <= told
-            if told and id_.register == value.register and not value.is_wide:
-                pairs = {(each, self.identity(value.cases.get(word))) for word, each in id_.cases.items()}
-                is_telling = len(pairs) > len({*id_.cases.values()})
-        elif not isinstance(id_, Scalar):
-            first, tests = question.fixed.setdefault(id_, (value, secret_tests(self.known)))
-            is_telling = self.identity(first) != self.identity(value) and bool(
-                tests or secret_tests(self.known)
-            )
-        if is_telling:
+    def _keep_secrets(self, site: Site) -> None:
+        if Leaks(self, self.blocks[self.blocks.index(site.start) :]).found():
             raise Refusal(
-                "what this choice stands for depends on hidden cards, and everyone would learn "
-                "it. Let the choice "
-                "stand for its name, and announce the rest after it."
+                "what a choice stands for here may depend on hidden cards, and everyone would learn it. Let "
+                "each choice stand for what its name says, and work out or announce the rest after it."
             )
 
     def _single(self, value: Value) -> Value:

@@ -73,6 +73,8 @@ class Scalars(Code):
         super().begin()
         #: The registers that hold the result of a comparison, so that a branch can make it itself.
         self.comparisons: dict[Register, tuple[str, Register, Register]] = {}
+        #: For a register that tells the cases of several: the place of each word of each of those.
+        self.combinations: dict[Register, dict[Register, dict[Word, int]]] = {}
         #: All that each register can hold.
         self.meanings: dict[Register, Scalar] = {}
 
@@ -289,6 +291,7 @@ class Scalars(Code):
         index = terms[0]
         for term in terms[1:]:
             index = self.compute_once("Add", index, term)
+        self.combinations[index] = places
         position = {register: place for place, register in enumerate(samples)}
         return index, {
             word: [
