@@ -94,7 +94,7 @@ def main():
     parser.add_argument(
         "game", nargs="?", default="tricks_and_wits", choices=["tricks_and_wits", "schoko_hexe"]
     )
-    parser.add_argument("--rounds", type=int, default=60, help="how often to play and then learn")
+    parser.add_argument("--rounds", type=int, default=30, help="how often to play and then learn")
     parser.add_argument("--lanes", type=int, default=256, help="how many games to play at once")
     arguments = parser.parse_args()
 

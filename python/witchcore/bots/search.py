@@ -25,6 +25,8 @@ from witchcore.core.native import Native, Wrapper
 Evaluate = Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[Any, Any]]
 
 _MAX_SIMULATIONS = 100_000
+# Larger batches keep more trees growing than the cache holds, and need more games to fill them.
+_SIZE = 256
 _ROWS_SHOWN = 10
 _FORMAT = 1
 
@@ -75,7 +77,7 @@ def search(
     *,
     simulations: SupportsIndex,
     seed: SupportsIndex | None = None,
-    size: SupportsIndex = 512,
+    size: SupportsIndex = _SIZE,
 ) -> SearchResult:
     """Search each of `views`, whose seats must be the ones to move, with at most `simulations` for each.
 
@@ -137,7 +139,7 @@ class Search(Wrapper):
         *,
         simulations: SupportsIndex,
         seed: SupportsIndex | None = None,
-        size: SupportsIndex = 256,
+        size: SupportsIndex = _SIZE,
     ) -> None:
         super().__init__(evaluate)
         self.simulations, self.seed, self.size = cast(int, simulations), cast(int, seed), cast(int, size)
