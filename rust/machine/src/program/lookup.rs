@@ -25,8 +25,8 @@ struct Listed {
 pub struct Lookup {
     first: Word,
     near: Box<[Word]>,
-    rest: FxHashMap<Word, Entry>,
-    otherwise: Option<Entry>,
+    /// Every entry, and the one for any other key. They lie apart, so that more arrays fit in the cache.
+    rest: Box<(FxHashMap<Word, Entry>, Option<Entry>)>,
 }
 
 impl From<Listed> for Lookup {
@@ -40,7 +40,7 @@ impl From<Listed> for Lookup {
         let first = largest.first().map_or(0, |&(key, _)| key);
         let mut near = vec![GAP; largest.last().map_or(0, |&(key, _)| key - first + 1) as usize];
         largest.iter().for_each(|&(key, entry)| near[(key - first) as usize] = entry.unwrap_or(GAP));
-        Self { first, near: near.into(), rest: entries.into_iter().collect(), otherwise }
+        Self { first, near: near.into(), rest: Box::new((entries.into_iter().collect(), otherwise)) }
     }
 }
 
@@ -54,6 +54,7 @@ impl Lookup {
 
     /// The entry of any key.
     pub fn far(&self, key: Word) -> Entry {
-        self.rest.get(&key).copied().or(self.otherwise).unwrap_or(Ok(key))
+        let (entries, otherwise) = &*self.rest;
+        entries.get(&key).copied().or(*otherwise).unwrap_or(Ok(key))
     }
 }

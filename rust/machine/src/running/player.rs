@@ -123,7 +123,8 @@ impl<D: Driver<Event>> Player<'_, D> {
                 let ask = Ask::chance(DEALS, step_kind(program, site), 0)
                     .seen_by(witnesses)
                     .named_by(menu.first_id());
-                let cards = Draw { pile, menu, is_distinct: self.deck.is_distinct };
+                let cards =
+                    Draw { pile, menu, is_distinct: u32::from(pile.size()) == pile.kinds().count_ones() };
                 let id = draw((program, address, site), self.board, self.driver, ask, cards)?;
                 let (kinds, glimpsed) = (only(menu.kind(id)), Kinds::MAX);
                 self.take_card(
