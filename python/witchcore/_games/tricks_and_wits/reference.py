@@ -74,6 +74,7 @@ class TricksAndWits(BoxedRules):
         self.hands = [Pile(seen_by=seat) for seat in self.seats]
         self.sealed = [Pile(seen_by=seat) for seat in self.seats]
         self.played = [0 for _ in self.seats]
+        self._played_by = dict.fromkeys(self._verbs, 0)
         self.set_up_slots()
 
         self.round = 1
@@ -129,17 +130,18 @@ class TricksAndWits(BoxedRules):
     async def play(self) -> Win:
         """Lay out the cards and play the rounds, each with its own shadow action."""
         await self.deal_mixed(self._lines)
-        for number in range(1, len(self._shadow) + 1):
+        for rounds_played in range(len(self._shadow)):
             self.next_turn()
-            self.round = number
+            self.round = rounds_played + 1
             for seat in self.seats:
                 await self.deal_hand(seat)
             await self.play_action_cards()
             while self.shown:
-                seat = self.next_seat()
-                self.shown.move(self.played[seat], self.discards[self.teams[seat]])
-                self.turn, self.trick_rolls = seat, 0
-                await self.take_turn(seat)
+                number = self.next_card()
+                self.turn = seat = self._played_by[number]
+                self.shown.move(number, self.discards[self.teams[seat]])
+                self.trick_rolls = 0
+                await self.take_turn(seat, number)
             self.turn, self.played = None, [0 for _ in self.seats]
         return self.result()
 
@@ -170,19 +172,20 @@ class TricksAndWits(BoxedRules):
             await self.choose_card(seat, "play", self.hands[seat], self.sealed[seat])
         for seat in self.seats:
             self.sealed[seat].move_all(self.turned)
-            self.played[seat] = first_card(self.turned)
+            self.played[seat] = number = first_card(self.turned)
+            self._played_by[number] = seat
             self.turned.move_all(self.shown)
             self.hands[seat].move_all(self.discards[self.teams[seat]])
 
-    def next_seat(self) -> int:
-        """Give the seat with the lowest card, of those that have not had their turn."""
-        return self.played.index(first_card(self.shown))
+    def next_card(self) -> Any:
+        """Give the played card whose turn comes next, which is the lowest."""
+        return first_card(self.shown)
 
-    async def take_turn(self, seat: int) -> None:
+    async def take_turn(self, seat: int, number: int) -> None:
         """Act by the card that was played, and by the shadow too if the seat is alone."""
         if self.talk and not self.is_alone(seat):
             await self.claim(seat)
-        first, second = self._verbs[self.played[seat]], self._shadow[self.round - 1]
+        first, second = self._verbs[number], self._shadow[self.round - 1]
         if (
             self.is_alone(seat)
             and await self.choose(seat, ("shadow first", "card first"), kind="order") == "shadow first"
