@@ -19,4 +19,4 @@ class KindWitch(wc.reference.SchokoHexe):
 
 if __name__ == "__main__":
     for rules in (wc.reference.SchokoHexe, KindWitch):
-        print(wc.simulate(wc.load(rules), 2000, bots="mcts:50", seed=1))
+        print(wc.simulate(wc.load(rules), 1000, bots="mcts:20", seed=1))

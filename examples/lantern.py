@@ -1,4 +1,4 @@
-"""How much does one new action card help the Kids in Tricks & Wits? This one is made up."""
+"""How much does a made-up action card help the Kids in Tricks & Wits? The search takes a minute."""
 
 import witchcore as wc
 

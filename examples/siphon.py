@@ -1,4 +1,4 @@
-"""Does Brew & Fool end sooner with a spell that robs cauldrons?"""
+"""Do random games of Brew & Fool last longer with a spell that robs cauldrons?"""
 
 import witchcore as wc
 from witchcore.rules import named
@@ -22,4 +22,4 @@ class Siphon(wc.reference.BrewAndFool):
 
 if __name__ == "__main__":
     for rules in (wc.reference.BrewAndFool, Siphon):
-        print(wc.simulate(wc.load(rules), 200, bots="mcts:30", seed=1))
+        print(wc.simulate(wc.load(rules), 20_000, bots="random", seed=1))
