@@ -288,3 +288,15 @@ def test_the_example_keeps_a_match_by_post(tmp_path, monkeypatch):
     assert "Your choices" in reply("ada", "1 x") + reply("ben", "1 x")
     assert any("game is over" in reply(name, "1 stop") + reply("eve", "1") for name in ["ada", "ben"] * 99)
     assert len(script.read_text().splitlines()) <= 60
+
+
+@pytest.mark.parametrize(
+    "bot",
+    [wc.bots.Network(temperature=50), wc.bots.Expert(network=wc.bots.Network(), simulations=3)],
+    ids=repr,
+)
+def test_a_bot_that_its_name_would_change_must_be_given_again(bot):
+    stored = wc.Match(wc.SchokoHexe(), {"north": None, "south": bot}, seed=1).to_json()
+    with pytest.raises(wc.OptionError, match="give it in bots"):
+        wc.Match.from_json(stored)
+    assert wc.Match.from_json(stored, {"south": bot}).to_json() == stored

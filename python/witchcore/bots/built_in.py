@@ -47,10 +47,6 @@ class BuiltIn(Native):
         source = getattr(self, "source", None)
         return self._policy if source is None else f"{self._policy}:{source}"
 
-    def _has_a_name(self) -> bool:
-        """Tell whether its name and seed are all that it takes to make this bot again."""
-        return not any("<layers>" in argument for argument in self._arguments())
-
     def _reseeded(self, seed: int) -> Self:
         twin = copy.copy(self)
         BuiltIn.__init__(twin, seed)

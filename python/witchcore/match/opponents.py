@@ -5,11 +5,18 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from witchcore._base.checks import nearest, shown
-from witchcore._base.errors import BotError, HostError, IllegalActionError, OptionError, RecordError
+from witchcore._base.errors import (
+    BotError,
+    HostError,
+    IllegalActionError,
+    OptionError,
+    RecordError,
+    WitchcoreError,
+)
 from witchcore._base.text import printable
 from witchcore._core import State, View
 from witchcore.bots.analysis import Analysis
@@ -77,8 +84,12 @@ def opponents_for(game: Game[Any]) -> list[str]:
 
 def stored(bot: Player | None) -> tuple[str | None, int | None]:
     """Give the name and the seed from which a bot can be made again. A person has neither."""
-    if isinstance(bot, BuiltIn) and type(bot).__module__ == "witchcore.bots" and bot._has_a_name():
-        return bot._spelled(), bot.seed
+    if isinstance(bot, BuiltIn):
+        # A name cannot say everything, such as a network's temperature.
+        with suppress(WitchcoreError):
+            again = named(bot._spelled())
+            if (type(again), again._arguments()) == (type(bot), bot._arguments()):
+                return bot._spelled(), bot.seed
     return None if bot is None else USERS_BOT, None
 
 
