@@ -48,6 +48,26 @@ def test_an_unclear_reply_is_asked_about_and_then_given_up_on():
     assert [text.count("Your choices are 1) draw, 2) stop") for text in texts] == [0, 1, 2]
 
 
+def test_a_conversation_is_copied_for_each_seat_and_reset_for_each_game():
+    heard = []
+
+    class Chat:
+        def reset(self, seed):
+            self.seats = set()
+            heard.append(self.seats)
+
+        def reply(self, text):
+            self.seats.update(re.findall(r"You play (seat .)", text))
+            return "stop"
+
+    chat = Chat()
+    wc.simulate(wc.SchokoHexe(), 2, bots=Text(chat.reply), seed=1)
+    assert sorted(map(sorted, heard)) == [["seat 0"]] * 2 + [["seat 1"]] * 2
+    with pytest.raises(TypeError, match="reset would never be called"):
+        Text(lambda text: chat.reply(text))
+    assert not hasattr(Text(str.strip), "reset")
+
+
 @pytest.mark.parametrize("name", wc.games())
 def test_it_plays_in_runs_and_matches_by_the_text_alone(name):
     def last_choice(text):

@@ -7,6 +7,7 @@ from witchcore._base import checks, hooks
 from witchcore._base.errors import BotError, IllegalActionError
 from witchcore._base.exports import pickled_from
 from witchcore._core import View
+from witchcore.core.players import as_player
 
 _REQUEST = "You may reason first. End with a line that holds nothing but your choice."
 
@@ -22,7 +23,14 @@ class Text:
     def __init__(self, function: Callable[[str], str], *, retries: SupportsIndex = 2) -> None:
         if not callable(function):
             raise TypeError(f"Text takes a function from str to str, not {checks.shown(function)}")
-        self.function, self.retries = function, checks.at_least("retries", retries, 0)
+        # A conversation is a memory like any other, and must not cross seats and games.
+        self.function: Any = as_player(function)
+        self.retries = checks.at_least("retries", retries, 0)
+
+    @property
+    def reset(self) -> Any:
+        """That of the function, if it has one."""
+        return self.function.reset
 
     def __call__(self, view: View[Any]) -> str:
         """Give the name of the move for the seat of `view`, which must be the one to move."""
