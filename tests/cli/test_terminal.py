@@ -60,6 +60,22 @@ def test_a_closed_pipe_is_quiet(words):
     assert (result.returncode, result.stderr) == (141, "")
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "tournament schoko_hexe random heuristic --games 2 --html out.html --csv out.csv",
+        "simulate schoko_hexe --games 2 --plot out.svg",
+    ],
+)
+def test_a_closed_pipe_costs_no_file(words):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = python("-m", "witchcore", *words.split(), stdout=writer)
+    os.close(writer)
+    assert result.returncode == 141
+    assert all(os.path.getsize(word) for word in words.split() if word.startswith("out."))
+
+
 def test_an_ascii_terminal_escapes_a_name(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     result = python(

@@ -60,20 +60,27 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
     )
     reports = [dataclasses.replace(report, bots=names) for report in reports]
 
-    if args.json:
-        screen.json(_as_dict(reports, speed))
-    else:
-        for wanted, name in dict.fromkeys(zip(asked, names, strict=True)):
-            if wanted != name:
-                screen.plain(f"{name} plays for {wanted}{', with both sets of cards' * (len(games) > 1)}.")
-        _show(screen, reports[0])
-        if args.compare is not None:
-            _show_change(screen, reports[0], reports[1], args.compare)
-        screen.plain(f"{speed:,.{0 if speed >= 100 else 2}f} games per second")
-    if args.compare is not None and args.plot:
-        reports[1].plot(args.plot, before=reports[0], labels=(args.cards or "built-in cards", args.compare))
-    elif args.plot:
-        reports[0].plot(args.plot)
+    try:
+        if args.json:
+            screen.json(_as_dict(reports, speed))
+        else:
+            for wanted, name in dict.fromkeys(zip(asked, names, strict=True)):
+                if wanted != name:
+                    screen.plain(
+                        f"{name} plays for {wanted}{', with both sets of cards' * (len(games) > 1)}."
+                    )
+            _show(screen, reports[0])
+            if args.compare is not None:
+                _show_change(screen, reports[0], reports[1], args.compare)
+            screen.plain(f"{speed:,.{0 if speed >= 100 else 2}f} games per second")
+    finally:
+        # A closed pipe must not cost the picture.
+        if args.compare is not None and args.plot:
+            reports[1].plot(
+                args.plot, before=reports[0], labels=(args.cards or "built-in cards", args.compare)
+            )
+        elif args.plot:
+            reports[0].plot(args.plot)
 
 
 def _as_dict(reports: Sequence[Report], speed: float) -> dict[str, Any]:

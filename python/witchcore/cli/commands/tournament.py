@@ -1,6 +1,8 @@
 """`witchcore tournament`."""
 
 import argparse
+import contextlib
+import functools
 import itertools
 import os
 from typing import Any
@@ -85,20 +87,25 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
         standings = tournament(
             game, entrants, field=field, executor=executor, progress=True, **passed_on | how
         )
-    if args.json:
-        leads = [
-            {"a": a, "b": b, **standings.difference(a, b)._asdict()} for a, b in itertools.pairwise(standings)
-        ]
-        screen.json({**standings.to_dict(), "differences": leads})
-    else:
-        _show(screen, standings)
-    if args.csv:
-        standings.to_csv(args.csv)
-    if args.html:
-        with writing(args.html) as write:
-            write(standings.to_html().encode())
-    if args.plot:
-        standings.plot(args.plot)
+    # A closed pipe, or one file that cannot be written, must not cost the others.
+    with contextlib.ExitStack() as afterwards:
+        page = functools.partial(_save_page, standings)
+        for path, save in ((args.plot, standings.plot), (args.html, page), (args.csv, standings.to_csv)):
+            if path:
+                afterwards.callback(save, path)
+        if args.json:
+            leads = [
+                {"a": a, "b": b, **standings.difference(a, b)._asdict()}
+                for a, b in itertools.pairwise(standings)
+            ]
+            screen.json({**standings.to_dict(), "differences": leads})
+        else:
+            _show(screen, standings)
+
+
+def _save_page(standings: Standings, path: str) -> None:
+    with writing(path) as write:
+        write(standings.to_html().encode())
 
 
 def _is_folder(text: str) -> bool:
