@@ -1,10 +1,9 @@
 """A table of figures, spelled once for `repr`, the command and notebooks."""
 
-import html
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from witchcore._base.text import columns, printable
+from witchcore._base.text import as_html, columns, printable
 
 
 class Grid(NamedTuple):
@@ -30,7 +29,7 @@ class Grid(NamedTuple):
 
 
 def _cell(tag: str, text: str) -> str:
-    return _tagged(tag, [html.escape(printable(text))])
+    return _tagged(tag, [as_html(text)])
 
 
 def _tagged(tag: str, markup: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """Plain text for people."""
 
+import html
 from collections.abc import Iterable, Mapping, Sequence
 
 
@@ -38,6 +39,11 @@ def printable(name: str) -> str:
     if name.isprintable():
         return name
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in name)
+
+
+def as_html(text: str) -> str:
+    """Give `text` so that a page shows it as it is."""
+    return html.escape(printable(text))
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:

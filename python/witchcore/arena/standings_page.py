@@ -2,13 +2,12 @@
 
 import base64
 import gzip
-import html
 import math
 import re
 from collections.abc import Iterable, Iterator
 from string import Template
 
-from witchcore._base.text import printable
+from witchcore._base.text import as_html
 from witchcore.arena import standings_text as words
 from witchcore.arena.rendering import rate_cells, return_cells
 from witchcore.arena.standings import Standings
@@ -36,8 +35,8 @@ def standings_page(standings: Standings) -> str:
         "Could not start": _causes(standings.not_started.items()),
     }
     return Template(static("standings.html")).substitute(
-        title=_text(game.title),
-        setting=_text(f"{game.setting}; {standings.caption}"),
+        title=as_html(game.title),
+        setting=as_html(f"{game.setting}; {standings.caption}"),
         style=static("page.css"),
         sections="\n".join(
             f'<section class="sheet"><h2>{title}</h2>{body}</section>'
@@ -59,7 +58,7 @@ def _ranks(standings: Standings, links: dict[tuple[str, str], int]) -> str:
         sides, wins, mean, interval = standings[name]
         low, middle, high = (100 * (each - lowest) / span for each in (interval[0], mean, interval[1]))
         yield _cell(words.rank(standings, name).replace("-", "\N{EN DASH}"))
-        yield f'<th scope="row">{_text(words.label(standings, name))}</th>'
+        yield f'<th scope="row">{as_html(words.label(standings, name))}</th>'
         yield _figure(*return_cells(mean, interval))
         ends = f"--low:{low:.1f}%;--mean:{middle:.1f}%;--high:{high:.1f}%"
         yield f'<td><div class="bar" style="{ends}"></div></td>'
@@ -79,7 +78,7 @@ def _ranks(standings: Standings, links: dict[tuple[str, str], int]) -> str:
     key = (
         "A rank spans every place that the 95% intervals allow, so entrants that are not told apart share it."
     )
-    return _note(key) + _table("ranks", map(_text, titles), ("".join(row(name)) for name in standings))
+    return _note(key) + _table("ranks", map(as_html, titles), ("".join(row(name)) for name in standings))
 
 
 def _matrix(standings: Standings) -> str:
@@ -90,16 +89,16 @@ def _matrix(standings: Standings) -> str:
         verdict = ' class="ahead"' if low > 0 else ' class="behind"' * (high < 0)
         return f'<td{verdict} title="{low:+.2f} to {high:+.2f}">{mean:+.2f}</td>'
 
-    titles = ["", *(f"<span>{_text(name)}</span>" for name in standings)]
-    rows = (f'<th scope="row">{_text(a)}</th>' + "".join(cell(a, b) for b in standings) for a in standings)
-    ring = f'<p class="finding">{_text(words.circle(standings))}</p>' * bool(standings.circle)
+    titles = ["", *(f"<span>{as_html(name)}</span>" for name in standings)]
+    rows = (f'<th scope="row">{as_html(a)}</th>' + "".join(cell(a, b) for b in standings) for a in standings)
+    ring = f'<p class="finding">{as_html(words.circle(standings))}</p>' * bool(standings.circle)
     return ring + _note(f"{words.MATRIX_KEY}. A clear lead is coloured.") + _table("matrix", titles, rows)
 
 
 def _causes(causes: Iterable[tuple[str, str]]) -> str:
     """List causes for the public, with the names of files but not where they lie on the host's machine."""
     public = ((name, _FOLDERS.sub("", cause)) for name, cause in causes)
-    items = "".join(f"<dt>{_text(name)}</dt><dd>{_text(cause)}</dd>" for name, cause in public)
+    items = "".join(f"<dt>{as_html(name)}</dt><dd>{as_html(cause)}</dd>" for name, cause in public)
     return items and f"<dl>{items}</dl>"
 
 
@@ -115,15 +114,11 @@ def _figure(value: str, interval: str) -> str:
 
 
 def _note(text: str) -> str:
-    return f'<p class="faint">{_text(text)}</p>'
+    return f'<p class="faint">{as_html(text)}</p>'
 
 
 def _cell(text: str) -> str:
-    return f"<td>{_text(text)}</td>"
-
-
-def _text(text: str) -> str:
-    return html.escape(printable(text))
+    return f"<td>{as_html(text)}</td>"
 
 
 def _packed(record: Record) -> str:

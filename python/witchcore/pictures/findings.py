@@ -1,6 +1,5 @@
 """Findings as one page of HTML that needs no other file and no script."""
 
-import html
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import resources
@@ -8,7 +7,7 @@ from string import Template
 from typing import NamedTuple
 
 from witchcore._base.grid import Grid
-from witchcore._base.text import printable
+from witchcore._base.text import as_html
 
 #: For each series, the mean, the low end and the high end of each row.
 Figures = Mapping[str, Mapping[str, tuple[float, float, float]]]
@@ -35,8 +34,8 @@ def page(title: str, caption: str, sections: Sequence[Section]) -> str:
     """Give the page."""
     static = resources.files(__package__).joinpath("static")
     return Template(static.joinpath("study.html").read_text(encoding="utf-8")).substitute(
-        title=_text(title),
-        caption=_text(caption),
+        title=as_html(title),
+        caption=as_html(caption),
         style=static.joinpath("page.css").read_text(encoding="utf-8"),
         sections="\n".join(map(_section, sections)),
     )
@@ -47,14 +46,14 @@ def _section(section: Section) -> str:
     longest_first = sorted(figures.values(), key=len)[::-1]
     rows = list(dict.fromkeys(row for each in longest_first for row in each))
     cut = f" The picture has the first {_MOST_ROWS} of {len(rows)} rows." * (len(rows) > _MOST_ROWS)
-    parts = [f"<h2>{_text(section.title)}</h2>", f'<p class="finding">{_text(section.finding)}</p>']
+    parts = [f"<h2>{as_html(section.title)}</h2>", f'<p class="finding">{as_html(section.finding)}</p>']
     if rows:
         shades = {series: min(_SHADES, age) for age, series in enumerate(reversed(list(section.figures)))}
-        keys = (f'<li><i class="shade{shades[series]}"></i>{_text(series)}</li>' for series in figures)
+        keys = (f'<li><i class="shade{shades[series]}"></i>{as_html(series)}</li>' for series in figures)
         chart = "".join(_chart(figures, shades, rows[:_MOST_ROWS], section.form))
         parts += [
             f'<ul class="row faint">{"".join(keys)}</ul>{chart}',
-            f'<p class="faint">{_text(section.method)}{cut}</p>',
+            f'<p class="faint">{as_html(section.method)}{cut}</p>',
         ]
     if section.table.rows:
         parts.append(f"<details><summary>All figures</summary>{section.table.html('')}</details>")
@@ -77,14 +76,14 @@ def _chart(figures: Figures, shades: Mapping[str, int], rows: Sequence[str], for
         yield f'<text class="tick" x="{x(tick)}%" y="{height + _AXIS - 6}">{label}</text>'
     for place, row in enumerate(rows):
         label = row if len(row) <= _LONGEST_LABEL else f"{row[: _LONGEST_LABEL - 1]}…"
-        yield f'<text class="label" x="32%" y="{band * (place + 0.5)}">{_text(label)}</text>'
+        yield f'<text class="label" x="32%" y="{band * (place + 0.5)}">{as_html(label)}</text>'
         for line, (series, each) in enumerate(figures.items()):
             if row in each:
                 (mean, low, high), top = each[row], band * place + _GAP // 2 + _BAR * line
                 left, right = sorted((x(0), x(mean)))
                 yield (
                     f'<rect class="shade{shades[series]}" x="{left}%" y="{top}" width="{right - left:.2f}%" '
-                    f'height="{_BAR - 1}"><title>{_text(series)}: {mean:{form}}</title></rect>'
+                    f'height="{_BAR - 1}"><title>{as_html(series)}: {mean:{form}}</title></rect>'
                     f'<line class="range" x1="{x(low)}%" x2="{x(high)}%" y1="{top + 5}" y2="{top + 5}"/>'
                 )
     yield "</svg>"
@@ -98,7 +97,3 @@ def _ticks(lowest: float, highest: float) -> list[float]:
     )
     first = math.floor(lowest / step)
     return [round(step * n, 12) for n in range(first, max(first + 1, math.ceil(highest / step)) + 1)]
-
-
-def _text(text: str) -> str:
-    return html.escape(printable(text))
