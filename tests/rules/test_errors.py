@@ -26,6 +26,7 @@ class Game(Rules):
         self.deck = Pile(["x", "y"], seen_by=NOBODY)
         self.hands = [Pile(seen_by=seat) for seat in self.seats]
         self.count, self.text, self.row, self.other, self.log = 1, "", [0, 0], [1, 1], []
+        self.copies = self.deck.count
 
     def again(self, number):
         return number and self.again(number - 1)
@@ -75,7 +76,10 @@ REFUSED = [
     ("self.choose(0, ['a'])", "Write `await self.choose"),
     ("await self.tally()", "Leave out the `await`"),
     ("try:\n    pass\nexcept KeyError:\n    pass", "`try` cannot be used"),
-    ("del self.row[0]", "`del` cannot be used"),
+    ("del self.count", "`del` takes one item"),
+    ("self.count = float('inf')", "Begin with None"),
+    ("self.text = list({'a', 'b'})[self.count // 2]", "no fixed order"),
+    ("self.count = self.copies('x')", "reads deck"),
     ("print(self.count)", "witchcore.reference.load"),
     ("self.count = random.randint(1, 6)", "Leave chance to"),
     ("self.count = roll()", "Leave chance to"),

@@ -156,6 +156,35 @@ BODIES = {
     "among": (
         "await self.choose_card(seat, 'take', self.deck, self.discards, among=DECK[n:] + list(self.deck)[:1])"
     ),
+    "+= in a loop": "row = []\nfor k in range(n):\n    row += [k]\nself.trick = row",
+    "|= in a loop": (
+        "sums = {0}\nfor each in self.deck:\n    sums |= {total + value(each) for total in sums}\n"
+        "self.out = len(sums)"
+    ),
+    "a local list that starts again": (
+        "row = []\nfor k in range(n + 3):\n    row.append(k)\n    if len(row) == 2:\n        row = []\n"
+        "self.out = sum(row)"
+    ),
+    "sets in place": (
+        "self.seen |= {n, seat}\nself.seen -= {1}\nself.seen &= {0, 1, n}\n"
+        "self.out = len(self.seen ^ {0}), self.seen.issubset([0, 2]), self.seen.isdisjoint(range(n))"
+    ),
+    "del": "self.trick += [n, seat]\ndel self.trick[n % 2]\nself.said[n] = 1\ndel self.said[n]",
+    "an announced order": "self.trick = self.announce(sorted(self.deck, key=value))",
+    "a list of cards that changes within announce": (
+        "def rest():\n    cards = list(self.deck)\n    cards.remove(max(cards))\n    cards[0] = card\n"
+        "    return cards\nself.trick = self.announce(rest())"
+    ),
+    "pairs of cards": "self.out = sum(value(a) > value(b) for a, b in itertools.combinations(self.deck, 2))",
+    "combinations of any size": (
+        "self.out = sum(sum(map(value, cards)) * (k + 1) for k in range(n + 3) "
+        "for cards in itertools.combinations(self.deck, k))"
+    ),
+    "chain and pairwise": (
+        "self.out = sum(a < b for a, b in itertools.pairwise(itertools.chain(self.deck, [card, '5c'])))"
+    ),
+    "the first card": "self.out = next(iter(self.deck)), next(iter(self.discards), None)",
+    "an item as the key": "self.trick = [n, 2, seat]\nself.out = max(self.seats, key=self.trick.__getitem__)",
     "sorting": "self.trick = sorted(self.deck, key=lambda each: (each[-1], -value(each)), reverse=n > 1)[:n]",
 }
 

@@ -106,7 +106,7 @@ def _joined(phrases: Iterable[str]) -> str:
         if not verb:
             # A replay may have told the first half of this phrase a step earlier.
             text += phrase if text else f"...{phrase}"
-        elif verb == last_verb and verb != "seat":
+        elif verb == last_verb and verb != "seat" and ": " not in phrase:
             text += f", {rest}"
         else:
             text += f"; {phrase}"

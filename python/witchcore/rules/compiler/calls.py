@@ -72,7 +72,7 @@ _BARRED: dict[Any, str] = {
     language.Pile: "a pile cannot be made in play. Make it in setup, and empty it with move_all.",
     **{
         function: f"{function.__name__} cannot be used in play. Do such work in setup."
-        for function in (input, open, eval, exec, setattr, delattr, vars, globals, locals, id, hash, iter)
+        for function in (input, open, eval, exec, setattr, delattr, vars, globals, locals, id, hash)
     },
 }
 _CHANGES = {
@@ -119,6 +119,10 @@ class Calls(Comprehensions):
             enumerate: self._enumerate,
             zip: self._zip,
             reversed: self._reversed,
+            **{
+                function: functools.partial(self._in_order, f"{function.__name__}_")
+                for function in (iter, itertools.chain, itertools.combinations, itertools.pairwise)
+            },
             **{
                 function: functools.partial(self.library, f"{function.__name__}_")
                 for function in (abs, divmod, filter, map, next, sorted)
@@ -235,6 +239,8 @@ class Calls(Comprehensions):
         function, given = self.narrowed(function), [*arguments, *keywords.values()]
         if isinstance(function, Scalar | Union):
             return self.split(function, self.identity, lambda case: self.invoke(case, arguments, keywords))
+        if isinstance(function, MethodType) and is_pile(function.__self__):
+            function = Method(function.__self__, function.__name__)
         if isinstance(function, MethodType) and is_written_out(function.__func__):
             return self.invoke(function.__func__, [function.__self__, *arguments], keywords)
         if isinstance(function, Method):
@@ -247,6 +253,9 @@ class Calls(Comprehensions):
             raise Crash(f"TypeError: {function!r:.60} cannot be called.")
         _check_allowed(function)
 
+        if function in (list, tuple, iter, enumerate, zip):
+            for argument in arguments:
+                self.require_order(argument)
         is_own = isinstance(function, Hashable) and function in self._own
         if all(map(self._is_constant, given)) and not self._must_see_inside(function, given):
             try:
@@ -368,7 +377,8 @@ class Calls(Comprehensions):
             ):
                 call = functools.partial(_call_method, name)
                 return self._for_each_case(call, [receiver, *arguments], keywords)
-        return self._container_method(self.settled(receiver), name, arguments, keywords)
+        receiver = self.changeable(receiver) if name in _CHANGES else self.settled(receiver)
+        return self._container_method(receiver, name, arguments, keywords)
 
     def _container_method(
         self, receiver: Value, name: str, arguments: list[Value], keywords: dict[str, Value]
@@ -376,6 +386,8 @@ class Calls(Comprehensions):
         sort: Any = dict if self.sort(receiver) == "growing dict" else self.sort(receiver)
         if sort is dict and name in ("keys", "values", "items"):
             return self.view(receiver, name)
+        if name == "__getitem__" and len(arguments) == 1:
+            return self.subscript(receiver, arguments[0])
         if name == "copy":
             return self._dict(receiver) if sort is dict else self.listed(receiver, sort)
         if name == "_replace" and isinstance(receiver, tuple):
@@ -414,8 +426,8 @@ class Calls(Comprehensions):
         for name, value in variables.items():
             if isinstance(value, Stream) and not is_library and uses(node, name) > 1:
                 raise Refusal(f"the iterator for {name} would be used twice. Pass a list, with [...].")
-            if self.region is None and not is_library and function is not language.named:
-                variables[name] = self.settled(value)
+            if not is_library and function is not language.named:
+                variables[name] = self.kept(value)
 
         def write_out(yields: Body | None, unroll: int) -> Value:
             if len(self.stack) > MAX_CALL_DEPTH:
@@ -543,6 +555,11 @@ class Calls(Comprehensions):
 
     def _extreme(self, name: str, first: Value, *others: Value, **keywords: Value) -> Value:
         return self.library(name, (first, *others) if others else first, **keywords)
+
+    def _in_order(self, name: str, *arguments: Value, **keywords: Value) -> Value:
+        for argument in arguments:
+            self.require_order(argument)
+        return self.library(name, *arguments, **keywords)
 
     def _short_places(self, items: Value) -> tuple[Value, ...] | None:
         self.require_order(items)

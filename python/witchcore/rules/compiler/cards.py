@@ -1,6 +1,6 @@
 """Reads piles. This is the one place that does, and so the one that keeps secrets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -37,6 +37,8 @@ class Region:
     #: The seat whose piles may be read.
     seat: Value = None
     reads_all: bool = False
+    #: Names it in every pass.
+    key: Hashable = None
 
 
 class SealedPile(Pile):

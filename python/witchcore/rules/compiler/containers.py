@@ -327,6 +327,18 @@ class Containers(Cards, ABC):
             return self.split(value, type, self.settled)
         return self.listed(value) if isinstance(value, Selection) else value
 
+    def kept(self, value: Value) -> Value:
+        """Give a value for a variable. No card moves within a region, so a selection will do there."""
+        return value if self.region and self.region.key not in self._varying else self.settled(value)
+
+    def changeable(self, container: Value) -> Value:
+        """Give a container that is about to be changed, which a selection cannot be."""
+        is_selection = any(isinstance(case, Selection) for case in cases_of(container))
+        if is_selection and self.region and self.region.key not in self._varying:
+            self._varying.add(self.region.key)
+            self.revise()
+        return self.settled(container)
+
     def lasting(self, value: Value) -> Value:
         """As `settled`, and with a list in place of an iterator."""
         return self.listed(value) if isinstance(value, Stream) else self.settled(value)
@@ -439,10 +451,10 @@ class Containers(Cards, ABC):
 
     def set_item(self, container: Value, key: Value, value: Value) -> None:
         """Compile `container[key] = value`."""
-        container = self.narrowed(container)
+        container = self.changeable(self.narrowed(container))
         if isinstance(container, Union) or self.is_mixed(container, self._way_to_index):
             self.split(container, self._way_to_index, lambda case: self.set_item(case, key, value))
-        elif self.sort(container) not in (list, dict, "growing dict") or isinstance(container, Selection):
+        elif self.sort(container) not in (list, dict, "growing dict"):
             raise Crash("TypeError: only the items of a list or a dict can be set.")
         elif self.sort(container) is list and self.is_growing(container):
             self.library("list_put", container, key, value)

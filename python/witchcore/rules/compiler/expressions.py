@@ -69,7 +69,6 @@ _INSTEAD: dict[type, tuple[str, str]] = {
     ast.ClassDef: ("class", "Define it at the top of the file."),
     ast.Global: ("global", "Keep what changes in an attribute that setup makes."),
     ast.Nonlocal: ("nonlocal", "Return the value, or keep it in an attribute that setup makes."),
-    ast.Delete: ("del", "Use pop(), or assign None."),
     ast.MatchMapping: ("a pattern for a dict", "Test it with `if`."),
     ast.MatchClass: ("a pattern for a class", "Test it with isinstance()."),
     ast.MatchStar: ("a starred pattern", "Test the length with `if`."),
@@ -118,8 +117,7 @@ class Expressions(Containers):
 
     def evaluate(self, node: ast.expr) -> Value:
         """Give an expression's value."""
-        value = self.lazily(node)
-        return self.settled(value) if self.region is None else value
+        return self.kept(self.lazily(node))
 
     def test(self, node: ast.expr, yes: Exit, no: Exit) -> None:
         """End the present path with a condition."""

@@ -69,7 +69,8 @@ class Flow(Layouts):
 
     def __init__(self) -> None:
         super().__init__()
-        self._carried: dict[Hashable, dict[Name, Layout]] = {}
+        #: The variables that each loop keeps between its rounds.
+        self.carried: dict[Hashable, dict[Name, Layout]] = {}
 
     def begin(self) -> None:
         """Begin a pass over the rules."""
@@ -291,7 +292,7 @@ class Flow(Layouts):
 
         `body` leaves it by exits of its own, or goes round again.
         """
-        carried = self._carried.setdefault(self.site("loop"), {})
+        carried = self.carried.setdefault(self.site("loop"), {})
         for name in self.assigned:
             if not isinstance(self.names.setdefault(name, Uncarried([])), Uncarried) and name not in carried:
                 carried[name] = self.new_layout()

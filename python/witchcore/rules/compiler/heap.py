@@ -4,6 +4,7 @@ Everything counts as a constant until a pass finds the rules changing it. It the
 """
 
 import copy
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from witchcore.rules.compiler.values import (
     Cell,
     Crash,
     Dynamic,
+    Form,
     GrowingTuple,
     Layout,
     Limit,
@@ -85,6 +87,17 @@ class Heap(Flow):
         #: The pairs of the present question, and those that it has read, each with its dict.
         self.pairs: list[Pair] = []
         self.pairs_read: list[tuple[Value, Value, Value]] = []
+        for carried in self.carried.values():
+            carried.update({name: self.new_layout() for name in carried if self._is_outdated(carried[name])})
+
+    def _is_outdated(self, layout: Layout) -> bool:
+        """Tell whether a layout took a container for a constant, which has since been found to change."""
+        sites = (
+            case.site if isinstance(case, Form) else self.sites.get(id(case), (None,))[0]
+            for case in layout.cases.values()
+        )
+        parts = (part for parts in layout.parts.values() for part in parts)
+        return any(site in self._changing for site in sites) or any(map(self._is_outdated, parts))
 
     def checkpoint(self) -> Callable[[], None]:
         """Give a function that takes back all that is written from now on, and returns to this point."""
@@ -386,7 +399,8 @@ class Heap(Flow):
     def _check_stored(self, layout: Layout, box: Box) -> None:
         for case in layout.cases.values():
             if isinstance(case, float):
-                raise Refusal("the state holds whole numbers only. Write // to divide.")
+                advice = "Begin with None or a large number" if math.isinf(case) else "Write // to divide"
+                raise Refusal(f"the state holds whole numbers only, not {case}. {advice}.")
             if isinstance(case, Unusable):
                 raise Refusal("a function or an iterator cannot be stored. Make a list of an iterator first.")
             inner = self.boxes.get(id(case))

@@ -49,6 +49,24 @@ def any_(items: Any) -> bool:
     return False
 
 
+def chain_(*lists: Any) -> Any:
+    for items in lists:
+        yield from items
+
+
+def combinations_(items: Any, r: int) -> Any:
+    pool, places = [*items], [*range(r)]
+    moved = 0 if r <= len(pool) else -1
+    while moved >= 0:
+        yield tuple([item_at(pool, place) for place in places])
+        moved = r - 1
+        while moved >= 0 and places[moved] == len(pool) - r + moved:
+            moved -= 1
+        if moved >= 0:
+            for later in range(r - 1, moved - 1, -1):
+                places[later] = places[moved] + 1 + later - moved
+
+
 def divmod_(number: int, divisor: int) -> tuple[int, int]:
     return number // divisor, number % divisor
 
@@ -63,6 +81,10 @@ def filter_(test: Any, items: Any) -> Any:
     for item in items:
         if item if test is None else test(item):
             yield item
+
+
+def iter_(items: Any) -> Any:
+    yield from items
 
 
 def map_(function: Any, *lists: Any) -> Any:
@@ -104,13 +126,19 @@ def _found(item: Any, default: Any) -> Any:
     return default
 
 
+def pairwise_(items: Any) -> Any:
+    pool = [*items]
+    for index in range(1, len(pool)):
+        yield pool[index - 1], pool[index]
+
+
 def reversed_(items: Any) -> Any:
     for index in range(len(items) - 1, -1, -1):
         yield items[index]
 
 
 def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> Any:
-    result = list(items)
+    result = [*items]
     list_sort(result, key=key, reverse=reverse)
     return result
 
@@ -303,6 +331,27 @@ def set_and(left: Any, right: Any) -> Any:
 
 def set_sub(left: Any, right: Any) -> Any:
     return {item for item in left if item not in right}
+
+
+def set_xor(left: Any, right: Any) -> Any:
+    return set_or(set_sub(left, right), set_sub(right, left))
+
+
+def set_issubset(items: Any, others: Any) -> bool:
+    return is_subset(items, [*others], True)
+
+
+def set_isdisjoint(items: Any, others: Any) -> bool:
+    return not any(item in items for item in others)
+
+
+def set_difference_update(items: Any, others: Any) -> None:
+    for item in [*others]:
+        set_discard(items, item)
+
+
+def set_intersection_update(items: Any, others: Any) -> None:
+    set_difference_update(items, set_sub(items, [*others]))
 
 
 def equal_dicts(left: Any, right: Any) -> bool:

@@ -123,7 +123,7 @@ class Primitives(Calls):
         facts: dict[Hashable, Any] = {
             key: fact for key, fact in self.known.items() if isinstance(key, tuple) and key[0] == "holds"
         }
-        self.region = Region(title, site, seat, reads_all)
+        self.region = Region(title, site, seat, reads_all, self.site("region"))
         result = work(site)
         self.region, self.known, self.origin, site.blocks = None, facts, origin, self.blocks[first:]
         self.secrets, self.pairs, self.pairs_read = set(), [], []

@@ -26,6 +26,8 @@ from witchcore.rules.setting_up import is_record
 _IN_PLACE: dict[tuple[Any, Any], str] = {
     (list, operator.add): "extend",
     (set, operator.or_): "update",
+    (set, operator.sub): "difference_update",
+    (set, operator.and_): "intersection_update",
     (dict, operator.or_): "update",
 }
 
@@ -104,6 +106,12 @@ class Statements(Expressions):
                     "one new list or dict cannot be stored in two places. Assign each on its own line."
                 )
             self.assign(target, value)
+
+    def _Delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if not isinstance(target, ast.Subscript) or isinstance(target.slice, ast.Slice):
+                raise Refusal("`del` takes one item of a list or a dict. Assign None or a new list instead.")
+            self.invoke(Method(self.evaluate(target.value), "pop"), [self.evaluate(target.slice)], {})
 
     def _AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value is not None:
