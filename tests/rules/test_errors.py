@@ -157,6 +157,18 @@ def test_a_game_that_never_ends_is_truncated():
     assert results.decisions.tolist() == [10_000] * 3
 
 
+CLASS = """
+class Game(Rules):
+    players: int = 2
+
+    def setup(self):
+        {}
+
+    async def play(self):
+        return Win()
+"""
+
+
 @pytest.mark.parametrize(
     ("setup", "cause"),
     [
@@ -169,9 +181,26 @@ def test_a_game_that_never_ends_is_truncated():
         ("self.actions = ['a']; self.hand = Pile(seen_by=2)", "hand is seen by {2}"),
         ("self.actions = ['a']; self.deck = Pile([(1, 'x')])", "a string or a whole number"),
         ("self.actions = [1 // 0]", "ZeroDivisionError"),
+        ("self.actions = ['a']; self.hands = [Pile()] * 2", "hands holds one pile 2 times"),
+        ("self.actions = ['a']; self.deal(Pile([1]), Pile())", "setup cannot deal"),
+        ("self.actions = ['a']; self.cards = Pile([1])", "Use another attribute"),
+        ("self.actions = ['a']; self.payoff_range = 5", "two rising whole numbers"),
+        ("import random; self.actions = ['a']; self.row = random.sample(range(99), 99)", "in every game"),
     ],
 )
 def test_a_wrong_setup_is_named(setup, cause):
-    rules = define(f"class Game(Rules):\n    players: int = 2\n    def setup(self):\n        {setup}\n")
     with pytest.raises(wc.RulesError, match=re.escape(cause)):
-        wc.load(rules)
+        wc.load(define(CLASS.format(setup)))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("def play", "def run", "needs a method `async def play"),
+        ("def setup(self):", "def __init__(self, players):", "not in __init__"),
+        pytest.param("Win()", f"Win({' + '.join(['self.players'] * 900)})", "nested too deeply", id="deep"),
+    ],
+)
+def test_a_wrong_class_is_named(right, wrong, cause):
+    with pytest.raises(wc.RulesError, match=re.escape(cause)):
+        wc.load(define(CLASS.format("self.actions = ['a']").replace(right, wrong)))

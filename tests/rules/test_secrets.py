@@ -9,8 +9,9 @@ from collections import Counter, defaultdict
 import pytest
 
 import witchcore as wc
-from support.lockstep import example
+from support.lockstep import define, example
 from witchcore.rules import NOBODY, Pile, Rules, Win, named
+from witchcore.rules.narration import News
 
 SAMPLES = 600
 
@@ -310,3 +311,21 @@ def test_the_odds_stay_exact_late_in_a_small_game(seed):
     assert set(seen) <= set(odds)
     misfit = sum((seen[each] - share) ** 2 / share for each, share in expected.items())
     assert misfit < len(odds) + 5 * math.sqrt(2 * len(odds))
+
+
+def test_each_announcement_in_a_row_is_told_whole():
+    rules = define("""
+        class Game(Rules):
+            players: int = 2
+
+            def setup(self):
+                self.actions, self.deck = ["ask"], Pile([1], seen_by=NOBODY)
+
+            async def play(self):
+                await self.choose(0, ["ask"])
+                for card in (1, 2):
+                    self.announce(card in self.deck)
+                return Win()
+    """)
+    state = wc.load(rules).new_state(history=["ask"])
+    assert News(state, 1).lines()[-1] == ("", "card in deck: yes; card in deck: no")

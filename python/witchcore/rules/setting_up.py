@@ -21,6 +21,7 @@ MAX_DECISIONS = 1_000_000
 
 #: The attributes that say what the game is, and not where it stands.
 _SETTINGS = {"seats", "cards", "actions", "outcomes", "teams", "payoff_range", "max_decisions", "_deal_names"}
+_STEPS = ("choose", "choose_card", "deal", "lot")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,7 +42,11 @@ class Beginning:
 
 def set_up(rules_type: type[Rules], options: Mapping[str, Any], cards: Mapping[str, Any]) -> Beginning:
     """Make the start of a game, for complete options and cards."""
-    rules = rules_type()
+    try:
+        rules = rules_type()
+    except Exception as error:
+        cause = f"{rules_type.__name__}() fails with {error!r}. Make the state in setup, not in __init__."
+        raise RulesError(cause) from error
     vars(rules).update(options, cards=cards)
     try:
         _require(
@@ -50,10 +55,27 @@ def set_up(rules_type: type[Rules], options: Mapping[str, Any], cards: Mapping[s
         rules.seats = range(rules.players)
         _require(not inspect.iscoroutinefunction(rules.setup), "setup asks nothing. Write `def setup(self)`.")
         _require(inspect.iscoroutinefunction(rules.play), "play must be async. Write `async def play(self)`.")
-        rules.setup()
+        _require(rules_type.play is not Rules.play, "the class needs a method `async def play(self)`.")
+        _run_setup(rules)
+        _require(rules.cards is cards, "self.cards holds the class's tables of cards. Use another attribute.")
         return _checked(rules, options)
     except Exception as error:
         raise located(error, rules_type.setup) from error
+
+
+def _run_setup(rules: Rules) -> None:
+    """A step that nothing awaits would silently not happen, so each is barred meanwhile."""
+    held = vars(rules)
+    steps = [name for name in _STEPS if getattr(type(rules), name) is getattr(Rules, name)]
+    held.update(dict.fromkeys(steps, _refuse_step))
+    rules.setup()
+    for name in steps:
+        if held[name] is _refuse_step:
+            del held[name]
+
+
+def _refuse_step(*_arguments: object, **_keywords: object) -> None:
+    raise RulesError("setup cannot deal or ask. Do that at the start of play, with `await`.")
 
 
 def located(error: Exception, function: Any, history: Sequence[str] = ()) -> RulesError:
@@ -137,20 +159,31 @@ def _checked(rules: Rules, options: Mapping[str, Any]) -> Beginning:
     )
     if (bounds := rules.payoff_range) is not None:
         _require(
-            len(bounds) == 2
+            isinstance(bounds, Sequence)
+            and len(bounds) == 2
             and all(type(end) is int and abs(end) <= MAX_PAYOFF for end in bounds)
             and bounds[0] < bounds[1],
             f"payoff_range must be two rising whole numbers within {MAX_PAYOFF:,} of 0, not {bounds!r}.",
         )
     teams = list(rules.seats if rules.teams is None else rules.teams)
-    _require(len(teams) == rules.players, f"teams must name a team for each of the {rules.players} seats.")
+    _require(
+        len(teams) == rules.players,
+        f"teams must name a team for each of the {rules.players} seats, as (0, 1, 0, 1) does for four.",
+    )
     numbers = {team: number for number, team in enumerate(dict.fromkeys(teams))}
     return Beginning(rules, state, piles, kinds, actions, outcomes, [numbers[team] for team in teams])
 
 
 def _piles(rules: Rules, state: Mapping[str, Any]) -> tuple[list[Pile], list[Card]]:
+    parts = list(walk(state))
+    for path, row in parts:
+        if isinstance(row, list) and len(row) > 1 and isinstance(row[0], Pile):
+            _require(
+                any(pile is not row[0] for pile in row),
+                f"{path} holds one pile {len(row)} times. Write [Pile(...) for seat in self.seats].",
+            )
     found = sorted(
-        ((path, pile) for path, pile in walk(state) if isinstance(pile, Pile)),
+        ((path, pile) for path, pile in parts if isinstance(pile, Pile)),
         key=lambda each: each[1]._number,
     )
     piles = [pile for _, pile in found]

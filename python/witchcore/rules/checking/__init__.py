@@ -46,7 +46,9 @@ class Checked:
             f"{self.game.title} ({self.game.setting}): no fault in {self.games:,} games, seed {self.seed}.",
             f"The compiled and the plain rules agreed at {self.steps:,} steps.",
             f"Secrets held in {self.views:,} views and {self.lookalikes:,} games that looked the same.",
-            f"The odds of the samples could be worked out, and were right, in {self.odds:,} of those views.",
+            f"The odds of the samples could be worked out, and were right, in {self.odds:,} of those views."
+            if self.odds
+            else "The odds of the samples were not tested, since too many games fit each of those views.",
         ]
         if self.truncated:
             lines.append(f"{self.truncated:,} games were truncated at the cap on their length.")
