@@ -227,6 +227,26 @@ def test_samples_get_luck_of_their_own_which_the_run_repeats():
     assert len({elsewhere for elsewhere, _ in first}) > 1
 
 
+def test_samples_and_playouts_without_a_seed_take_the_seats_luck():
+    def drawn(seed):
+        seeds = []
+
+        def bot(view):
+            world = view.sample()
+            seeds.extend([world.seed, view.playouts(1).seed, world.playouts(1).seed])
+            return view.legal_actions()[0]
+
+        wc.simulate(wc.BrewAndFool(), 2, bots=bot, seed=seed)
+        return seeds
+
+    first = drawn(1)
+    assert first == drawn(1)
+    assert len(set(first)) == len(first)
+    assert not set(first) & set(drawn(2))
+    view = GAME.new_state(1).view()
+    assert view.sample().seed != view.sample().seed
+
+
 def test_the_luck_is_the_seats_private_seed_and_ends_with_the_move():
     heard = {}
     wc.play(GAME, lambda view: heard.update({view.seat: (view._luck(), view)}) or STOP, seed=SEED)

@@ -87,7 +87,7 @@ def search(
     given = _checked_views(views)
     if not callable(evaluate):
         raise TypeError(f"evaluate must be a function, not {checks.shown(evaluate)}")
-    game, seed = given[0].game, checks.seed(seed)
+    game, seed = given[0].game, View._seed(seed)
     answer = functools.partial(_answer, evaluate, game)
     *tables, actions = search_in_rust(
         given, answer, _checked_simulations(simulations), checked_size(size), seed

@@ -12,6 +12,7 @@ use witchcore::run::{AnyRunner, Columns, Method, Run, Schedule};
 use crate::arguments::{self, Argument};
 use crate::errors::{attached, interruptible};
 use crate::imports::{CORES, EMPTY, NEW_OBJECT, PLAY_OUT, PLAYOUTS, REQUIRE_MEMORY, ZEROS};
+use crate::luck;
 
 /// So few games take too little time for other Python threads to miss the GIL. A user's search asks for as few.
 const FEW: usize = 32;
@@ -47,7 +48,7 @@ impl<'py> Call<'_, 'py> {
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = opening.py();
         let (start, games) = arguments::game_numbers(self.start, self.n)?;
-        let seed = arguments::seed(self.seed)?;
+        let seed = luck::seed(self.seed)?;
         let limit =
             self.threads.map_or(Ok(i128::MAX), |threads| arguments::number("threads", threads, 1, None))?;
         let threads = || PyResult::Ok(limit.min(CORES.call(py, ())?.extract::<u32>()?.into()) as usize);

@@ -12,7 +12,7 @@ use witchcore::Error;
 use witchcore::bots::{Guest, Notes, Request};
 use witchcore::play::{self, AnyView, Opening};
 
-use crate::arguments::{self, Argument, Chance, given};
+use crate::arguments::{Argument, Chance, given};
 use crate::bots::Bot;
 use crate::engine::{GameHandle, Reduced};
 use crate::errors::{detached, not_legal, to_python};
@@ -207,7 +207,7 @@ impl View {
     /// A `State` drawn from those that fit what this seat knows.
     #[pyo3(signature = (seed=None, *, chance=Chance::AUTO), text_signature = "($self, seed=None, *, chance='auto')")]
     fn sample(&self, py: Python<'_>, seed: Option<&Bound<'_, PyAny>>, chance: Chance) -> PyResult<State> {
-        let sample = self.view.sample(arguments::seed(seed)?, chance.0).map_err(to_python)?;
+        let sample = self.view.sample(luck::seed(seed)?, chance.0).map_err(to_python)?;
         Ok(State::new(self.game.clone_ref(py), sample))
     }
 
@@ -306,6 +306,11 @@ impl View {
 
     fn _luck(this: &Bound<'_, Self>) -> Option<(u64, bool)> {
         luck::of(this)
+    }
+
+    #[staticmethod]
+    fn _seed(given: Argument<'_, '_>) -> PyResult<u64> {
+        luck::seed(given)
     }
 
     /// The id of a bot's move, if it is legal. Its refusal may reach other seats.
