@@ -174,6 +174,8 @@ def test_the_house_rules_do_what_they_say():
     assert state.legal_names() == ["keep cocoa", "keep milk"]
     state.apply("keep milk")
     assert [kind for kind, count in state.table.safe[0].items() if count] == ["milk"]
+    first, second, *_ = News(state, None).lines()
+    assert (first[0], first[1].endswith("chose keep milk"), second[0]) == ("seat 0", True, "seat 1")
 
     for state in walk(wc.load(Lantern, players=2).new_state(1), preferring("play 5", "lantern")):
         if state.history()[-1] == "lantern":

@@ -39,5 +39,7 @@ def solve(game: Game[Any], *, progress: bool = True) -> Solution:
     A process solves each deck once. The full one takes some seconds, with a progress bar on a terminal.
     """
     checks.require_game(game)
+    if game.rules_digest:
+        raise OptionError("only the built-in two-player schoko_hexe can be solved, not rules in Python")
     with Bar("Solving", progress) as bar:
         return Solution(game, game._engine.solve(bar))

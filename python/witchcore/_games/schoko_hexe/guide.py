@@ -72,7 +72,7 @@ class SchokoHexeGuide(Guide):
     def tell(self, step: Step) -> Iterator[Remark]:
         """Tell each turn as the cards that came up."""
         verb, _, rest = step.name.partition(" ")
-        if step.actor >= 0 and verb not in ("accept", "refuse"):
+        if verb in ("draw", "stop", "offer", "skip"):
             self._turn = step.actor
         if step.name == "card witch":
             held = step.before.table.held
