@@ -41,6 +41,13 @@ def rules_with(body):
 
 
 LEAKS = [
+    (
+        "d = {}\nfor card in hand:\n    if hand.count('2c'):\n        d[f'play {card}'] = 1\n"
+        "    else:\n        d[f'play {card}'] = 0\nreturn d"
+    ),
+    "d = {}\nfor card in hand:\n    d[f'play {card}'] = 0\nd[f'play {max(hand)}'] = 1\nreturn d",
+    "return {f'play {card}': 0 for card in DECK} | {f'play {card}': 1 for card in hand}",
+    "return {**{f'play {card}': 0 for card in DECK}, **{f'play {card}': 1 for card in hand}}",
     "return {'a': hand.count('2c')}",
     "return {'a': 1 if '2c' in hand else 2}",
     "return {'a': 1} if '2c' in hand else {'a': 2}",
@@ -76,6 +83,10 @@ def test_a_choice_cannot_stand_for_more_than_its_name_tells(body):
 
 
 HARMLESS = [
+    (
+        "d = {}\nfor card in hand:\n    if RANK[card] > n:\n        d[f'play {card}'] = (card, 1)\n"
+        "    else:\n        d[f'play {card}'] = (card, 0)\nreturn d"
+    ),
     "return {f'play {card}': (n, card) for card in hand}",
     "return {f'play {card}': RANK[card] + n for card in hand}",
     "return {f'play {card}': None if RANK[card] > n else (card, n) for card in hand}",

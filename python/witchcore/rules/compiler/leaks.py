@@ -68,6 +68,7 @@ class _Meaning(NamedTuple):
     pair: Pair
     #: What the value is, in terms that are equal for equal values.
     terms: Hashable
+    told: Told
 
 
 class Leaks:
@@ -89,15 +90,15 @@ class Leaks:
         for pair, names in self._sources():
             if names is None:
                 for name in cases_of(pair.key):
-                    meanings[name] += [_Meaning(pair, id(each)) for each in cases_of(pair.copied_from)]
+                    meanings[name] += [_Meaning(pair, id(each), {}) for each in cases_of(pair.copied_from)]
                 continue
             for name, told in self._told(pair.key).items():
                 if name in names:
                     if (terms := self._terms(pair, pair.value, told)) is None:
                         return True
-                    meanings[name].append(_Meaning(pair, terms))
+                    meanings[name].append(_Meaning(pair, terms, told))
         return any(
-            one.terms != other.terms and self._compete_in_secret(one.pair, other.pair)
+            one.terms != other.terms and self._compete_in_secret(one, other)
             for same_name in meanings.values()
             for one, other in itertools.combinations(same_name, 2)
         )
@@ -149,7 +150,7 @@ class Leaks:
             cases = {identity(value.cases.get(word, word)) for word in told.get(value.register, ())}
             if len(cases) == 1:
                 return cases.pop()  # type: ignore[no-any-return]
-            fixed = frozenset(register for register, words in told.items() if len(words) == 1)
+            fixed = _fixed(told)
             if (key := (id(pair), value.register, fixed)) not in self._verdicts:
                 self._verdicts[key] = self._is_secret([value.register], fixed, pair)
             labels = tuple((word, identity(case)) for word, case in value.cases.items())
@@ -200,12 +201,18 @@ class Leaks:
         deciding = self._paths.deciding(blocks)
         return [each for block in deciding for each in self._blocks[block].instructions[-1].reads]
 
-    def _compete_in_secret(self, one: Pair, other: Pair) -> bool:
+    def _compete_in_secret(self, first: _Meaning, second: _Meaning) -> bool:
         """Tell whether hidden cards may decide which of two pairs gives a name its value."""
+        one, other = first.pair, second.pair
         if one is other or one.holder is not other.holder:
             return True
+        told = frozenset(each for each in _fixed(first.told) if first.told[each] == second.told.get(each))
         tests = self._tests([self._number(one), self._number(other)])
-        return self._is_secret([*_registers(one.key), *_registers(other.key), *tests])
+        return self._is_secret([*_registers(one.key), *_registers(other.key), *tests], told, one)
+
+
+def _fixed(told: Told) -> frozenset[Register]:
+    return frozenset(register for register, words in told.items() if len(words) == 1)
 
 
 def _registers(name: Value) -> list[Register]:
