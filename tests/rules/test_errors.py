@@ -204,3 +204,13 @@ def test_a_wrong_setup_is_named(setup, cause):
 def test_a_wrong_class_is_named(right, wrong, cause):
     with pytest.raises(wc.RulesError, match=re.escape(cause)):
         wc.load(define(CLASS.format("self.actions = ['a']").replace(right, wrong)))
+
+
+@pytest.mark.parametrize("bots", [None, lambda view: view.legal_actions()[0]])
+def test_no_game_is_slow_enough_to_keep_ctrl_c_waiting(bots):
+    body = (
+        "while True:\n    await self.choose(0, ['a'])\n    for each in range(4_000_000):\n"
+        "        self.count = each"
+    )
+    with pytest.raises(wc.RulesError, match="in one game"):
+        wc.load(rules_with(body)).playouts(1, seed=1, bots=bots)

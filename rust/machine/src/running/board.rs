@@ -15,6 +15,7 @@ pub struct Board {
     /// The attributes, and the local variables. Those that are not in use are 0.
     pub registers: Box<[Word]>,
     pub counters: Counters,
+    pub effort: Effort,
     pub end: Option<End>,
     /// What went wrong with the rules.
     pub fault: Option<Box<str>>,
@@ -26,6 +27,17 @@ pub struct Counters {
     pub decisions: u32,
     pub chance_steps: u32,
     pub turns: u32,
+}
+
+/// Roughly how often the game's long loops have gone round. It only bounds the time that a game can take, so it is
+/// neither compared nor stored.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct Effort(pub u32);
+
+impl PartialEq for Effort {
+    fn eq(&self, _other: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,13 +55,14 @@ impl Board {
             site: None,
             registers: registers.into(),
             counters: Counters::default(),
+            effort: Effort(0),
             end: None,
             fault: None,
         }
     }
 }
 
-crate::clone_in_place!(Board { site, registers, counters, end, fault });
+crate::clone_in_place!(Board { site, registers, counters, effort, end, fault });
 
 impl Hash for Board {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
@@ -79,6 +92,6 @@ impl Stored for Board {
 
     fn restore(input: &mut Reader) -> Result<Self> {
         let (site, registers, counters, end) = (input.take()?, input.take()?, input.take()?, input.take()?);
-        Ok(Self { site, registers, counters, end, fault: None })
+        Ok(Self { site, registers, counters, effort: Effort(0), end, fault: None })
     }
 }

@@ -16,6 +16,10 @@ use crate::sets::{Deck, Kinds, only};
 const DEALS: u8 = 0;
 const LOTS: u8 = 1;
 
+/// Ctrl-C is noticed between games, so no game may take long. Loops count toward that from this many rounds on.
+const LONG_LOOP: u32 = 4096;
+const MAX_EFFORT: u32 = 50_000_000;
+
 /// Why play does not go on.
 enum Halt<Pause> {
     Paused(Pause, u16),
@@ -88,6 +92,9 @@ impl<D: Driver<Event>> Player<'_, D> {
         use Instruction::*;
         let program = self.program;
         let address = self.processor.run(program, address, &mut &*self.piles)?;
+        if self.processor.repeats >= LONG_LOOP {
+            count_effort(self.board, self.processor, program.code[address], address)?;
+        }
         match program.code[address] {
             Choose { id, value, seat, site } => {
                 let chosen = self.decide(address, site, seat, EVERYONE, 0)?;
@@ -319,6 +326,21 @@ fn draw<D: Driver<Event>>(
     let id = driver.ask(ask, choices).map_err(|pause| Halt::Paused(pause, site))?;
     board.counters.chance_steps += 1;
     Ok(id)
+}
+
+#[cold]
+fn count_effort(
+    board: &mut Board,
+    processor: &Processor,
+    next: Instruction,
+    address: usize,
+) -> Result<(), Box<Fault>> {
+    use Instruction::*;
+    if matches!(next, Choose { .. } | ChooseCard { .. } | Deal { .. } | Lot { .. }) {
+        board.effort.0 += processor.repeats;
+    }
+    let cause = "loops have gone round 50,000,000 times in one game. Work more out in setup, once.";
+    if board.effort.0 > MAX_EFFORT { Err(Fault::new(address, cause)) } else { Ok(()) }
 }
 
 /// Nobody wins at the cap, and each seat gets the payoff that is nearest to nothing.

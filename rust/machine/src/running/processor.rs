@@ -90,7 +90,7 @@ pub struct Processor {
     pub offered: IdSet,
     pub values: [Word; 256],
     pub tickets: ArrayVec<u8, 255>,
-    repeats: u32,
+    pub repeats: u32,
 }
 
 thread_local! {
