@@ -2,8 +2,8 @@
 
 The compiler runs the rules in its head. What does not depend on the state, Python works out there and then,
 and for the rest it writes instructions. Each class adds one job to the one before: `Code`, `Scalars`,
-`Layouts`, `Flow`, `Heap`, `Cards`, `Containers`, `Expressions`, `Statements`, `Comprehensions`, `Calls` and
-`Primitives`.
+`Layouts`, `Flow`, `Heap`, `Cards`, `Containers`, `Items`, `Comparisons`, `Expressions`, `Statements`,
+`Comprehensions`, `Calls`, `BuiltIns`, `Questions` and `Primitives`.
 """
 
 import contextlib

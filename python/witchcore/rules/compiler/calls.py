@@ -1,15 +1,13 @@
 """Compiles calls. A function of the rules is written out in place, so the machine has no stack."""
 
 import ast
-import builtins
 import dataclasses
 import functools
 import inspect
 import itertools
-import operator
 import random
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -17,7 +15,7 @@ from witchcore.rules import language
 from witchcore.rules.compiler import library
 from witchcore.rules.compiler.cards import is_pile
 from witchcore.rules.compiler.comprehensions import Comprehensions
-from witchcore.rules.compiler.containers import LONG, SHORT
+from witchcore.rules.compiler.containers import SHORT
 from witchcore.rules.compiler.source import (
     Definition,
     definition,
@@ -32,21 +30,16 @@ from witchcore.rules.compiler.values import (
     Closure,
     Crash,
     Dynamic,
-    Form,
-    GrowingTuple,
     Limit,
     Method,
     Refusal,
     Scalar,
     Scope,
     Selection,
-    Span,
     Stream,
     Union,
     Value,
     cases_of,
-    is_number,
-    placed,
 )
 
 MAX_CALL_DEPTH = 48
@@ -77,16 +70,8 @@ _BARRED: dict[Any, str] = {
 }
 _CHANGES = {
     *("append", "extend", "insert", "pop", "remove", "clear", "reverse", "sort", "add", "discard", "update"),
-    *(
-        "setdefault",
-        "popitem",
-        "subtract",
-        "difference_update",
-        "intersection_update",
-        "appendleft",
-        "popleft",
-        "rotate",
-    ),
+    *("setdefault", "popitem", "subtract", "difference_update", "intersection_update"),
+    *("appendleft", "popleft", "rotate"),
 }
 
 
@@ -97,41 +82,9 @@ class Calls(Comprehensions):
         """Begin a pass over the rules."""
         super().begin()
         self.stack: list[Definition] = []
+        #: The compiler's own code for some of Python's functions.
+        self.built_ins: dict[Any, Callable[..., Value]] = {}
         self._deliveries: dict[ast.AST | None, Callable[[ast.expr], None]] = {}
-        self._own: dict[Any, Callable[..., Value]] = {
-            len: self.length,
-            bool: lambda value=False: self.truth(value),
-            int: self._int,
-            range: self._range,
-            isinstance: self._isinstance,
-            getattr: self._getattr,
-            list: lambda items=(): self._new(list, items),
-            tuple: lambda items=(): self._new(tuple, items),
-            set: lambda items=(): self._new(set, items),
-            dict: self._dict,
-            dict.fromkeys: functools.partial(self.library, "dict_fromkeys"),
-            Counter: self._counter,
-            any: self._any,
-            all: self._all,
-            sum: self._sum,
-            min: functools.partial(self._extreme, "min_"),
-            max: functools.partial(self._extreme, "max_"),
-            enumerate: self._enumerate,
-            zip: self._zip,
-            reversed: self._reversed,
-            **{
-                function: functools.partial(self._in_order, f"{function.__name__}_")
-                for function in (iter, itertools.chain, itertools.combinations, itertools.pairwise)
-            },
-            **{
-                function: functools.partial(self.library, f"{function.__name__}_")
-                for function in (abs, divmod, filter, map, next, sorted)
-            },
-            library.item_at: self.item_at,
-            library.put_at: self.put_at,
-            library.push: self.push,
-            library.drop_last: self.drop_last,
-        }
 
     def _Await(self, node: ast.Await) -> Value:
         if not isinstance(node.value, ast.Call):
@@ -256,7 +209,7 @@ class Calls(Comprehensions):
         if function in (list, tuple, iter, enumerate, zip):
             for argument in arguments:
                 self.require_order(argument)
-        is_own = isinstance(function, Hashable) and function in self._own
+        is_own = isinstance(function, Hashable) and function in self.built_ins
         if all(map(self._is_constant, given)) and not self._must_see_inside(function, given):
             try:
                 return self._by_python(function, arguments, keywords)
@@ -265,10 +218,10 @@ class Calls(Comprehensions):
                     raise
         if is_own:
             try:
-                inspect.signature(self._own[function]).bind(*arguments, **keywords)
+                inspect.signature(self.built_ins[function]).bind(*arguments, **keywords)
             except TypeError as error:
                 raise Refusal(f"{function.__name__} cannot be called so in play: {error}.") from None
-            return self._own[function](*arguments, **keywords)
+            return self.built_ins[function](*arguments, **keywords)
         if isinstance(function, FunctionType) and is_written_out(function):
             return self.inline(definition(function), function, None, _defaults(function), arguments, keywords)
         if isinstance(function, type) and issubclass(function, tuple) and hasattr(function, "_fields"):
@@ -389,7 +342,7 @@ class Calls(Comprehensions):
         if name == "__getitem__" and len(arguments) == 1:
             return self.subscript(receiver, arguments[0])
         if name == "copy":
-            return self._dict(receiver) if sort is dict else self.listed(receiver, sort)
+            return self.built_ins[dict](receiver) if sort is dict else self.listed(receiver, sort)
         if name == "_replace" and isinstance(receiver, tuple):
             return self.tabulate(lambda: receiver._replace(**keywords))  # type: ignore[attr-defined]
         if (
@@ -484,111 +437,6 @@ class Calls(Comprehensions):
         if missing := [name for name in _signature(node).parameters if name not in variables]:
             raise Refusal(f"{getattr(node, 'name', 'the lambda')} needs the argument {missing[0]}.")
         return variables
-
-    # Python's built-in functions, where an argument depends on the state
-
-    def _int(self, value: Value = 0) -> Value:
-        return (
-            self.numeric(value)
-            if getattr(value, "is_wide", False)
-            else self._for_each_case(builtins.int, [value], {})
-        )
-
-    def _range(self, first: Value, second: Value = None, step: Value = 1) -> Value:
-        start, stop = (0, first) if second is None else (first, second)
-        start, stop = self.numeric(start), self.numeric(stop)
-        if getattr(step, "is_wide", False):
-            raise Refusal("the step of a range must be one of a few constants. Count in a `while` loop.")
-        return self.split(
-            step, lambda case: case, lambda case: Span(start, stop, self.tabulate(range, 0, 1, case).step)
-        )
-
-    def _isinstance(self, value: Value, classes: Any) -> Value:
-        def test(case: Value) -> bool:
-            kind = case.type if isinstance(case, Form) else type(case)
-            kinds = {Selection: list, Span: range, GrowingTuple: tuple}
-            return issubclass(kinds.get(kind, kind), classes)
-
-        value = self.narrowed(value)
-        return self.classify(value.tag if isinstance(value, Union) else value, test)
-
-    def _getattr(self, owner: Value, name: Value) -> Value:
-        return self.split(name, lambda case: case, lambda case: self.attribute(owner, case))
-
-    def _new(self, kind: type, items: Value) -> Value:
-        if kind is not set:
-            self.require_order(items)
-        return (kind is list and self.sifted(items, "items")) or self.listed(items, kind)
-
-    def _dict(self, items: Value = (), /, **more: Value) -> Value:
-        def feed(body: Body, unroll: int) -> None:
-            if any(isinstance(case, Mapping) for case in cases_of(items)):
-                self.each_pair(items, body, unroll)
-            else:
-                self.each(items, lambda pair: body(self.unpack(pair, [ast.Name("")] * 2)), unroll)
-            for pair in more.items():
-                body(pair)
-
-        return self.collect(dict, feed)
-
-    def _counter(self, items: Value) -> Value:
-        selection = self.sifted(items, "items")
-        return (
-            self.library("counted", items) if selection is None else self.library("counted_cards", selection)
-        )
-
-    def _any(self, items: Value) -> Value:
-        selection = self.sifted(items, "true")
-        return self.library("any_", items) if selection is None else self.has_any(selection)
-
-    def _all(self, items: Value) -> Value:
-        selection = self.sifted(items, "false")
-        return self.library("all_", items) if selection is None else self.negation(self.has_any(selection))
-
-    def _sum(self, items: Value, start: Value = 0) -> Value:
-        selection = self.sifted(items, "ones")
-        return (
-            self.library("sum_", items, start)
-            if selection is None
-            else self.operate(operator.add, start, self.how_many(selection))
-        )
-
-    def _extreme(self, name: str, first: Value, *others: Value, **keywords: Value) -> Value:
-        return self.library(name, (first, *others) if others else first, **keywords)
-
-    def _in_order(self, name: str, *arguments: Value, **keywords: Value) -> Value:
-        for argument in arguments:
-            self.require_order(argument)
-        return self.library(name, *arguments, **keywords)
-
-    def _short_places(self, items: Value) -> tuple[Value, ...] | None:
-        self.require_order(items)
-        return self.fixed_places(items, SHORT if isinstance(items, Scalar) else LONG)
-
-    def _enumerate(self, items: Value, start: Value = 0) -> Value:
-        if not is_number(start) or (places := self._short_places(items)) is None:
-            return self.library("enumerate_", items, start)
-        return self.stream(placed(map(placed, enumerate(places, start))))
-
-    def _zip(self, *lists: Value, strict: bool = False) -> Value:
-        places: list[Any] = [self._short_places(items) for items in lists]
-        if None not in places:
-            return self.stream(placed(map(placed, self.tabulate(lambda: [*zip(*places, strict=strict)]))))
-        return self.library("zip_", tuple(map(self._indexable, lists)), strict)
-
-    def _reversed(self, items: Value) -> Value:
-        if is_pile(items):
-            raise Crash("TypeError: a pile has no order to reverse. Write sorted(pile, reverse=True).")
-        places = self._short_places(items)
-        return (
-            self.library("reversed_", self._indexable(items))
-            if places is None
-            else self.stream(placed(places[::-1]))
-        )
-
-    def _indexable(self, items: Value) -> Value:
-        is_indexable = all(isinstance(case, list | tuple | range | str) for case in cases_of(items))
-        return items if is_indexable else self.listed(items)
 
 
 class _Items(tuple[Any, ...]):

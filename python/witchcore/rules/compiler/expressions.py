@@ -10,7 +10,7 @@ from typing import Any
 
 from witchcore.rules.compiler import library
 from witchcore.rules.compiler.code import TOO_LARGE
-from witchcore.rules.compiler.containers import Containers
+from witchcore.rules.compiler.comparisons import Comparisons
 from witchcore.rules.compiler.flow import UNSET, Exit, Uncarried
 from witchcore.rules.compiler.values import (
     Body,
@@ -83,7 +83,7 @@ def outside(node: ast.AST) -> Refusal:
     return Refusal(f"`{name}` cannot be used in play. {advice}")
 
 
-class Expressions(Containers):
+class Expressions(Comparisons):
     """Each method that is named for a node gives that node's value."""
 
     def begin(self) -> None:
