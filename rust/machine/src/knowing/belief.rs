@@ -93,8 +93,19 @@ impl Belief {
             place.size == pile.size() && pile.kinds() & !deck.kinds_of(place.cards) == 0
         };
         let has_copies = |kind| {
-            let reaches: Vec<_> = deck.copies(kind).iter().map(|copy| self.reach(copy)).collect();
-            place_all(&reaches, &piles.iter().map(|pile| pile.count(kind)).collect::<Vec<_>>()).is_some()
+            let (copies, mut rooms) = (deck.copies(kind), [0; Reach::BITS as usize]);
+            let unsure = copies & self.unsure;
+            let mut is_anywhere = true;
+            for ((place, pile), room) in self.places.iter().zip(piles).zip(&mut rooms) {
+                let Some(rest) = pile.count(kind).checked_sub((place.cards & copies & !unsure).len()) else {
+                    return false;
+                };
+                (*room, is_anywhere) = (rest, is_anywhere && (rest == 0 || place.cards & unsure == unsure));
+            }
+            is_anywhere || {
+                let reaches: Vec<_> = unsure.iter().map(|copy| self.reach(copy)).collect();
+                place_all(&reaches, &rooms).is_some()
+            }
         };
         self.places.len() == piles.len()
             && self.places.iter().zip(piles).all(has_size_and_kinds)

@@ -6,9 +6,10 @@ use witchcore::util::rng::Stream;
 
 use super::dealing::{Unsure, fraction};
 use crate::piles::Piles;
+use crate::sets::each_kind;
 
 /// The list is given up after this many worlds, counted anew at each step.
-const MAX_WORK: usize = 60_000;
+const MAX_WORK: usize = 30_000;
 /// It is not begun if the cards could be dealt in more ways than this, were all their reaches the same.
 const MAX_DEALS: f64 = 40_000.0;
 
@@ -18,13 +19,16 @@ pub struct Listing {
     work: usize,
 }
 
+/// Whether the layouts of some cards are few enough to list.
+pub fn is_small(unsure: &Unsure) -> bool {
+    let places = unsure.rooms.iter().flat_map(|&room| 1..=room);
+    places.zip(1..).map(|(place, card)| f64::from(card) / f64::from(place)).product::<f64>() <= MAX_DEALS
+}
+
 impl Listing {
     /// Begins with every layout of some unsure cards.
-    pub fn new(Unsure { kinds, reaches, rooms, sure }: &Unsure) -> Option<Self> {
-        let places = rooms.iter().flat_map(|&room| 1..=room);
-        let deals: f64 = places.zip(1..).map(|(place, card)| f64::from(card) / f64::from(place)).product();
-        let mut listing =
-            (deals <= MAX_DEALS).then(|| Self { worlds: vec![(sure.clone(), 1.0)], work: 0 })?;
+    pub fn new(unsure @ Unsure { kinds, reaches, rooms, sure }: &Unsure) -> Option<Self> {
+        let mut listing = is_small(unsure).then(|| Self { worlds: vec![(sure.clone(), 1.0)], work: 0 })?;
         for (&kind, &reach) in kinds.iter().zip(reaches) {
             listing.branch(|piles, add| {
                 let has_room = |&pile: &usize| piles[pile].size() < sure[pile].size() + rooms[pile];
@@ -43,7 +47,11 @@ impl Listing {
         let (mut places, mut worlds) = (FxHashMap::default(), Vec::<(Piles, f64)>::new());
         for (piles, odds) in std::mem::take(&mut self.worlds) {
             follow(piles, &mut |next, factor| {
-                let cards: Vec<u8> = next.iter().flat_map(|pile| pile.cards().chain([u8::MAX])).collect();
+                let mut cards = Vec::with_capacity(256);
+                for pile in &next {
+                    each_kind(pile.kinds()).for_each(|kind| cards.extend([kind, pile.count(kind)]));
+                    cards.push(u8::MAX);
+                }
                 let place = *places.entry(cards).or_insert_with(|| {
                     worlds.push((next, 0.0));
                     worlds.len() - 1

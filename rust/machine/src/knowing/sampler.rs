@@ -10,7 +10,7 @@ use witchcore::util::rng::Stream;
 
 use super::belief::Belief;
 use super::dealing::{Dealer, Unsure};
-use super::listing::Listing;
+use super::listing::{Listing, is_small};
 use super::memory::{Memory, Odds};
 use super::shuffling::Shuffler;
 use crate::piles::{Pile, Piles, move_all, move_card};
@@ -46,8 +46,11 @@ struct Attempt {
 impl Sampler {
     pub fn new(game: Game, memory: &Memory) -> Self {
         let trying = |belief, trail: &Arc<Vec<Event>>| Attempt::new(game, belief, trail).map(Way::Trying);
-        let exactly =
-            |belief, trail| trying(belief, trail).or_else(|| list(game, belief, trail).map(Way::Listed));
+        let listing = |belief, trail| {
+            let is_small = is_small(&Unsure::new(game.1, &memory.belief));
+            is_small.then(|| list(game, belief, trail))?.map(Way::Listed)
+        };
+        let exactly = |belief, trail| trying(belief, trail).or_else(|| listing(belief, trail));
         let no_trail = Arc::default();
         let way = match &memory.odds {
             Odds::Since(earlier, trail) => exactly(earlier, trail),
