@@ -117,3 +117,8 @@ def test_a_person_is_told_what_they_saw_and_no_more():
     assert "holds" not in str(match.prompt("bo"))
     match.answer("bo", "rob seat 0")
     assert "from ann's hand to bo's hand" in str(match.prompt("bo"))
+
+
+def test_a_short_search_can_make_any_move():
+    view = wc.load(wc.reference.BrewAndFool).new_state(1).view()
+    assert {wc.bots.Mcts(1, seed=seed)(view) for seed in range(100)} == {*view.legal_actions()}

@@ -119,9 +119,11 @@ impl<G: Game> RandomRollouts<G> {
 impl<G: Game> Evaluator<G> for RandomRollouts<G> {
     const READS_MEMORIES: bool = false;
 
-    fn priors(&mut self, _mover: InfoState<G>, pending: &PendingStep, _rng: Word, priors: &mut Vec<f32>) {
-        let moves = pending.legal.count();
-        priors.extend(std::iter::repeat_n(1.0 / f32::from(moves), moves.into()));
+    fn priors(&mut self, _mover: InfoState<G>, pending: &PendingStep, rng: Word, priors: &mut Vec<f32>) {
+        /// Breaks ties, or a short search would only ever try the last few moves.
+        const JITTER: f32 = 0.001;
+        let share = 1.0 / f32::from(pending.legal.count());
+        priors.extend(pending.legal.iter().map(|action| share * (1.0 + JITTER * rng.fraction(action))));
     }
 
     fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
