@@ -37,6 +37,7 @@ __all__ = [
     "private_seed",
     "restore_state",
     "restore_view",
+    "search",
     "seed",
     "split_mix",
 ]
