@@ -194,4 +194,4 @@ def test_bad_arguments_are_refused():
     with pytest.raises(wc.OptionError, match="render_mode must be 'ansi' or 'human' or"):
         pettingzoo.env("schoko_hexe", render_mode="pixels")
     with pytest.raises(TypeError, match="must be a Game"):
-        pettingzoo.env(wc.SchokoHexe)
+        pettingzoo.env(wc.SchokoHexe().new_state(1))

@@ -64,7 +64,7 @@ class Trap(Rules):
 
 @pytest.mark.parametrize("rules", [Race, RaceForPoints])
 def test_a_planted_useless_move_and_a_planted_decisive_one_are_found(rules):
-    study = wc.study(wc.load(rules), bots="mcts:30", games=200, seed=1)
+    study = wc.study(wc.load(rules), bots="mcts:30", games=400, seed=1)
     assert next(iter(study.worth)) == "leap"
     assert [name for name, cost in study.worth.items() if cost.low > 0] == ["leap"]
     assert 'doing without "leap" costs' in study.worth.finding

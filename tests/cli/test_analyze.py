@@ -57,5 +57,8 @@ def test_a_users_module_may_be_called_network(run):
 
 def test_training_without_the_extra_says_how_to_install_it(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "jax", None)
+    # Another test may have trained in this process.
+    monkeypatch.delitem(sys.modules, "witchcore.training.ppo", raising=False)
+    monkeypatch.delattr("witchcore.training.ppo", raising=False)
     assert 'pip install ".[train]"' in run("train schoko_hexe --out my.safetensors").refusal
     assert not Path("my.safetensors").exists()
