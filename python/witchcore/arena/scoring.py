@@ -70,11 +70,30 @@ class Scores(NamedTuple):
             return sums[: height * blocks].astype(np.int64).reshape(height, blocks)
 
         meetings = None
-        if not schedule.has_field:
+        if not schedule.has_field and height <= sides:
+            meetings = _meetings_of_few(places, returns, height, fixtures.blocks)
+        elif not schedule.has_field:
             pairs, leads = _leads(places, returns, height)
             meetings = added(pairs, leads, math.comb(height, 2)), added(pairs, None, math.comb(height, 2))
         totals = added(places, returns, height), added(places, wins, height), added(places, None, height)
         return cls(*totals, meetings, members)
+
+
+def _meetings_of_few(
+    places: NDArray[np.intp], returns: NDArray[np.int64], height: int, blocks: NDArray[Any]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Give `Scores.meetings` row by row, which is quicker than side by side where the rows are no more."""
+    games = len(places)
+    cells = (places * games + np.arange(games)[:, None]).ravel()
+    sides, sums = (
+        np.bincount(cells, each, height * games).reshape(height, games) for each in (None, returns.ravel())
+    )
+    # These are whole numbers well below 2**53, so floats hold them exactly.
+    means, sat = sums * (LEAD_UNIT // RETURN_UNIT) / np.maximum(sides, 1), sides > 0
+    a, b = np.triu_indices(height, 1)
+    met, starts = sat[a] & sat[b], np.flatnonzero(np.diff(blocks, prepend=-1))
+    leads = ((means[a] - means[b]) * met).astype(np.int64)
+    return np.add.reduceat(leads, starts, axis=1), np.add.reduceat(met, starts, axis=1, dtype=np.int64)
 
 
 def _leads(
