@@ -11,7 +11,7 @@ import pytest
 
 import witchcore as wc
 
-PASSES = 7
+PASSES = 3
 ROUNDS = 2
 ORDER = [
     "Your own bots",
