@@ -193,16 +193,20 @@ def test_a_wrong_setup_is_named(setup, cause):
         wc.load(define(CLASS.format(setup)))
 
 
+# A newer Python gets through such a line, to the seat that it adds up to.
+TOO_DEEP = "nested too deeply|no seat 1800"
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "cause"),
     [
         ("def play", "def run", "needs a method `async def play"),
         ("def setup(self):", "def __init__(self, players):", "not in __init__"),
-        pytest.param("Win()", f"Win({' + '.join(['self.players'] * 900)})", "nested too deeply", id="deep"),
+        pytest.param("Win()", f"Win({' + '.join(['self.players'] * 900)})", TOO_DEEP, id="deep"),
     ],
 )
 def test_a_wrong_class_is_named(right, wrong, cause):
-    with pytest.raises(wc.RulesError, match=re.escape(cause)):
+    with pytest.raises(wc.RulesError, match=cause):
         wc.load(define(CLASS.format("self.actions = ['a']").replace(right, wrong)))
 
 

@@ -194,7 +194,7 @@ def _badly_saved(text: bytes, error: Exception) -> str | None:
         return packed
     if (encoding := json.detect_encoding(text)).startswith(("utf-16", "utf-32")):
         return f"is saved as {encoding[:6].upper()}; save it as UTF-8"
-    return "is not saved as UTF-8; save it as that" if "'utf-8' codec" in str(error) else None
+    return "is not saved as UTF-8; save it as that" if "utf-8" in str(error).lower() else None
 
 
 @pickled_from("witchcore._stored")
