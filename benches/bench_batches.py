@@ -20,7 +20,7 @@ STEPS = 400
 
 
 @pytest.mark.parametrize("name", GAMES)
-def bench_vec_env(measure, name):
+def bench_vec_env(measure, each_set, name):
     rewind, work = replayed_steps(wc.VecEnv(wc.load(name), LANES, threads=1), STEPS, reuse=False)
     measure(f"{name} VecEnv", work, LANES * STEPS, rewind)
 

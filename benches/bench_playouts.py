@@ -29,7 +29,7 @@ HEURISTIC_DECISIONS = 2_000_000
 
 
 @pytest.mark.parametrize("name", GAMES)
-def bench_random(measure, name):
+def bench_random(measure, each_set, name):
     game = wc.load(name)
 
     def work():
@@ -39,7 +39,7 @@ def bench_random(measure, name):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def bench_heuristic(measure, name):
+def bench_heuristic(measure, each_set, name):
     game = wc.load(name)
     games = round(HEURISTIC_DECISIONS / game.playouts(100, seed=0, bots="heuristic").decisions.mean())
 

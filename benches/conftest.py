@@ -10,9 +10,11 @@ from statistics import median
 import pytest
 
 import witchcore as wc
+from witchcore import _core
 
 PASSES = 3
 ROUNDS = 2
+AVX2 = ", AVX2"
 ORDER = [
     "Your own bots",
     "Whole games",
@@ -35,13 +37,22 @@ def each_pass():
     """Repeats the whole suite, so that a machine's slow spell cannot hit only one side of a ratio."""
 
 
+@pytest.fixture(params=[None, *{"avx2"}.intersection(_core.instruction_sets()[1:])])
+def each_set(request):
+    """Runs a benchmark again with AVX2 alone, if the machine has more. Gives what its names then end in."""
+    _core.use_instruction_set(request.param)
+    yield AVX2 if request.param else ""
+    _core.use_instruction_set(None)
+
+
 @pytest.fixture
-def measure(benchmark, each_pass):
+def measure(request, benchmark, each_pass):
     """Time `work`, which does `units` things, and keep the rate of each round under `name`."""
 
     def run(name, work, units, setup=None):
         benchmark.pedantic(work, setup=setup, rounds=ROUNDS)
         benchmark.extra_info["per_second"] = units / benchmark.stats["median"]
+        name += request.getfixturevalue("each_set") if "each_set" in request.fixturenames else ""
         rates[name] += [units / seconds for seconds in benchmark.stats["data"]]
 
     return run
@@ -59,10 +70,15 @@ def pytest_collection_finish(session):
 
 
 def pytest_terminal_summary(terminalreporter):
-    write = terminalreporter.write_line
+    write, unshown = terminalreporter.write_line, set(rates)
     for heading, comparisons in sorted(tables.items(), key=lambda table: [*ORDER, table[0]].index(table[0])):
         write(f"\n### {heading}")
         measured = [pair for pair in comparisons if all(name in rates for name in pair)]
+        for ours, theirs in list(measured):
+            # A rate with AVX2 alone is shown once, in the first comparison of its work.
+            if ours + AVX2 in unshown:
+                unshown.remove(ours + AVX2)
+                measured.append((ours + AVX2, theirs + AVX2 * (theirs + AVX2 in rates)))
         for lines in (by_game([pair for pair in measured if game_of(pair[0])]), singly(measured)):
             if len(lines) > 2:
                 write("\n" + "\n".join(f"| {' | '.join(cells)} |" for cells in lines))

@@ -40,6 +40,7 @@ __all__ = [
     "search",
     "seed",
     "split_mix",
+    "use_instruction_set",
 ]
 
 _Chance: TypeAlias = Literal["auto", "manual"]
@@ -58,6 +59,7 @@ def game_seed(seed: int, number: int) -> int: ...
 def bot_seed(seed: int, seat: int) -> int: ...
 def private_seed(seed: int, seat: int) -> int: ...
 def instruction_sets() -> list[str]: ...
+def use_instruction_set(name: str | None) -> None: ...
 def search(
     views: Sequence[View[Any]], evaluate: Callable[..., Any], simulations: int, size: int, seed: int
 ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[np.int32]]: ...
@@ -278,7 +280,7 @@ class Weights:
     def judge(
         self, observations: NDArray[np.uint8], masks: NDArray[np.bool_]
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]: ...
-    def evaluate(self, observation: bytes, instruction_set: str) -> list[float]: ...
+    def evaluate(self, observation: bytes) -> list[float]: ...
 
 @final
 class Runner:
@@ -286,7 +288,6 @@ class Runner:
         cls,
         opening: State[Any] | View[Any],
         bots: Sequence[Bot],
-        instruction_set: str | None = None,
         lanes: bool = True,
         *,
         first: int | None = None,

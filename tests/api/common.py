@@ -27,6 +27,18 @@ def rows(playouts):
     return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
+def on_each_instruction_set(work, *arguments):
+    """Give what `work` gives with each of the machine's instruction sets, best first."""
+    results = []
+    try:
+        for name in _core.instruction_sets():
+            _core.use_instruction_set(name)
+            results.append(work(*arguments))
+    finally:
+        _core.use_instruction_set(None)
+    return results
+
+
 def first_legal(view):
     return view.legal_actions()[0]
 

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 import witchcore as wc
-from api.common import rows, schoko_hexe
+from api.common import on_each_instruction_set, rows, schoko_hexe
 from support import walk
 from witchcore import _core
 from witchcore.core.seating import Plan
 
-METHODS = list(itertools.product(_core.instruction_sets(), (False, True)))
 DECKS = [
     ((1, 1, 1, 1, 1, 1), 0),
     ((1, 1, 1, 1, 1, 1), 249),
@@ -28,9 +27,9 @@ def assert_all_methods_agree(state, n, start=3):
     expected = state.playouts(n, seed=11, start=start)
     for i in (0, n // 2, n - 1):
         assert np.float32(expected.replay(i).returns()).tolist() == expected.returns[i].tolist()
-    tallies = []
-    for method in METHODS:
-        runner = _core.Runner(state, [_core.Bot.random(0)] * players, *method)
+
+    def tally(lanes):
+        runner = _core.Runner(state, [_core.Bot.random(0)] * players, lanes)
         # Filled with nonsense, so that a row that is left out shows.
         arrays = (
             np.full((n, players), 9, np.float32),
@@ -39,8 +38,10 @@ def assert_all_methods_agree(state, n, start=3):
             np.ones(n, bool),
         )
         runner.fill(Plan(11, start, n), arrays)
-        assert list(zip(*(array.tolist() for array in arrays), strict=True)) == rows(expected), method
-        tallies.append(runner.tally(Plan(11, start, n)))
+        assert list(zip(*(array.tolist() for array in arrays), strict=True)) == rows(expected), lanes
+        return runner.tally(Plan(11, start, n))
+
+    tallies = on_each_instruction_set(tally, False) + on_each_instruction_set(tally, True)
     assert all(tally == tallies[0] for tally in tallies)
     assert {length: count for length, count in enumerate(tallies[0][1]) if count} == dict(
         zip(*np.unique(expected.decisions, return_counts=True), strict=True)
@@ -74,6 +75,26 @@ def test_the_largest_deck_of_brew_and_fool():
     assert_all_methods_agree(game.new_state(0, chance="manual"), 50)
 
 
+def test_heuristic_playouts(game):
+    first, *others = on_each_instruction_set(lambda: rows(game.playouts(30, seed=2, bots="heuristic")))
+    assert all(other == first for other in others)
+
+
+def test_batches(game):
+    def play():
+        env, seen = wc.VecEnv(game, 37), []
+        batch = env.reset(5)
+        for step in range(120):
+            batch = env.step(
+                (np.random.default_rng(step).uniform(1, 2, batch.masks.shape) * batch.masks).argmax(1)
+            )
+            seen += [array.tobytes() for array in batch]
+        return seen
+
+    first, *others = on_each_instruction_set(play)
+    assert all(other == first for other in others)
+
+
 def test_an_instruction_set_that_the_machine_lacks_is_refused():
     with pytest.raises(wc.OptionError):
-        _core.Runner(wc.SchokoHexe().new_state(0), [_core.Bot.random(0)] * 2, "abacus")
+        _core.use_instruction_set("abacus")

@@ -11,6 +11,7 @@ import safetensors
 import safetensors.numpy
 
 import witchcore as wc
+from api.common import on_each_instruction_set
 from witchcore import _core
 from witchcore.bots import Network, networks
 
@@ -130,7 +131,7 @@ def test_every_instruction_set_gives_the_same_outputs_near_the_float_model(sizes
     weights = _core.Weights.from_safetensors(file_of(layers, witchcore_network=version))
     dense = np.random.default_rng(2).integers(0, 256, sizes[0], np.uint8)
     for observation in (dense, dense * (dense > 200), dense * 0, dense | 255):
-        first, *others = (weights.evaluate(observation.tobytes(), name) for name in _core.instruction_sets())
+        first, *others = on_each_instruction_set(weights.evaluate, observation.tobytes())
         assert all(other == first for other in others)
         expected = float_outputs(layers, observation)
         assert first == pytest.approx(expected, abs=error * np.abs(expected).max())
@@ -138,8 +139,8 @@ def test_every_instruction_set_gives_the_same_outputs_near_the_float_model(sizes
 
 def test_the_largest_sums_do_not_overflow():
     weights = _core.Weights.from_safetensors(file_of([([[1, -1]] * 1024, [0, 0])], witchcore_network="1"))
-    for name in _core.instruction_sets():
-        assert weights.evaluate(bytes([255] * 1024), name) == pytest.approx([16352, -16352], rel=0.002)
+    for outputs in on_each_instruction_set(weights.evaluate, bytes([255] * 1024)):
+        assert outputs == pytest.approx([16352, -16352], rel=0.002)
 
 
 def test_moves_are_drawn_by_their_probabilities():

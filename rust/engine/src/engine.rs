@@ -10,6 +10,7 @@ use crate::game::{
 };
 use crate::step::{Memories, PendingStep, Position};
 use crate::util::bits::IdSet;
+use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
 use crate::util::threads::Progress;
 use crate::with_players;
@@ -89,9 +90,8 @@ impl<G: Game> Engine<G> {
     /// Replaces `bytes` with an observation.
     #[inline]
     pub fn observation_into(&self, info_state: InfoState<G>, pending: &PendingStep, bytes: &mut Vec<u8>) {
-        // With room to spill, every store is a whole vector.
-        bytes.resize(self.layout.size + SPILL, 0);
-        self.observe_tightly(info_state, pending, bytes);
+        bytes.resize(WINDOW.max(self.layout.size + SPILL), 0);
+        self.write_decision(info_state, pending, bytes, &mut [false; IdSet::CAPACITY]);
         bytes.truncate(self.layout.size);
     }
 
@@ -113,7 +113,7 @@ impl<G: Game> Engine<G> {
         observations: &mut [u8],
         masks: &mut [bool],
     ) {
-        dispatch!(Level::new(), simd => {
+        dispatch!(level(), simd => {
             with_players!(self.rules.seating(), PLAYERS => self.observe(simd, Seating(PLAYERS as u8), info_state, pending, observations));
             pending.legal.write_mask(simd, self.game_info.actions.len(), masks);
         });

@@ -11,7 +11,7 @@ use witchcore::game::Playout;
 use witchcore::play::AnyState;
 use witchcore::run::{Method, Schedule};
 use witchcore::step::ChanceMode;
-use witchcore::util::cpu::instruction_sets;
+use witchcore::util::cpu::{instruction_sets, use_instruction_set};
 use witchcore::util::rng::game_seed;
 
 fn engines() -> impl Iterator<Item = Arc<dyn AnyEngine>> {
@@ -49,13 +49,15 @@ fn every_method_gives_the_games_that_single_steps_give() {
             (everyone(&*engine, Policy::Random), engine.clone().new_state(0, ChanceMode::Manual).unwrap());
         let stepped: Vec<_> =
             (0..75).map(|number| stepped(&engine, &bots, game_seed(7, number)).playout(0)).collect();
-        for ((name, _), lanes) in instruction_sets().into_iter().flat_map(|set| [(set, true), (set, false)]) {
+        let sets = instruction_sets().into_iter().rev();
+        for (name, method) in sets.flat_map(|(name, _)| [(name, Method::Lanes), (name, Method::Scalar)]) {
+            use_instruction_set(Some(name)).unwrap();
             let mut playouts = vec![Playout::default(); stepped.len()];
             opening
-                .runner(&bots, Method::new(Some(name), lanes).unwrap())
+                .runner(&bots, method)
                 .play(&Schedule::new(bots.len() as u8, 7, 0), 0, &mut playouts, &mut Vec::new(), &|| false)
                 .unwrap();
-            assert_eq!(playouts, stepped, "{name}, lanes: {lanes}");
+            assert_eq!(playouts, stepped, "{name}, {method:?}");
         }
     }
 }

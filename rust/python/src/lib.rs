@@ -100,4 +100,10 @@ mod _core {
     fn instruction_sets() -> Vec<&'static str> {
         cpu::instruction_sets().into_iter().map(|(name, _)| name).collect()
     }
+
+    /// For tests and benchmarks: has the whole process use one of `instruction_sets()`, or else the best.
+    #[pyfunction]
+    fn use_instruction_set(name: Option<&str>) -> PyResult<()> {
+        cpu::use_instruction_set(name).map_err(crate::errors::to_python)
+    }
 }

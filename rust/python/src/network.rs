@@ -91,13 +91,11 @@ impl Weights {
         Ok((PyArray1::from_vec(py, policy), PyArray1::from_vec(py, values)))
     }
 
-    /// The outputs for one observation, on one of `instruction_sets()`.
-    fn evaluate(&self, observation: &[u8], instruction_set: &str) -> PyResult<Vec<f32>> {
-        let found = cpu::instruction_sets().into_iter().find(|(name, _)| *name == instruction_set);
-        let (_, level) = found.ok_or_else(|| option_error("this machine lacks that instruction set"))?;
+    /// The outputs for one observation.
+    fn evaluate(&self, observation: &[u8]) -> PyResult<Vec<f32>> {
         if observation.len() != self.0.inputs() {
             return Err(option_error(format!("the network takes {} inputs", self.0.inputs())));
         }
-        Ok(self.0.evaluate(level, observation, <[f32]>::to_vec))
+        Ok(self.0.evaluate(cpu::level(), observation, <[f32]>::to_vec))
     }
 }

@@ -129,13 +129,12 @@ impl Runner {
 
 #[pymethods]
 impl Runner {
-    /// `instruction_set` and `lanes` choose how random games are computed, for tests and benchmarks.
+    /// `lanes` chooses how random games are computed, for tests and benchmarks.
     #[new]
-    #[pyo3(signature = (opening, bots, instruction_set=None, lanes=true, *, first=None))]
+    #[pyo3(signature = (opening, bots, lanes=true, *, first=None))]
     fn new(
         opening: &Bound<'_, PyAny>,
         bots: Vec<Py<Bot>>,
-        instruction_set: Option<&str>,
         lanes: bool,
         first: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
@@ -147,7 +146,7 @@ impl Runner {
             }
         };
         let core_bots: Vec<_> = bots.iter().map(|bot| bot.get().core.clone()).collect();
-        let runner = start.runner(&core_bots, Method::new(instruction_set, lanes).map_err(to_python)?);
+        let runner = start.runner(&core_bots, if lanes { Method::Lanes } else { Method::Scalar });
         Ok(Self { game: game.clone_ref(opening.py()), opening: start, bots, core_bots, runner })
     }
 

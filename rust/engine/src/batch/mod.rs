@@ -9,7 +9,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use self::env::{Env, StoredEnv};
 use crate::bots::{Bot, Notes, Request};
@@ -17,7 +17,7 @@ use crate::engine::Engine;
 use crate::game::{Game, Seat, Seating};
 use crate::play::{AnyState, AnyView, State};
 use crate::step::ChanceMode;
-use crate::util::cpu::with_cpu;
+use crate::util::cpu::{level, with_cpu};
 use crate::util::error::{Error, Result, require_memory};
 use crate::util::stored::{damaged, open, seal};
 use crate::util::threads::{Stop, parallel_for};
@@ -203,7 +203,7 @@ impl<G: Game> VecEnv<G> {
 
 /// Writes the rows of a group of envs, and meanwhile fetches the next group.
 fn write_rows<G: Game>(envs: &[Env<G>], group: Range<usize>, shared: &Shared<G>, rows: &mut Batch) {
-    dispatch!(Level::new(), simd => with_players!(shared.engine.rules.seating(), PLAYERS => {
+    dispatch!(level(), simd => with_players!(shared.engine.rules.seating(), PLAYERS => {
         for row in group {
             if let Some(next) = envs.get(row + GROUP) {
                 next.prefetch(Seating(PLAYERS as u8));
@@ -231,7 +231,7 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
         // Stopping between envs would leave half a step, so only a bot's search may be interrupted.
         let stop = if self.shared.setup.opponents.iter().any(Bot::searches) { stop } else { &|| false };
         self.for_each_group(rows, stop, |envs, shared, stop| {
-            with_cpu!(Level::new(), cpu => {
+            with_cpu!(level(), cpu => {
                 for env in envs {
                     env.obey(cpu, shared, commands[env.index()], stop)?;
                 }

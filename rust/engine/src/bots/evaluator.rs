@@ -1,12 +1,10 @@
 //! What a search asks of a game: which moves look good, and what a position is worth.
 
-use fearless_simd::Level;
-
 use crate::engine::Engine;
 use crate::game::{Game, InfoState, MAX_SEATS, RandomGame, WorldOf};
 use crate::step::{ChanceMode, Memories, PendingStep, Position};
 use crate::util::bits::IdSet;
-use crate::util::cpu::with_cpu;
+use crate::util::cpu::{level, with_cpu};
 use crate::util::rng::{Stream, Word};
 
 /// Each seat's expected return, in the game's own units.
@@ -70,7 +68,7 @@ pub trait Evaluator<G: Game> {
 
 /// The game's heuristic, compiled for this machine's bit instructions.
 pub fn heuristic<G: Game>(rules: &G, info_state: InfoState<G>, legal: &IdSet, rng: Word) -> u8 {
-    with_cpu!(Level::new(), _cpu => rules.heuristic(info_state, legal, rng))
+    with_cpu!(level(), _cpu => rules.heuristic(info_state, legal, rng))
 }
 
 /// Favors the heuristic's move, and values a position by playing on with the heuristic.
@@ -94,7 +92,7 @@ impl<G: Game> Evaluator<G> for Rollouts<'_, G> {
 
     fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
         // The instruction set is chosen once for the rollout, and not at each of its moves.
-        with_cpu!(Level::new(), cpu => loop {
+        with_cpu!(level(), cpu => loop {
             let rng = simulation.rng.word();
             let Some(mover) = simulation.mover() else { break simulation.returns() };
             if let Some(values) = self.cutoff(simulation) {
@@ -132,7 +130,7 @@ impl<G: Game> Evaluator<G> for RandomRollouts<G> {
         game.reseed(rng.next_u64());
         // The world is lent to the random game, which spares a copy.
         std::mem::swap(&mut game.world, &mut position.world);
-        let ending = game.finish(rules, Level::new()).ending;
+        let ending = game.finish(rules, level()).ending;
         std::mem::swap(&mut game.world, &mut position.world);
         position.end(rules, ending);
         simulation.returns()

@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
-
 use super::{Numbers, Schedule};
 use crate::bots::{Bot, Buffers, Notes, Policy, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, LANE_BATCH, MAX_SEATS, Payoffs, Playout, RandomGame, Seats, WorldOf};
 use crate::step::{ChanceMode, History, Memories, Position, Snapshot, fault};
-use crate::util::cpu::{instruction_sets, with_cpu};
+use crate::util::cpu::{level, with_cpu};
 use crate::util::error::{Error, Result};
 use crate::util::rng::{Key, Stream, game_seed};
 use crate::util::threads::{Pacer, Stop, check};
@@ -20,28 +18,14 @@ const FEWEST_IN_LANES: usize = 5;
 /// What an error says of steps that do not begin at the deal.
 pub const FROM_A_SAMPLE: &str = "This arose in a game that began at a sampled or edited position.";
 
-/// How random games are computed. Every method gives the same games.
-#[derive(Clone, Copy)]
-pub struct Method {
-    level: Level,
-    lanes: bool,
-}
-
-impl Default for Method {
-    fn default() -> Self {
-        Self { level: Level::new(), lanes: true }
-    }
-}
-
-impl Method {
-    /// For tests and benchmarks: one of this machine's instruction sets, or else its best.
-    pub fn new(instruction_set: Option<&str>, lanes: bool) -> Result<Self> {
-        let found =
-            instruction_sets().into_iter().find(|(name, _)| instruction_set.is_none_or(|set| set == *name));
-        let (_, level) =
-            found.ok_or_else(|| Error::Option("this machine has no such instruction set".into()))?;
-        Ok(Self { level, lanes })
-    }
+/// How random games are computed. Either method gives the same games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// In vector lanes, where the game and the position allow it.
+    #[default]
+    Lanes,
+    /// One at a time, for tests and benchmarks.
+    Scalar,
 }
 
 /// The games that ended with payoffs, by their rows. They are kept apart so that a [`Playout`] stays small.
@@ -128,7 +112,7 @@ impl<G: Game> Runner<G> {
 
         position.chance_rng.reseed(seed);
         buffers.1.clear();
-        with_cpu!(self.method.level, cpu => loop {
+        with_cpu!(level(), cpu => loop {
             position.advance_on(cpu, rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
             let Some(seat) = position.pending.seat() else { return Ok(position.playout(rules, self.earlier)) };
             let (bot, turn) = (lineup[usize::from(seat)], Turn::new(seat, position, memories));
@@ -154,7 +138,7 @@ impl<G: Game> Runner<G> {
                     pacer.check(stop)?;
                 }
                 game.restart(&start, schedule.game_seed(row));
-                let played = game.finish(&self.engine.rules, self.method.level);
+                let played = game.finish(&self.engine.rules, level());
                 *playout = self.conclude((schedule, row), Ok(played), &game.world, paid, stop)?;
             }
         }
@@ -189,7 +173,7 @@ impl<G: Game> Runner<G> {
             } else if self.bots.is_empty() {
                 let mut game = RandomGame::new(position.world, position.chance_rng, position.decisions);
                 game.reseed(seed);
-                let played = game.finish(rules, self.method.level);
+                let played = game.finish(rules, level());
                 (Ok(Playout { decisions: game.decisions - self.earlier, ..played }), game.world)
             } else {
                 let memories = memories.get_or_insert_with(|| self.engine.blank_memories.clone());
@@ -275,19 +259,18 @@ impl<G: Game> Runner<G> {
         playouts: &mut [Playout],
     ) -> bool {
         let (Numbers::From(number), true) =
-            (schedule.numbers, self.method.lanes && playouts.len() >= FEWEST_IN_LANES)
+            (schedule.numbers, self.method == Method::Lanes && playouts.len() >= FEWEST_IN_LANES)
         else {
             return false;
         };
         let (seed, number) = (schedule.seed, number.wrapping_add(first));
         let seeds = move |index: usize| game_seed(seed, number.wrapping_add(index as u64));
-        let played = self.engine.rules.play_in_lanes(start, self.method.level, seeds, playouts);
+        let played = self.engine.rules.play_in_lanes(start, level(), seeds, playouts);
         // Playing one row again is quicker than having every lane look out for the real game's seed.
         let index = schedule.real_number().map(|real| real.wrapping_sub(number));
         if let Some(index) = index.filter(|&index| played && index < playouts.len() as u64) {
-            playouts[index as usize] = start
-                .with_seed(schedule.game_seed(first + index))
-                .finish(&self.engine.rules, self.method.level);
+            playouts[index as usize] =
+                start.with_seed(schedule.game_seed(first + index)).finish(&self.engine.rules, level());
         }
         played
     }

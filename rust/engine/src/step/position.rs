@@ -1,12 +1,10 @@
 //! A game paused at a question, and how it moves on to the next.
 
-use fearless_simd::Level;
-
 use super::PendingStep;
 use crate::game::{
     Ask, CHANCE, Choices, Driver, Ending, MAX_SEATS, Payoffs, Playout, Rules, TERMINAL, Who, WorldOf,
 };
-use crate::util::cpu::{Cpu, Portable, with_cpu};
+use crate::util::cpu::{Cpu, Portable, level, with_cpu};
 use crate::util::error::{Error, Result};
 use crate::util::rng::ChanceRng;
 
@@ -109,7 +107,7 @@ impl<G: Rules> Position<G> {
         mode: ChanceMode,
         listener: &mut impl Listener<G::Event>,
     ) {
-        with_cpu!(Level::new(), cpu => self.advance_on(cpu, rules, answer, mode, listener));
+        with_cpu!(level(), cpu => self.advance_on(cpu, rules, answer, mode, listener));
     }
 
     /// [`Position::advance`], where speed matters little. Every other call compiles the rules anew for its listener.

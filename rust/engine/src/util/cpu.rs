@@ -1,9 +1,13 @@
 //! Instruction sets, chosen at run time so that one wheel suits every machine.
 
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 pub use fearless_simd::{Level, Simd};
 
 use super::bits::{has, lowest};
 use super::counts::bytes_above;
+use super::error::{Error, Result};
 
 /// The bit tricks that some processors do in one instruction.
 pub trait Cpu: Copy {
@@ -68,7 +72,7 @@ impl Cpu for fearless_simd::Avx2 {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn has_quick_pdep() -> bool {
-    static IS_QUICK: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    static IS_QUICK: LazyLock<bool> = LazyLock::new(|| {
         let cpu = raw_cpuid::CpuId::new();
         (cpu.get_vendor_info().zip(cpu.get_feature_info()))
             .is_none_or(|(vendor, features)| is_pdep_quick(vendor.as_str(), features.family_id()))
@@ -135,6 +139,24 @@ macro_rules! with_cpu {
     };
 }
 pub use with_cpu;
+
+/// The place in [`instruction_sets`] of the set in use.
+static IN_USE: AtomicUsize = AtomicUsize::new(0);
+
+/// The instruction set that all of the engine uses: the machine's best, unless [`use_instruction_set`] chose another.
+#[inline]
+pub fn level() -> Level {
+    static SETS: LazyLock<Vec<(&str, Level)>> = LazyLock::new(instruction_sets);
+    SETS[IN_USE.load(Relaxed)].1
+}
+
+/// For tests and benchmarks: has the whole process use the set of this name, or else the best. No game changes.
+pub fn use_instruction_set(name: Option<&str>) -> Result<()> {
+    let place = instruction_sets().iter().position(|set| name.is_none_or(|name| name == set.0));
+    let place = place.ok_or_else(|| Error::Option("this machine has no such instruction set".into()))?;
+    IN_USE.store(place, Relaxed);
+    Ok(())
+}
 
 /// Every instruction set that this machine has, by name, best first.
 pub fn instruction_sets() -> Vec<(&'static str, Level)> {

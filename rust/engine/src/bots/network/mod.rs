@@ -17,6 +17,7 @@ use self::float::{FloatLayer, Units};
 use self::predictor::Probabilities;
 pub use self::predictor::{Predictor, softmax};
 use self::quantized::{Inputs, QuantizedLayer, TILE};
+use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
 
 /// These keep a sum within 32 bits, and a move within a millisecond or so.
@@ -126,7 +127,7 @@ impl Network {
 
     /// Writes how often it plays each action that `mask` allows, and its values, from -1 to 1.
     pub fn judge(&self, observation: &[u8], mask: &[bool], policy: &mut [f32], values: &mut [f32]) {
-        self.evaluate(Level::new(), observation, |outputs| {
+        self.evaluate(level(), observation, |outputs| {
             let (logits, clockwise) = outputs.split_at(mask.len());
             let allowed = || (0..mask.len()).filter(|&action| mask[action]);
             let mut weights: Probabilities =

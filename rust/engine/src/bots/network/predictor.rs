@@ -1,7 +1,6 @@
 //! A network at the table: from what a seat knows to a policy and values.
 
 use arrayvec::ArrayVec;
-use fearless_simd::Level;
 
 use super::Network;
 use crate::bots::Buffers;
@@ -10,6 +9,7 @@ use crate::engine::Engine;
 use crate::game::{Game, InfoState, MAX_SEATS};
 use crate::step::PendingStep;
 use crate::util::bits::IdSet;
+use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
 use crate::util::rng::Word;
 
@@ -90,7 +90,7 @@ impl<'a, G: Game> Predictor<'a, G> {
     ) -> T {
         Buffers::lend(|Buffers { observation, .. }| {
             self.engine.observation_into(mover, pending, observation);
-            self.network.evaluate(Level::new(), observation, |outputs| {
+            self.network.evaluate(level(), observation, |outputs| {
                 let (logits, values) = outputs.split_at(self.engine.game_info.actions.len());
                 read(logits, values)
             })
