@@ -14,9 +14,9 @@ INTRODUCTION = """\
 
 <!-- Written by observations.py. Edit that file, and run it. -->
 
-`view.observation()` and each row of a `VecEnv`'s `observations` is a flat uint8 array of what one seat knows.
-`game.unpack` turns one observation, or an array of them, into records with the fields below. These are
-`int64` copies, so differences and products come out right. `np.asarray` makes a numpy array of the records.
+An observation is a flat uint8 array of what one seat knows, with `game.observation_size` bytes.
+`game.unpack` turns one, or an array of them, into records with the fields below. These are `int64` copies,
+so differences and products come out right, and `np.asarray` makes a numpy array of them.
 `game.observation_layout` gives each field's `slice` and `shape` in the flat array.
 
 ```python
@@ -31,15 +31,13 @@ assert deck.tolist() == list(view.table.deck.values())
 - Seats are counted clockwise from the viewer. Row 0 of a field by seat is always the viewer's own.
 - A *flag* is 0 or 1. A field that names *which* has at most one flag set, and none if nothing applies.
 - Counts are not scaled, and stop at 255.
-- The tables are for the options named above them. Other options change the shapes and move the fields, so
-  use `unpack` or `observation_layout` in code."""
+- The shapes are for the options named above each table, and other options change them.
 
-#: The fields with which every game's observation starts.
-COMMON = {
-    "to_move": "which seat is to move",
-    "decision": "which of `game.decision_kinds` is pending",
-    "remaining": "how many steps of that kind are left, this one included",
-}
+Every observation starts with three fields: which seat is `to_move`, which of `game.decision_kinds` is the
+pending `decision`, and how many steps of that kind are `remaining`."""
+
+#: The fields that the introduction explains.
+COMMON = ("to_move", "decision", "remaining")
 
 
 def fullest(name: str) -> dict[str, int | bool | str]:
@@ -64,12 +62,12 @@ def fullest(name: str) -> dict[str, int | bool | str]:
 
 def table(game: wc.Game) -> Iterator[str]:
     """Give the lines of one configuration's layout. A field without a meaning is a `KeyError`."""
-    meanings = COMMON | WORDS[game.name]["meanings"]
-    yield "| Field | Bytes | Shape | Holds |"
-    yield "|---|---|---|---|"
-    for name, (place, shape) in game.observation_layout.items():
-        sizes = " x ".join(map(str, shape))
-        yield f"| `{name}` | `{place.start}:{place.stop}` | {sizes} | {meanings[name]} |"
+    meanings = WORDS[game.name]["meanings"]
+    yield "| Field | Shape | Holds |"
+    yield "|---|---|---|"
+    for name, (_, shape) in game.observation_layout.items():
+        if name not in COMMON:
+            yield f"| `{name}` | {'x'.join(map(str, shape))} | {meanings[name]} |"
 
 
 def section(name: str) -> Iterator[str]:
@@ -78,7 +76,7 @@ def section(name: str) -> Iterator[str]:
     options = fullest(name)
     game = plain.replace(**options)
     yield f"## {game.title}"
-    yield f"The rules and the terms are on [its page](games/{name}.md).\n{WORDS[name]['orders']}"
+    yield WORDS[name]["orders"]
 
     named = ", ".join(f"{option}={value!r}" for option, value in options.items())
     sizes = f"With `{named}`, an observation has {game.observation_size} bytes."

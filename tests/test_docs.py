@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support.manual import PAGES
+from support.manual import PAGES, ROOT
 
 
 def code(page):
@@ -30,10 +30,16 @@ def test_the_code_runs(page, tmp_path):
 
 
 def test_the_links_lead_somewhere():
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         for target, anchor in re.findall(
             r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
         ):
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page.name} links to {target}"
             assert not anchor or anchor in anchors(linked), f"{page.name} links to {target}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *others = PAGES
+    text = readme.read_text(encoding="utf-8")
+    assert [page.name for page in others if f"({page.relative_to(ROOT).as_posix()})" not in text] == []

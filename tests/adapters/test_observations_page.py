@@ -17,7 +17,7 @@ def test_every_field_has_a_meaning_on_the_page(game):
     section = PAGE.partition(f"## {game.title}\n")[2].partition("\n## ")[0]
     rows = [line.split("|") for line in section.splitlines() if line.startswith("| `")]
     explained = {name.strip(" `") for _, name, *_, meaning, _ in rows if meaning.strip()}
-    assert set(game.observation_layout) <= explained
+    assert set(game.observation_layout) <= {*explained, *GENERATOR["COMMON"]}
 
 
 def test_no_meaning_outlives_its_field():

@@ -19,6 +19,8 @@ from witchcore.cli.commands import COMMANDS
 from witchcore.core import native
 
 PINNED = Path(__file__).with_name("surface.txt")
+#: A member that the manual has once shown stays pinned, whatever the manual shows later.
+KEPT = {line.partition("(")[0] for line in PINNED.read_text().splitlines()}
 #: The manual shows no call of these classes.
 MADE_FOR_YOU = (wc.Game, wc.Standings, wc.bots.Analysis, wc.bots.BuiltIn, wc.reference.State, wc.tools.Guide)
 
@@ -30,15 +32,20 @@ def signature(function):
 
 
 def members(name, cls):
-    if issubclass(cls, tuple) or dataclasses.is_dataclass(cls):
+    is_record = issubclass(cls, tuple) or dataclasses.is_dataclass(cls)
+    if is_record:
         fields = cls._fields if issubclass(cls, tuple) else [field.name for field in dataclasses.fields(cls)]
         yield f"{name} has {', '.join(field for field in fields if not field.startswith('_'))}"
     # What a class inherits from a private base is listed with the class.
     private = itertools.takewhile(lambda base: base.__module__ == native.__name__, cls.__mro__[1:])
     own = {member for each in (cls, *private) for member in vars(each)}
-    for member in sorted(member for member in own if member == "__init__" or not member.startswith("_")):
-        # Only a table's instances have its fields.
-        if not hasattr(cls, member) or (member != "__init__" and member not in SHOWN):
+    # Annotations declare what instances have.
+    declared = set() if is_record else set(inspect.get_annotations(cls))
+    for member in sorted(each for each in own | declared if each == "__init__" or not each.startswith("_")):
+        if member != "__init__" and member not in SHOWN and f"{name}.{member}" not in KEPT:
+            continue
+        if not hasattr(cls, member):
+            yield from [f"{name}.{member}"] * (member in declared)
             continue
         value = getattr(cls, member)
         if (
@@ -52,8 +59,9 @@ def members(name, cls):
 
 def names():
     exported = [(f"wc.{name}", getattr(wc, name)) for name in wc.__all__]
-    exported += [(f"wc.bots.{name}", getattr(wc.bots, name)) for name in wc.bots.__all__]
-    exported += [(f"wc.tools.{name}", getattr(wc.tools, name)) for name in wc.tools.__all__]
+    for part in ("bots", "tools", "rules", "pictures", "training"):
+        module = getattr(wc, part)
+        exported += [(f"wc.{part}.{name}", getattr(module, name)) for name in module.__all__]
     exported += [("wc.reference.load", wc.reference.load), ("wc.reference.State", wc.reference.State)]
     classes = [wc.reference.load(name).rules for name in wc.games(installed=False)]
     exported += [(f"wc.reference.{cls.__name__}", cls) for cls in classes]
