@@ -130,16 +130,45 @@ def test_every_instruction_set_gives_the_same_outputs_near_the_float_model(sizes
     layers = random_layers(*sizes, scale=scale)
     weights = _core.Weights.from_safetensors(file_of(layers, witchcore_network=version))
     dense = np.random.default_rng(2).integers(0, 256, sizes[0], np.uint8)
-    for observation in (dense, dense * (dense > 200), dense * 0, dense | 255):
-        first, *others = on_each_instruction_set(weights.evaluate, observation.tobytes())
-        assert all(other == first for other in others)
+    observations = [dense, dense * (dense > 200), dense * 0, dense | 255, dense % 64, dense % 2]
+    first, *others = on_each_instruction_set(weights.evaluate, [each.tobytes() for each in observations])
+    assert all(other == first for other in others)
+    for observation, outputs in zip(observations, first, strict=True):
         expected = float_outputs(layers, observation)
-        assert first == pytest.approx(expected, abs=error * np.abs(expected).max())
+        assert outputs == pytest.approx(expected, abs=error * np.abs(expected).max())
+
+
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_row_gets_the_same_outputs_in_a_batch_of_any_size(version):
+    weights = _core.Weights.from_safetensors(file_of(random_layers(70, 96, 64, 5), witchcore_network=version))
+    rng = np.random.default_rng(3)
+    observations = [(rng.integers(0, 70, 70, np.uint8) * (rng.random(70) < 0.2)).tobytes() for _ in range(37)]
+    alone = [weights.evaluate([observation])[0] for observation in observations]
+    for size in (0, 2, 3, 4, 5, 16, 17, 37):
+        for outputs in on_each_instruction_set(weights.evaluate, observations[:size]):
+            assert outputs == alone[:size]
+
+
+def test_games_side_by_side_are_the_games_played_alone(game):
+    outputs = len(game.actions) + game.players
+    one, other = (
+        Network.from_layers(
+            random_layers(game.observation_size, width, outputs), metadata={"witchcore_network": "1"}
+        )
+        for width in (32, 64)
+    )
+    bots = [one, other, "heuristic", one, "random", other][: game.players]
+    together = game.playouts(70, seed=5, bots=bots, threads=1)
+    for row in (0, 31, 63, 69):
+        state = together.replay(row)
+        assert np.float32(state.returns()).tolist() == together.returns[row].tolist()
+        alone = game.playouts(1, seed=5, start=row, bots=bots)
+        assert alone.decisions[0] == together.decisions[row]
 
 
 def test_the_largest_sums_do_not_overflow():
     weights = _core.Weights.from_safetensors(file_of([([[1, -1]] * 1024, [0, 0])], witchcore_network="1"))
-    for outputs in on_each_instruction_set(weights.evaluate, bytes([255] * 1024)):
+    for [outputs] in on_each_instruction_set(weights.evaluate, [bytes([255] * 1024)]):
         assert outputs == pytest.approx([16352, -16352], rel=0.002)
 
 

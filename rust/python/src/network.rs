@@ -5,15 +5,17 @@ use std::sync::Arc;
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use witchcore::bots::network::{Layer, Metadata, Network};
+use witchcore::bots::network::{Batch, Layer, Metadata, Network};
 use witchcore::util::bits::IdSet;
-use witchcore::util::cpu;
 use witchcore::util::threads::Pacer;
 
 use crate::errors::{attached, option_error, to_python};
 
 /// A layer's weights, row by row, and its bias.
 type FlatLayer = (Vec<f64>, Vec<f64>);
+
+/// How many rows are judged between two looks for Ctrl-C.
+const ROWS: usize = 64;
 
 type Floats<'py> = Bound<'py, PyArray1<f32>>;
 
@@ -79,23 +81,33 @@ impl Weights {
         }
         let seats = self.0.outputs() - actions;
         let (mut policy, mut values) = (vec![0.0; rows * actions], vec![0.0; rows * seats]);
-        let inputs = observations.as_slice()?.chunks(size).zip(masks.as_slice()?.chunks(actions));
+        let inputs =
+            observations.as_slice()?.chunks(ROWS * size).zip(masks.as_slice()?.chunks(ROWS * actions));
         let (outputs, mut pacer) =
-            (policy.chunks_mut(actions).zip(values.chunks_mut(seats)), Pacer::default());
+            (policy.chunks_mut(ROWS * actions).zip(values.chunks_mut(ROWS * seats)), Pacer::default());
         attached(py, |stop| {
-            inputs.zip(outputs).try_for_each(|((observation, mask), (policy, values))| {
-                self.0.judge(observation, mask, policy, values);
+            inputs.zip(outputs).try_for_each(|((observations, masks), (policies, values))| {
+                self.0.judge(observations, (masks, actions), policies, values);
                 pacer.check(stop)
             })
         })?;
         Ok((PyArray1::from_vec(py, policy), PyArray1::from_vec(py, values)))
     }
 
-    /// The outputs for one observation.
-    fn evaluate(&self, observation: &[u8]) -> PyResult<Vec<f32>> {
-        if observation.len() != self.0.inputs() {
-            return Err(option_error(format!("the network takes {} inputs", self.0.inputs())));
+    /// For tests: all outputs for each of `observations`, which are evaluated as one batch.
+    fn evaluate(&self, observations: Vec<Vec<u8>>) -> PyResult<Vec<Vec<f32>>> {
+        let (size, mut batch) = (self.0.inputs(), Batch::default());
+        for observation in &observations {
+            if observation.len() != size {
+                return Err(option_error(format!("the network takes {size} inputs")));
+            }
+            batch.push(
+                (size, size),
+                |row| row[..size].copy_from_slice(observation),
+                0..self.0.outputs() as u16,
+            );
         }
-        Ok(self.0.evaluate(cpu::level(), observation, <[f32]>::to_vec))
+        self.0.evaluate(&mut batch);
+        Ok((0..batch.rows()).map(|row| batch.outputs(row).to_vec()).collect())
     }
 }

@@ -17,7 +17,12 @@ pub struct Simulation<'a, G: Game> {
     pub position: Position<G>,
     pub memories: Memories<G>,
     pub rng: Stream,
+    /// What it comes to, once that is known.
+    pub values: Option<Values>,
 }
+
+/// A seat's choice that the tree does not have yet, with a random word of its own.
+pub type Node<'a, G> = (InfoState<'a, G>, &'a PendingStep, Word);
 
 impl<G: Game> Simulation<'_, G> {
     /// What the seat to move knows, or `None` at the end of the game.
@@ -51,19 +56,22 @@ pub trait Evaluator<G: Game> {
     /// Whether [`Evaluator::values`] asks what any seat knows.
     const READS_MEMORIES: bool = true;
 
+    /// How many simulations it is asked about at once. None of them learns from the others.
+    const WAVE: usize = 1;
+
     /// May exchange a sampled world for a likelier one, which must fit what the searcher knows just as well.
     fn refine(&mut self, _world: &mut WorldOf<G>, _rng: &mut Stream) {}
 
-    /// Appends a probability for each legal move, in ascending order of id.
-    fn priors(&mut self, info_state: InfoState<G>, pending: &PendingStep, rng: Word, priors: &mut Vec<f32>);
+    /// Appends a probability for each legal move of each node, in ascending order of id.
+    fn priors<'n>(&mut self, nodes: impl Iterator<Item = Node<'n, G>>, priors: &mut Vec<f32>);
 
     /// The values of a position beyond which the tree should not grow.
     fn cutoff(&mut self, _simulation: &Simulation<G>) -> Option<Values> {
         None
     }
 
-    /// The values of a position where a simulation has left the tree, and a seat is to move.
-    fn values(&mut self, simulation: &mut Simulation<G>) -> Values;
+    /// Gives values to simulations that have left the tree where a seat is to move.
+    fn values<'s, 'r: 's>(&mut self, simulations: impl Iterator<Item = &'s mut Simulation<'r, G>>);
 }
 
 /// The game's heuristic, compiled for this machine's bit instructions.
@@ -75,14 +83,14 @@ pub fn heuristic<G: Game>(rules: &G, info_state: InfoState<G>, legal: &IdSet, rn
 pub struct Rollouts<'a, G>(pub &'a G);
 
 impl<G: Game> Evaluator<G> for Rollouts<'_, G> {
-    fn priors(&mut self, info_state: InfoState<G>, pending: &PendingStep, rng: Word, priors: &mut Vec<f32>) {
+    fn priors<'n>(&mut self, nodes: impl Iterator<Item = Node<'n, G>>, priors: &mut Vec<f32>) {
         /// The share of the prior that goes to the heuristic's move.
         const TRUST: f32 = 0.4;
-        let favorite = heuristic(self.0, info_state, &pending.legal, rng);
-        let share = (1.0 - TRUST) / f32::from(pending.legal.count());
-        priors.extend(
-            pending.legal.iter().map(|action| if action == favorite { share + TRUST } else { share }),
-        );
+        for (mover, PendingStep { legal, .. }, rng) in nodes {
+            let (favorite, share) =
+                (heuristic(self.0, mover, legal, rng), (1.0 - TRUST) / f32::from(legal.count()));
+            priors.extend(legal.iter().map(|action| if action == favorite { share + TRUST } else { share }));
+        }
     }
 
     #[inline]
@@ -90,18 +98,21 @@ impl<G: Game> Evaluator<G> for Rollouts<'_, G> {
         self.0.estimate(simulation.root, &simulation.position.world, simulation.memories.by_seat())
     }
 
-    fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
-        // The instruction set is chosen once for the rollout, and not at each of its moves.
-        with_cpu!(level(), cpu => loop {
-            let rng = simulation.rng.word();
-            let Some(mover) = simulation.mover() else { break simulation.returns() };
-            if let Some(values) = self.cutoff(simulation) {
-                break values;
-            }
-            let action = self.0.heuristic(mover, &simulation.position.pending.legal, rng);
-            let mut listener = simulation.memories.remembering(self.0);
-            simulation.position.advance_on(cpu, self.0, Some(action), ChanceMode::Auto, &mut listener);
-        })
+    fn values<'s, 'r: 's>(&mut self, simulations: impl Iterator<Item = &'s mut Simulation<'r, G>>) {
+        for simulation in simulations {
+            // The instruction set is chosen once for the rollout, and not at each of its moves.
+            let values = with_cpu!(level(), cpu => loop {
+                let rng = simulation.rng.word();
+                let Some(mover) = simulation.mover() else { break simulation.returns() };
+                if let Some(values) = self.cutoff(simulation) {
+                    break values;
+                }
+                let action = self.0.heuristic(mover, &simulation.position.pending.legal, rng);
+                let mut listener = simulation.memories.remembering(self.0);
+                simulation.position.advance_on(cpu, self.0, Some(action), ChanceMode::Auto, &mut listener);
+            });
+            simulation.values = Some(values);
+        }
     }
 }
 
@@ -117,22 +128,26 @@ impl<G: Game> RandomRollouts<G> {
 impl<G: Game> Evaluator<G> for RandomRollouts<G> {
     const READS_MEMORIES: bool = false;
 
-    fn priors(&mut self, _mover: InfoState<G>, pending: &PendingStep, rng: Word, priors: &mut Vec<f32>) {
+    fn priors<'n>(&mut self, nodes: impl Iterator<Item = Node<'n, G>>, priors: &mut Vec<f32>) {
         /// Breaks ties, or a short search would only ever try the last few moves.
         const JITTER: f32 = 0.001;
-        let share = 1.0 / f32::from(pending.legal.count());
-        priors.extend(pending.legal.iter().map(|action| share * (1.0 + JITTER * rng.fraction(action))));
+        for (_, PendingStep { legal, .. }, rng) in nodes {
+            let share = 1.0 / f32::from(legal.count());
+            priors.extend(legal.iter().map(|action| share * (1.0 + JITTER * rng.fraction(action))));
+        }
     }
 
-    fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
-        let (Self(game), Simulation { rules, position, rng, .. }) = (self, &mut *simulation);
-        (game.chance_rng, game.decisions) = (position.chance_rng, position.decisions);
-        game.reseed(rng.next_u64());
-        // The world is lent to the random game, which spares a copy.
-        std::mem::swap(&mut game.world, &mut position.world);
-        let ending = game.finish(rules, level()).ending;
-        std::mem::swap(&mut game.world, &mut position.world);
-        position.end(rules, ending);
-        simulation.returns()
+    fn values<'s, 'r: 's>(&mut self, simulations: impl Iterator<Item = &'s mut Simulation<'r, G>>) {
+        for simulation in simulations {
+            let (game, Simulation { rules, position, rng, .. }) = (&mut self.0, &mut *simulation);
+            (game.chance_rng, game.decisions) = (position.chance_rng, position.decisions);
+            game.reseed(rng.next_u64());
+            // The world is lent to the random game, which spares a copy.
+            std::mem::swap(&mut game.world, &mut position.world);
+            let ending = game.finish(rules, level()).ending;
+            std::mem::swap(&mut game.world, &mut position.world);
+            position.end(rules, ending);
+            simulation.values = Some(simulation.returns());
+        }
     }
 }

@@ -10,14 +10,16 @@
 //! weight ∝ prior * exp(value / TEMPERATURE)
 //! ```
 
+use rustc_hash::FxHashMap;
+
 use super::Turn;
 use super::analysis::Analysis;
-use super::evaluator::{Evaluator, Simulation, Values};
-use super::network::{Predictor, softmax};
+use super::evaluator::{Evaluator, Node, Simulation};
+use super::network::{Batch, Predictor, draw, softmax};
 use super::search::{Root, search};
 use super::tree::Edge;
 use crate::game::{Choices, Game, InfoState, Seat, WorldOf, singleton};
-use crate::step::{PendingStep, Position};
+use crate::step::Position;
 use crate::util::cpu::Portable;
 use crate::util::error::Result;
 use crate::util::rng::{Stream, Word};
@@ -45,11 +47,12 @@ pub fn choose<G: Game>(
     if let Some(forced) = legal.only() {
         return Ok(forced);
     }
-    let priors = candidates(&predictor, turn.info_state, turn.pending);
+    let (mut guided, mut priors) = (Guided::new(predictor, turn.info_state.seat), Vec::new());
+    guided.priors([(turn.info_state, turn.pending, Word(0))].into_iter(), &mut priors);
     let likely: Vec<_> = legal.iter().zip(priors).filter(|&(_, prior)| prior > 0.0).collect();
     match likely[..] {
         [(only, _)] => Ok(only),
-        _ => Ok(weigh(predictor, turn, (simulations, 0), stream, stop)?.best()),
+        _ => Ok(weigh(guided, turn, (simulations, 0), stream, stop)?.best()),
     }
 }
 
@@ -61,19 +64,20 @@ pub fn analyze<G: Game>(
     stream: Stream,
     stop: Stop,
 ) -> Result<Analysis> {
-    weigh(predictor, turn, (simulations, simulations.min(SIMULATIONS_IF_UNLIKELY)), stream, stop)
+    let guided = Guided::new(predictor, turn.info_state.seat);
+    weigh(guided, turn, (simulations, simulations.min(SIMULATIONS_IF_UNLIKELY)), stream, stop)
 }
 
 fn weigh<G: Game>(
-    predictor: Predictor<G>,
+    mut guided: Guided<G>,
     turn: Turn<G>,
     (simulations, for_the_rest): (u32, u32),
     stream: Stream,
     stop: Stop,
 ) -> Result<Analysis> {
-    let (engine, (_, half_range)) = (predictor.engine, predictor.engine.game_info.return_scale());
-    let mut evaluator = Guided { predictor, searcher: turn.info_state.seat };
-    let edges = search(engine, turn, &mut evaluator, Root::Even { for_the_rest }, simulations, stream, stop)?;
+    let engine = guided.predictor.engine;
+    let (_, half_range) = engine.game_info.return_scale();
+    let edges = search(engine, turn, &mut guided, Root::Even { for_the_rest }, simulations, stream, stop)?;
     let logit = |edge: &Edge| libm::logf(edge.prior) + edge.mean / (TEMPERATURE * half_range);
     let mut weights: Vec<_> = edges.iter().map(logit).collect();
     softmax(&mut weights);
@@ -82,55 +86,104 @@ fn weigh<G: Game>(
     ))
 }
 
-/// The network's policy, with 0 for the moves that are not worth searching.
-fn candidates<G: Game>(
-    predictor: &Predictor<G>,
-    mover: InfoState<G>,
-    pending: &PendingStep,
-) -> impl Iterator<Item = f32> + use<G> {
-    let policy = predictor.prior(mover, pending);
-    let least = LEAST_PRIOR * policy.iter().copied().fold(0.0, f32::max);
-    policy.into_iter().map(move |prior| if prior < least { 0.0 } else { prior })
-}
-
 struct Guided<'a, G: Game> {
     predictor: Predictor<'a, G>,
     searcher: Seat,
+    batch: Batch,
+    /// The odds of the secret choices that have been asked for. Many worlds share their first few.
+    secret_choices: FxHashMap<(G::Public, G::Secret), Vec<f32>>,
+}
+
+impl<'a, G: Game> Guided<'a, G> {
+    fn new(predictor: Predictor<'a, G>, searcher: Seat) -> Self {
+        Self { predictor, searcher, batch: Batch::default(), secret_choices: FxHashMap::default() }
+    }
+
+    /// Plays forced moves up to a choice, and asks the network for a move there or, at the end, for the values.
+    fn ask(&mut self, simulation: &mut Simulation<G>) -> Option<Question> {
+        loop {
+            let rng = simulation.rng.word();
+            let Some(mover) = simulation.mover() else {
+                simulation.values = Some(simulation.returns());
+                return None;
+            };
+            let Position { pending, decisions, .. } = &simulation.position;
+            // The network has learned values only where it had a choice.
+            if let Some(forced) = pending.legal.only() {
+                simulation.play(forced);
+            } else if *decisions >= DEPTH && mover.seat == self.searcher {
+                self.predictor.ask_values(&mut self.batch, mover, pending);
+                return Some(Question::Values);
+            } else {
+                self.predictor.ask_moves(&mut self.batch, mover, pending, &pending.legal);
+                return Some(Question::Move(rng));
+            }
+        }
+    }
+}
+
+enum Question {
+    Move(Word),
+    Values,
 }
 
 impl<G: Game> Evaluator<G> for Guided<'_, G> {
+    const WAVE: usize = 32;
+
     /// Has the other seats make their secret choices again, as the network would.
     fn refine(&mut self, world: &mut WorldOf<G>, rng: &mut Stream) {
-        let rules = &self.predictor.engine.rules;
-        rules.choose_secrets_again(world, self.searcher, &mut |then, allowed| {
-            let pending = Position::new(rules, then.clone(), 0).pending;
-            match pending.seat() {
-                Some(seat) if rng.word().fraction(0) >= WHIM => {
-                    let mut memory = rules.blank_memory();
-                    rules.uncover(&mut memory, singleton(seat), then);
-                    let mover = InfoState { seat, public: &then.public, memory: &memory };
-                    self.predictor.draw(mover, &pending, allowed, rng.word())
-                }
-                _ => allowed.pick(rng.word(), Portable),
+        let Self { predictor, searcher, secret_choices, .. } = self;
+        let rules = &predictor.engine.rules;
+        rules.choose_secrets_again(world, *searcher, &mut |then, allowed| {
+            if rng.word().fraction(0) < WHIM {
+                return allowed.pick(rng.word(), Portable);
             }
+            let policy =
+                secret_choices.entry((then.public.clone(), then.secret.clone())).or_insert_with(|| {
+                    let (pending, mut memory) =
+                        (Position::new(rules, then.clone(), 0).pending, rules.blank_memory());
+                    let seat = pending.seat().expect("a secret choice is a seat's");
+                    rules.uncover(&mut memory, singleton(seat), then);
+                    predictor
+                        .policy(InfoState { seat, public: &then.public, memory: &memory }, &pending, allowed)
+                        .to_vec()
+                });
+            allowed.iter().nth(draw(policy, rng.word())).expect("the policy is of the allowed moves")
         });
     }
 
-    fn priors(&mut self, mover: InfoState<G>, pending: &PendingStep, _rng: Word, priors: &mut Vec<f32>) {
-        priors.extend(candidates(&self.predictor, mover, pending));
+    /// The network's policy, with 0 for the moves that are not worth searching.
+    fn priors<'n>(&mut self, nodes: impl Iterator<Item = Node<'n, G>>, priors: &mut Vec<f32>) {
+        self.batch.clear();
+        nodes.for_each(|(mover, pending, _)| {
+            self.predictor.ask_moves(&mut self.batch, mover, pending, &pending.legal)
+        });
+        self.predictor.network.evaluate(&mut self.batch);
+        for row in 0..self.batch.rows() {
+            let policy = self.predictor.read_prior(&mut self.batch, row);
+            let least = LEAST_PRIOR * policy.iter().copied().fold(0.0, f32::max);
+            priors.extend(policy.iter().map(|&prior| if prior < least { 0.0 } else { prior }));
+        }
     }
 
-    fn values(&mut self, simulation: &mut Simulation<G>) -> Values {
-        loop {
-            let rng = simulation.rng.word();
-            let Some(mover) = simulation.mover() else { return simulation.returns() };
-            let Position { pending, decisions, .. } = &simulation.position;
-            // The network has learned values only where it had a choice.
-            if *decisions >= DEPTH && mover.seat == self.searcher && pending.legal.only().is_none() {
-                return self.predictor.values(mover, pending);
+    fn values<'s, 'r: 's>(&mut self, simulations: impl Iterator<Item = &'s mut Simulation<'r, G>>) {
+        let (mut going, mut asking): (Vec<_>, Vec<_>) = (simulations.collect(), Vec::new());
+        while !going.is_empty() {
+            self.batch.clear();
+            asking.extend(going.drain(..).filter_map(|simulation| Some((self.ask(simulation)?, simulation))));
+            self.predictor.network.evaluate(&mut self.batch);
+            for (row, (question, simulation)) in asking.drain(..).enumerate() {
+                match question {
+                    Question::Values => {
+                        simulation.values =
+                            Some(self.predictor.read_values(&mut self.batch, row, self.searcher))
+                    }
+                    Question::Move(rng) => {
+                        simulation.play(self.predictor.network.draw(&mut self.batch, row, rng));
+                        going.push(simulation);
+                    }
+                }
             }
-            let action = self.predictor.draw(mover, pending, &pending.legal, rng);
-            simulation.play(action);
         }
     }
 }

@@ -16,9 +16,9 @@ pub trait Function: Send + Sync {
     fn call(&self, observation: &mut [u8], mask: &mut [bool], rng: u64, notes: (&mut Notes, Seat)) -> i32;
 }
 
-/// What a function or a network is shown. Runs and threads keep one, so that a decision allocates and clears nothing.
+/// What a function is shown. Runs and threads keep one, so that a decision allocates and clears nothing.
 pub struct Buffers {
-    pub(super) observation: Vec<u8>,
+    observation: Vec<u8>,
     mask: [bool; IdSet::CAPACITY],
 }
 

@@ -86,6 +86,11 @@ impl Bot {
         if let Policy::Guest(guest) = self.policy { Some(guest) } else { None }
     }
 
+    /// The network that it draws its moves from, if that is all that it does.
+    pub(crate) fn network(&self) -> Option<&Arc<Network>> {
+        if let Policy::Network(network) = &self.policy { Some(network) } else { None }
+    }
+
     /// The policy under any bans.
     #[inline]
     fn unbarred(&self) -> &Policy {
@@ -192,7 +197,7 @@ impl Bot {
         engine: &Engine<G>,
         turn: Turn<G>,
         (seed, key): (u64, Key),
-        (buffers, notes): &mut (Buffers, Notes),
+        (buffers, notes): (&mut Buffers, &mut Notes),
         stop: Stop,
     ) -> Result<u8> {
         let &PendingStep { ref legal, rng_counter, .. } = turn.pending;

@@ -3,6 +3,7 @@
 mod results;
 mod runner;
 mod schedule;
+mod tables;
 
 pub use self::results::{Columns, Moments, Run, Tally, add_to_moments, in_parts};
 pub use self::runner::{AnyRunner, FROM_A_SAMPLE, Method, Paid, Runner, Start};

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use super::tables::{Entrants, Seated, Tables};
 use super::{Numbers, Schedule};
-use crate::bots::{Bot, Buffers, Notes, Policy, Turn};
+use crate::bots::{Bot, Notes, Policy, Turn};
 use crate::engine::Engine;
-use crate::game::{Game, LANE_BATCH, MAX_SEATS, Payoffs, Playout, RandomGame, Seats, WorldOf};
+use crate::game::{Game, LANE_BATCH, Payoffs, Playout, RandomGame, Seats, WorldOf};
 use crate::step::{ChanceMode, History, Memories, Position, Snapshot, fault};
-use crate::util::cpu::{level, with_cpu};
+use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
-use crate::util::rng::{Key, Stream, game_seed};
-use crate::util::threads::{Pacer, Stop, check};
+use crate::util::rng::{Stream, game_seed};
+use crate::util::threads::{Pacer, Stop};
 
 /// Fewer games than this are quicker one at a time than in a vector whose other lanes idle.
 const FEWEST_IN_LANES: usize = 5;
@@ -60,7 +61,7 @@ pub struct Runner<G: Game> {
     /// The decisions made before the playouts began.
     earlier: u32,
     /// None if they all play at random, which needs no pause at each move.
-    bots: Vec<Bot>,
+    entrants: Entrants,
     method: Method,
 }
 
@@ -81,44 +82,43 @@ impl<G: Game> Runner<G> {
                 start = Start::Position(position, None, history);
             }
         }
-        Self { engine, start, earlier, bots, method }
+        Self { engine, start, earlier, entrants: Entrants::new(bots), method }
     }
 
     /// Whose memories the bots of a row read.
     #[inline]
     fn memories_needed(&self, schedule: &Schedule, row: u64) -> Seats {
         let seats = (0..schedule.players).zip(schedule.lineup(row));
-        Bot::memories_needed(seats.map(|(seat, bot)| (seat, &self.bots[usize::from(bot)])))
+        Bot::memories_needed(seats.map(|(seat, bot)| (seat, &self.entrants.bots[usize::from(bot)])))
     }
 
-    /// Plays the game of a row from `position`, beginning with `answer`.
-    #[inline(never)]
+    /// Plays a game among the bots for each of `playouts`. `set_up` gives a row its position and its memories.
     fn play_with_bots(
         &self,
-        (schedule, row): (&Schedule, u64),
-        (position, memories): (&mut Position<G>, &mut Memories<G>),
-        mut answer: Option<u8>,
-        buffers: &mut (Buffers, Notes),
+        (schedule, first): (&Schedule, u64),
+        playouts: &mut [Playout],
+        paid: &mut Paid,
         stop: Stop,
-    ) -> Result<Playout> {
-        let (rules, seed, lineup) =
-            (&self.engine.rules, schedule.game_seed(row), schedule.lineup(row).map(usize::from));
-
-        let mut seeds = [(0, Key::default()); MAX_SEATS];
-        for (seat, bot) in (0..schedule.players).zip(lineup) {
-            let seed = self.bots[bot].seed(seed, seat);
-            seeds[usize::from(seat)] = (seed, Key::for_bot(seed, seat));
+        set_up: &dyn Fn(u64, &mut Seated<G>),
+    ) -> Result<()> {
+        let mut tables = Tables::new(&self.engine, &self.entrants, playouts.len());
+        let (size, mut pacer) = (tables.games.len(), Pacer::default());
+        for (first, playouts) in (first..).step_by(size).zip(playouts.chunks_mut(size)) {
+            for (place, row) in (0..playouts.len()).zip(first..) {
+                pacer.check(stop)?;
+                set_up(row, &mut tables.games[place]);
+                tables.begin(place, schedule, row, stop)?;
+            }
+            tables.finish(stop)?;
+            for ((row, playout), Seated { position, error, .. }) in
+                (first..).zip(playouts).zip(&mut tables.games)
+            {
+                let played =
+                    error.take().map_or_else(|| Ok(position.playout(&self.engine.rules, self.earlier)), Err);
+                *playout = self.conclude((schedule, row), played, &position.world, paid, stop)?;
+            }
         }
-
-        position.chance_rng.reseed(seed);
-        buffers.1.clear();
-        with_cpu!(level(), cpu => loop {
-            position.advance_on(cpu, rules, answer, ChanceMode::Auto, &mut memories.remembering(rules));
-            let Some(seat) = position.pending.seat() else { return Ok(position.playout(rules, self.earlier)) };
-            let (bot, turn) = (lineup[usize::from(seat)], Turn::new(seat, position, memories));
-            let chosen = self.bots[bot].choose_inline(&self.engine, turn, seeds[usize::from(seat)], buffers, stop);
-            answer = Some(chosen.map_err(|error| error.in_game(row as usize, seed, seat, bot))?);
-        })
+        Ok(())
     }
 
     /// Plays a game at random from `start` for each of `playouts`.
@@ -157,34 +157,34 @@ impl<G: Game> Runner<G> {
         paid: &mut Paid,
         stop: Stop,
     ) -> Result<()> {
-        let (rules, buffers) = (&self.engine.rules, &mut Default::default());
-        let (sample, mut memories, mut pacer) = (now.sampler(rules), None, Pacer::default());
+        let (rules, mut pacer) = (&self.engine.rules, Pacer::default());
+        let sample = now.sampler(rules);
+        let sampled = |seed| Position::new(rules, sample(&mut Stream::new(seed)), now.decisions);
+        if !self.entrants.bots.is_empty() {
+            return self.play_with_bots((schedule, first), playouts, paid, stop, &|row, game| {
+                (game.position, game.answer) = (sampled(schedule.game_seed(row)), answer);
+                let (known, needed) = ((now.info_state(), &now.common), self.memories_needed(schedule, row));
+                game.memories.enter_sample(rules, known, &game.position.world, needed);
+            });
+        }
         for (row, playout) in (first..).zip(playouts) {
             if row > first {
                 pacer.check(stop)?;
             }
             let seed = schedule.game_seed(row);
-            let mut position = Position::new(rules, sample(&mut Stream::new(seed)), now.decisions);
-            if self.bots.is_empty() && answer.is_some() && !position.pending.is_over() {
+            let mut position = sampled(seed);
+            if answer.is_some() && !position.pending.is_over() {
                 position.advance_seldom(rules, answer, ChanceMode::Manual, &mut ());
             }
             let (played, world) = if position.pending.is_over() {
-                (Ok(position.playout(rules, self.earlier)), position.world)
-            } else if self.bots.is_empty() {
+                (position.playout(rules, self.earlier), position.world)
+            } else {
                 let mut game = RandomGame::new(position.world, position.chance_rng, position.decisions);
                 game.reseed(seed);
                 let played = game.finish(rules, level());
-                (Ok(Playout { decisions: game.decisions - self.earlier, ..played }), game.world)
-            } else {
-                let memories = memories.get_or_insert_with(|| self.engine.blank_memories.clone());
-                let needed = self.memories_needed(schedule, row);
-                memories.enter_sample(rules, (now.info_state(), &now.common), &position.world, needed);
-                (
-                    self.play_with_bots((schedule, row), (&mut position, memories), answer, buffers, stop),
-                    position.world,
-                )
+                (Playout { decisions: game.decisions - self.earlier, ..played }, game.world)
             };
-            *playout = self.conclude((schedule, row), played, &world, paid, stop)?;
+            *playout = self.conclude((schedule, row), Ok(played), &world, paid, stop)?;
         }
         Ok(())
     }
@@ -236,8 +236,11 @@ impl<G: Game> Runner<G> {
                 let listener = &mut (&mut history, &mut memories.remembering(rules));
                 position.advance_seldom(rules, answer, ChanceMode::Auto, listener);
                 let Some(seat) = position.pending.seat() else { break };
-                let bot =
-                    self.bots.get(usize::from(schedule.lineup(row)[usize::from(seat)])).unwrap_or(&random);
+                let bot = self
+                    .entrants
+                    .bots
+                    .get(usize::from(schedule.lineup(row)[usize::from(seat)]))
+                    .unwrap_or(&random);
                 let turn = Turn::new(seat, &position, &memories);
                 answer = Some(bot.choose(&self.engine, turn, bot.seed(seed, seat), &mut notes, stop)?);
             }
@@ -278,9 +281,9 @@ impl<G: Game> Runner<G> {
 
 impl<G: Game> AnyRunner for Runner<G> {
     fn job_size(&self) -> usize {
-        if self.bots.iter().any(Bot::searches) {
+        if self.entrants.bots.iter().any(Bot::searches) {
             1
-        } else if !self.bots.is_empty() || matches!(self.start, Start::Samples(..)) {
+        } else if !self.entrants.bots.is_empty() || matches!(self.start, Start::Samples(..)) {
             64
         } else if self.engine.game_info.max_decisions < 256 {
             4 * LANE_BATCH
@@ -301,27 +304,16 @@ impl<G: Game> AnyRunner for Runner<G> {
             Start::Samples(now, answer) => {
                 self.play_samples((now, *answer), (schedule, first), playouts, paid, stop)
             }
-            Start::Position(start, ..) if self.bots.is_empty() => {
+            Start::Position(start, ..) if self.entrants.bots.is_empty() => {
                 self.play_at_random(start, (schedule, first), playouts, paid, stop)
             }
             Start::Position(start, kept, _) => {
                 let kept = kept.as_deref().unwrap_or(&self.engine.blank_memories);
-                let (mut position, mut memories, buffers) =
-                    (start.clone(), kept.clone(), &mut Default::default());
-                for (row, playout) in (first..).zip(playouts) {
-                    check(stop)?;
-                    position.clone_from(start);
-                    memories.restart(kept, self.memories_needed(schedule, row));
-                    let played = self.play_with_bots(
-                        (schedule, row),
-                        (&mut position, &mut memories),
-                        None,
-                        buffers,
-                        stop,
-                    );
-                    *playout = self.conclude((schedule, row), played, &position.world, paid, stop)?;
-                }
-                Ok(())
+                self.play_with_bots((schedule, first), playouts, paid, stop, &|row, game| {
+                    game.position.clone_from(start);
+                    game.memories.restart(kept, self.memories_needed(schedule, row));
+                    game.answer = None;
+                })
             }
         }
     }

@@ -4,42 +4,25 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde_json::json;
 
-use super::{Arithmetic, Layer, Metadata, Network};
+use super::{Arithmetic, Layer, Metadata, Network, VERSION_KEY, is_in_whole_numbers};
 use crate::util::error::{Error, Result};
-
-/// The metadata's key for the version of this format. A file without it was written elsewhere.
-const VERSION_KEY: &str = "witchcore_network";
-/// The versions differ only in how their networks compute.
-const IN_WHOLE_NUMBERS: &str = "1";
-const IN_FLOATS: &str = "2";
 
 impl Network {
     pub fn from_safetensors(bytes: &[u8]) -> Result<Self> {
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-        let mut metadata: Metadata = header.metadata().clone().into_iter().flatten().collect();
-        let new = match metadata.remove(VERSION_KEY).as_deref() {
-            Some(IN_WHOLE_NUMBERS) => Self::in_whole_numbers,
-            Some(IN_FLOATS) | None => Self::new,
-            Some(version) => {
-                return Err(Error::Option(format!(
-                    "it is in version {version:.20} of the format, and this witchcore reads up to version {IN_FLOATS}"
-                )));
-            }
-        };
+        let metadata: Metadata = header.metadata().clone().into_iter().flatten().collect();
+        // A later version may name its tensors otherwise, so its number is the thing to report.
+        is_in_whole_numbers(&metadata)?;
         let tensors = SafeTensors::deserialize(bytes).map_err(unreadable)?;
         let layers = (0..tensors.len().div_ceil(2)).map(|index| read_layer(&tensors, index));
-        new(layers.collect::<Result<_>>()?, metadata)
+        Self::new(layers.collect::<Result<_>>()?, metadata)
     }
 
     /// Equal networks give equal bytes. The library's writer would put the metadata in a random order.
     pub fn to_safetensors(&self) -> Vec<u8> {
-        let (version, dtype) = match self.arithmetic {
-            Arithmetic::Whole(_) => (IN_WHOLE_NUMBERS, Dtype::F32),
-            Arithmetic::Single(_) => (IN_FLOATS, Dtype::F32),
-            Arithmetic::Double(_) => (IN_FLOATS, Dtype::F64),
-        };
+        let dtype = if matches!(self.arithmetic, Arithmetic::Double(_)) { Dtype::F64 } else { Dtype::F32 };
         let (mut header, mut data) = (json!({ "__metadata__": self.metadata }), Vec::new());
-        header["__metadata__"][VERSION_KEY] = version.into();
+        header["__metadata__"][VERSION_KEY] = self.version().into();
         for (index, layer) in self.layers.iter().enumerate() {
             let parts = [
                 (&layer.weights, vec![layer.inputs(), layer.outputs()]),

@@ -9,7 +9,7 @@
 use fearless_simd::SimdFloatElement;
 use fearless_simd::prelude::*;
 
-use super::{Layer, MAX_INPUTS, MAX_WIDTH};
+use super::{Batch, Layer, MAX_INPUTS};
 
 /// How many vectors of outputs are summed at once. They stay in registers.
 const VECTORS: usize = 8;
@@ -122,24 +122,27 @@ impl<T: Float> FloatLayer<T> {
     }
 }
 
-/// Writes the last layer's outputs for `observation`.
+/// Writes the outputs that `batch` wants, for observations of `size` bytes.
 #[inline(always)]
 pub fn forward<T: Float>(
     simd: impl Simd,
     layers: &[FloatLayer<T>],
-    observation: &[u8],
+    size: usize,
+    batch: &mut Batch,
     units: &mut Units<T>,
-    outputs: &mut [f32; MAX_WIDTH],
 ) {
-    let mut width = observation.len().min(MAX_INPUTS);
-    for index in 0..width {
-        units.values[index] = T::root(observation[index]);
-    }
-    for layer in layers {
-        layer.apply(simd, width, units);
-        width = layer.outputs;
-    }
-    for index in 0..width.min(MAX_WIDTH) {
-        outputs[index] = units.values[index].single();
+    for row in 0..batch.rows() {
+        let (observation, mut width) = (&batch.observation(row, size)[..size], size.min(MAX_INPUTS));
+        for index in 0..width {
+            units.values[index] = T::root(observation[index]);
+        }
+        for layer in layers {
+            layer.apply(simd, width, units);
+            width = layer.outputs;
+        }
+        let (wanted, outputs) = batch.asked(row);
+        for place in 0..wanted.len() {
+            outputs[place] = units.values[usize::from(wanted[place])].single();
+        }
     }
 }

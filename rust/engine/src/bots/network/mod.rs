@@ -3,22 +3,27 @@
 //! Its inputs are the square roots of an observation's bytes. Its outputs are a logit for each action, then a
 //! value for each seat, clockwise from the viewer, with -1 and 1 for the ends of the game's range of returns.
 
+mod activations;
+mod batch;
 mod file;
 mod float;
+mod odds;
 mod predictor;
 mod quantized;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
-use self::float::{FloatLayer, Units};
-use self::predictor::Probabilities;
-pub use self::predictor::{Predictor, softmax};
-use self::quantized::{Inputs, QuantizedLayer, TILE};
+pub use self::batch::Batch;
+use self::float::FloatLayer;
+pub use self::odds::{draw, softmax};
+pub use self::predictor::{Predictor, Probabilities};
+use self::quantized::Quantized;
 use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
+use crate::util::rng::Word;
 
 /// These keep a sum within 32 bits, and a move within a millisecond or so.
 const MAX_WIDTH: usize = 1024;
@@ -28,7 +33,10 @@ const MAX_LAYERS: usize = 8;
 const MAX_UNIT: f32 = 1e30;
 /// Sums of `f32` lose about a millionth of the size of their terms. Up to this size, no probability shows it.
 const MAX_SINGLE_TERMS: f64 = 1000.0;
-const _: () = assert!(MAX_WIDTH.is_multiple_of(TILE));
+/// The metadata's key for the version of the file format. The versions differ only in how their networks compute.
+const VERSION_KEY: &str = "witchcore_network";
+const IN_WHOLE_NUMBERS: &str = "1";
+const IN_FLOATS: &str = "2";
 
 /// What a network says of itself, such as the game that it was trained for.
 pub type Metadata = BTreeMap<String, String>;
@@ -57,8 +65,8 @@ impl Layer {
 
 /// The numbers that a network computes with.
 enum Arithmetic {
-    /// The quickest. It suits only weights of like sizes, and is for files in the first version of the format.
-    Whole(Vec<QuantizedLayer>),
+    /// The quickest. It suits only weights of like sizes.
+    Whole(Quantized),
     Single(Vec<FloatLayer<f32>>),
     Double(Vec<FloatLayer<f64>>),
 }
@@ -70,73 +78,86 @@ pub struct Network {
     metadata: Metadata,
 }
 
-/// Kept from call to call, because clearing it would take a tenth of an evaluation.
+/// Kept from call to call, so that an evaluation allocates and clears nothing.
+#[derive(Default)]
 struct Scratch {
-    units: [f32; MAX_WIDTH],
-    inputs: Inputs,
-    singles: Units<f32>,
-    doubles: Units<f64>,
-}
-
-thread_local! {
-    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
-        units: [0.0; _],
-        inputs: Inputs::NONE,
-        singles: Units::default(),
-        doubles: Units::default(),
-    }));
+    whole: (activations::Activations, activations::Units),
+    singles: float::Units<f32>,
+    doubles: float::Units<f64>,
 }
 
 impl Network {
-    /// A network that computes in `f32`, or in `f64` where that would change its policy.
-    pub fn new(layers: Vec<Layer>, metadata: Metadata) -> Result<Self> {
-        Self::with_arithmetic(layers, metadata, |layers, temperature| {
-            if size_of_terms(layers) <= MAX_SINGLE_TERMS * f64::from(temperature.min(1.0)) {
-                Arithmetic::Single(layers.iter().map(FloatLayer::new).collect())
-            } else {
-                Arithmetic::Double(layers.iter().map(FloatLayer::new).collect())
-            }
-        })
-    }
-
-    fn in_whole_numbers(layers: Vec<Layer>, metadata: Metadata) -> Result<Self> {
-        Self::with_arithmetic(layers, metadata, |layers, _| {
-            Arithmetic::Whole(layers.iter().map(QuantizedLayer::new).collect())
-        })
-    }
-
-    fn with_arithmetic(
-        layers: Vec<Layer>,
-        metadata: Metadata,
-        arithmetic: fn(&[Layer], f32) -> Arithmetic,
-    ) -> Result<Self> {
+    /// A network that computes in `f32`, or in `f64` where that would change its policy, unless `metadata` names the
+    /// version that is in whole numbers.
+    pub fn new(layers: Vec<Layer>, mut metadata: Metadata) -> Result<Self> {
+        let is_whole = is_in_whole_numbers(&metadata)?;
+        metadata.remove(VERSION_KEY);
         validate(&layers).map_err(Error::Option)?;
         let temperature = temperature(&metadata).map_err(Error::Option)?;
-        Ok(Self { arithmetic: arithmetic(&layers, temperature), layers, temperature, metadata })
+        let arithmetic = if is_whole {
+            Arithmetic::Whole(Quantized::new(&layers))
+        } else if size_of_terms(&layers) <= MAX_SINGLE_TERMS * f64::from(temperature.min(1.0)) {
+            Arithmetic::Single(layers.iter().map(FloatLayer::new).collect())
+        } else {
+            Arithmetic::Double(layers.iter().map(FloatLayer::new).collect())
+        };
+        Ok(Self { layers, arithmetic, temperature, metadata })
     }
 
     /// The same network with another temperature.
     pub fn tempered(&self, temperature: f64) -> Result<Self> {
-        let (layers, mut metadata) = (self.layers.clone(), self.metadata.clone());
+        let mut metadata = self.metadata.clone();
         metadata.insert("temperature".into(), temperature.to_string());
-        match self.arithmetic {
-            Arithmetic::Whole(_) => Self::in_whole_numbers(layers, metadata),
-            Arithmetic::Single(_) | Arithmetic::Double(_) => Self::new(layers, metadata),
+        metadata.insert(VERSION_KEY.into(), self.version().into());
+        Self::new(self.layers.clone(), metadata)
+    }
+
+    fn version(&self) -> &'static str {
+        if matches!(self.arithmetic, Arithmetic::Whole(_)) { IN_WHOLE_NUMBERS } else { IN_FLOATS }
+    }
+
+    /// Writes how often it plays each of the `actions` that `masks` allows, and its values, from -1 to 1.
+    /// All four have a row for each observation.
+    pub fn judge(
+        &self,
+        observations: &[u8],
+        (masks, actions): (&[bool], usize),
+        policies: &mut [f32],
+        values: &mut [f32],
+    ) {
+        let (size, seats, mut batch) = (self.inputs(), self.outputs() - actions, Batch::default());
+        let allowed = |row: usize| {
+            let mask = &masks[row * actions..][..actions];
+            (0..actions).filter(|&action| mask[action])
+        };
+        for (row, observation) in observations.chunks(size).enumerate() {
+            let wanted = (actions..actions + seats).chain(allowed(row)).map(|output| output as u16);
+            batch.push((size, size), |bytes| bytes[..size].copy_from_slice(observation), wanted);
+        }
+        self.evaluate(&mut batch);
+        policies.fill(0.0);
+        for (row, (policy, values)) in policies.chunks_mut(actions).zip(values.chunks_mut(seats)).enumerate()
+        {
+            let (clockwise, logits) = batch.outputs(row).split_at_mut(seats);
+            values.iter_mut().zip(clockwise).for_each(|(value, output)| *value = output.clamp(-1.0, 1.0));
+            allowed(row).zip(self.policy(logits)).for_each(|(action, &weight)| policy[action] = weight);
         }
     }
 
-    /// Writes how often it plays each action that `mask` allows, and its values, from -1 to 1.
-    pub fn judge(&self, observation: &[u8], mask: &[bool], policy: &mut [f32], values: &mut [f32]) {
-        self.evaluate(level(), observation, |outputs| {
-            let (logits, clockwise) = outputs.split_at(mask.len());
-            let allowed = || (0..mask.len()).filter(|&action| mask[action]);
-            let mut weights: Probabilities =
-                allowed().map(|action| logits[action] / self.temperature).collect();
-            softmax(&mut weights);
-            policy.fill(0.0);
-            allowed().zip(weights).for_each(|(action, weight)| policy[action] = weight);
-            values.iter_mut().zip(clockwise).for_each(|(value, output)| *value = output.clamp(-1.0, 1.0));
-        });
+    /// Turns the logits of some moves into how often it plays each.
+    pub fn policy<'a>(&self, logits: &'a mut [f32]) -> &'a [f32] {
+        logits.iter_mut().for_each(|logit| *logit /= self.temperature);
+        softmax(logits);
+        logits
+    }
+
+    /// Draws one of the moves that a row of an evaluated `batch` has asked about.
+    pub fn draw(&self, batch: &mut Batch, row: usize, rng: Word) -> u8 {
+        let (logits, count) = batch.first_outputs(row);
+        let quick =
+            dispatch!(level(), simd => odds::draw_quickly(simd, logits, count, self.temperature, rng));
+        let (actions, logits) = batch.asked(row);
+        actions[quick.unwrap_or_else(|| draw(self.policy(logits), rng))] as u8
     }
 
     pub fn layers(&self) -> &[Layer] {
@@ -155,29 +176,20 @@ impl Network {
         self.layers[self.layers.len() - 1].outputs()
     }
 
-    /// Passes the outputs for `observation` to `read`. They are the same for every `level`.
-    pub fn evaluate<T>(&self, level: Level, observation: &[u8], read: impl FnOnce(&[f32]) -> T) -> T {
-        SCRATCH.with_borrow_mut(|scratch| {
-            self.forward_at(level, observation, scratch);
-            read(&scratch.units[..self.outputs()])
-        })
-    }
-
-    /// Not generic, so that the kernels are compiled once for each instruction set.
-    fn forward_at(&self, level: Level, observation: &[u8], scratch: &mut Scratch) {
-        assert_eq!(observation.len(), self.inputs(), "the network was checked against its game");
-        let Scratch { units, inputs, singles, doubles } = scratch;
-        match &self.arithmetic {
-            Arithmetic::Whole(layers) => {
-                dispatch!(level, simd => quantized::forward(simd, layers, observation, inputs, units));
-            }
+    /// Works out the outputs that `batch` wants. They are the same for every instruction set.
+    pub fn evaluate(&self, batch: &mut Batch) {
+        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+        let size = self.inputs();
+        batch.prepare(size);
+        SCRATCH.with_borrow_mut(|Scratch { whole, singles, doubles }| match &self.arithmetic {
+            Arithmetic::Whole(layers) => dispatch!(level(), simd => layers.forward(simd, batch, whole)),
             Arithmetic::Single(layers) => {
-                dispatch!(level, simd => float::forward(simd, layers, observation, singles, units));
+                dispatch!(level(), simd => float::forward(simd, layers, size, batch, singles))
             }
             Arithmetic::Double(layers) => {
-                dispatch!(level, simd => float::forward(simd, layers, observation, doubles, units));
+                dispatch!(level(), simd => float::forward(simd, layers, size, batch, doubles))
             }
-        }
+        });
     }
 }
 
@@ -192,6 +204,17 @@ fn size_of_terms(layers: &[Layer]) -> f64 {
         squares
     });
     squares.into_iter().fold(0.0, f64::max).sqrt()
+}
+
+/// Reads the version of the format. A network without one was made elsewhere.
+fn is_in_whole_numbers(metadata: &Metadata) -> Result<bool> {
+    match metadata.get(VERSION_KEY).map(String::as_str) {
+        Some(IN_WHOLE_NUMBERS) => Ok(true),
+        Some(IN_FLOATS) | None => Ok(false),
+        Some(version) => Err(Error::Option(format!(
+            "it is in version {version:.20} of the format, and this witchcore reads up to version {IN_FLOATS}"
+        ))),
+    }
 }
 
 /// Reads the number that logits are divided by when a move is drawn.

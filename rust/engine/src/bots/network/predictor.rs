@@ -1,15 +1,18 @@
 //! A network at the table: from what a seat knows to a policy and values.
+//!
+//! Questions are added to a [`Batch`], evaluated together, and then read by row. For one position by itself, there
+//! are [`Predictor::policy`] and [`Predictor::draw`], which take about twice as long.
+
+use std::cell::RefCell;
 
 use arrayvec::ArrayVec;
 
-use super::Network;
-use crate::bots::Buffers;
+use super::{Batch, Network, softmax};
 use crate::bots::evaluator::Values;
-use crate::engine::Engine;
-use crate::game::{Game, InfoState, MAX_SEATS};
+use crate::engine::{Engine, WINDOW};
+use crate::game::{Game, InfoState, MAX_SEATS, Seat};
 use crate::step::PendingStep;
 use crate::util::bits::IdSet;
-use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
 use crate::util::rng::Word;
 
@@ -19,7 +22,7 @@ pub type Probabilities = ArrayVec<f32, { IdSet::CAPACITY }>;
 /// A network, and a game that it has the sizes for.
 pub struct Predictor<'a, G: Game> {
     pub engine: &'a Engine<G>,
-    network: &'a Network,
+    pub network: &'a Network,
 }
 
 impl<'a, G: Game> Predictor<'a, G> {
@@ -31,77 +34,75 @@ impl<'a, G: Game> Predictor<'a, G> {
         }
     }
 
-    /// How the seat to move plays, among the `allowed` moves.
-    pub fn policy(&self, mover: InfoState<G>, pending: &PendingStep, allowed: &IdSet) -> Probabilities {
-        self.policy_at(self.network.temperature, mover, pending, allowed)
+    /// Adds a row that asks how the seat to move chooses among the `allowed` moves.
+    pub fn ask_moves(&self, batch: &mut Batch, mover: InfoState<G>, pending: &PendingStep, allowed: &IdSet) {
+        self.ask(batch, mover, pending, allowed.iter().map(u16::from));
     }
 
-    /// The policy as it was trained, which tells more about the moves that are second best.
-    pub fn prior(&self, mover: InfoState<G>, pending: &PendingStep) -> Probabilities {
-        self.policy_at(1.0, mover, pending, &pending.legal)
+    /// Adds a row that asks what the seat to move expects each seat to get.
+    pub fn ask_values(&self, batch: &mut Batch, mover: InfoState<G>, pending: &PendingStep) {
+        self.ask(
+            batch,
+            mover,
+            pending,
+            self.engine.game_info.actions.len() as u16..self.network.outputs() as u16,
+        );
     }
 
-    fn policy_at(
+    fn ask(
         &self,
-        temperature: f32,
+        batch: &mut Batch,
         mover: InfoState<G>,
         pending: &PendingStep,
-        allowed: &IdSet,
-    ) -> Probabilities {
-        let mut policy: Probabilities = self.evaluate(mover, pending, |logits, _| {
-            allowed.iter().map(|action| logits[usize::from(action)] / temperature).collect()
-        });
-        softmax(&mut policy);
-        policy
+        wanted: impl Iterator<Item = u16>,
+    ) {
+        let write =
+            |row: &mut [u8]| self.engine.write_decision(mover, pending, row, &mut [false; IdSet::CAPACITY]);
+        batch.push((self.engine.layout.size, WINDOW), write, wanted);
+    }
+
+    /// Turns the logits of a row into the policy as it was trained, which tells more about second best moves.
+    pub fn read_prior<'b>(&self, batch: &'b mut Batch, row: usize) -> &'b [f32] {
+        softmax(batch.outputs(row));
+        batch.outputs(row)
+    }
+
+    /// Every seat's expected return, from a row that asked `mover` for them.
+    pub fn read_values(&self, batch: &mut Batch, row: usize, mover: Seat) -> Values {
+        let (mut values, (middle, half_range)) = ([0.0; MAX_SEATS], self.engine.game_info.return_scale());
+        for (seat, value) in self.engine.rules.seating().clockwise(mover).zip(batch.outputs(row)) {
+            values[usize::from(seat)] = middle + half_range * value.clamp(-1.0, 1.0);
+        }
+        values
+    }
+
+    /// How the seat to move plays, among the `allowed` moves.
+    pub fn policy(&self, mover: InfoState<G>, pending: &PendingStep, allowed: &IdSet) -> Probabilities {
+        self.ask_alone(mover, pending, allowed, |batch| {
+            self.network.policy(batch.outputs(0)).iter().copied().collect()
+        })
     }
 
     /// One of the `allowed` moves, drawn from the policy.
     pub fn draw(&self, mover: InfoState<G>, pending: &PendingStep, allowed: &IdSet, rng: Word) -> u8 {
         allowed.only().unwrap_or_else(|| {
-            let (mut left, mut last_possible) = (rng.0 as f32 / (1 << 24) as f32, 0);
-            for (action, probability) in allowed.iter().zip(self.policy(mover, pending, allowed)) {
-                if left < probability {
-                    return action;
-                }
-                left -= probability;
-                last_possible = if probability > 0.0 { action } else { last_possible };
-            }
-            // Rounding has left the probabilities just short of 1.
-            last_possible
+            self.ask_alone(mover, pending, allowed, |batch| self.network.draw(batch, 0, rng))
         })
     }
 
-    /// Every seat's expected return, as the seat to move judges it.
-    pub fn values(&self, mover: InfoState<G>, pending: &PendingStep) -> Values {
-        self.evaluate(mover, pending, |_, clockwise| {
-            let (mut values, (middle, half_range)) = ([0.0; MAX_SEATS], self.engine.game_info.return_scale());
-            for (seat, value) in self.engine.rules.seating().clockwise(mover.seat).zip(clockwise) {
-                values[usize::from(seat)] = middle + half_range * value.clamp(-1.0, 1.0);
-            }
-            values
-        })
-    }
-
-    fn evaluate<T>(
+    fn ask_alone<T>(
         &self,
         mover: InfoState<G>,
         pending: &PendingStep,
-        read: impl FnOnce(&[f32], &[f32]) -> T,
+        allowed: &IdSet,
+        read: impl FnOnce(&mut Batch) -> T,
     ) -> T {
-        Buffers::lend(|Buffers { observation, .. }| {
-            self.engine.observation_into(mover, pending, observation);
-            self.network.evaluate(level(), observation, |outputs| {
-                let (logits, values) = outputs.split_at(self.engine.game_info.actions.len());
-                read(logits, values)
-            })
+        thread_local!(static ALONE: RefCell<Batch> = RefCell::default());
+        ALONE.with_borrow_mut(|batch| {
+            batch.clear();
+            self.ask_moves(batch, mover, pending, allowed);
+            self.network.evaluate(batch);
+            read(batch)
         })
     }
-}
-
-/// Turns logits into probabilities. The system's `exp` differs in its last bit between machines; `libm`'s does not.
-pub fn softmax(logits: &mut [f32]) {
-    let highest = logits.iter().copied().fold(f32::MIN, f32::max);
-    logits.iter_mut().for_each(|logit| *logit = libm::expf(*logit - highest));
-    let total: f32 = logits.iter().sum();
-    logits.iter_mut().for_each(|weight| *weight /= total);
 }

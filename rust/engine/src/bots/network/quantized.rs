@@ -1,8 +1,8 @@
-//! A layer in whole numbers.
+//! Layers in whole numbers.
 //!
 //! Weights and inputs are 16-bit, and their products are summed in 32 bits. Such a sum is exact in any
-//! order, so every instruction set gives the same one. Between layers, each sum is scaled by single IEEE
-//! operations, which also agree everywhere. This is known as dynamic quantization.
+//! order, so every instruction set and every size of batch gives the same one. Between layers, each sum is scaled
+//! by single IEEE operations, which also agree everywhere. This is known as dynamic quantization.
 
 // Iterator adapters are inlined only in a fully optimized build, and these loops must be quick in any.
 #![expect(clippy::needless_range_loop)]
@@ -10,175 +10,183 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, u32x16};
 
-use super::{Layer, MAX_INPUTS, MAX_WIDTH};
+use super::Layer;
+use super::activations::{Activations, ROWS, Units};
+use super::batch::{Batch, LANES};
 
-/// Inputs are whole numbers from 0 to this.
-const INPUT_MAX: u16 = 4095;
 /// The magnitudes of one output's weights sum to this at most, before rounding, so no sum can overflow.
 const WEIGHT_BUDGET: f32 = 500_000.0;
-/// How many outputs are summed at once: four vectors, which stay in registers.
-pub const TILE: usize = LANES * VECTORS;
-const VECTORS: usize = 4;
-const LANES: usize = 16;
-const MAX_PAIRS: usize = MAX_INPUTS / 2;
-/// The square roots of an observation's bytes are kept in steps of this size.
-const ROOT_STEP: f32 = 1.0 / 256.0;
+/// How many vectors of outputs are summed at once. They stay in registers, and their weights in the nearest cache.
+const TILE: usize = 4;
+/// AVX-512 has the registers to sum a tile for this many rows at once.
+const GROUP: usize = 4;
 
-/// For each output of a tile, the weights of two neighboring inputs, which one instruction multiplies and adds.
+/// One vector of weights. An instruction multiplies them by as many inputs, and adds each two neighbors.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Block([[i16; 2 * LANES]; VECTORS]);
+struct Weights([i16; 2 * LANES]);
 
-/// A layer's inputs, two neighbors to a word. The first is in the low half, as every little-endian vector has it.
-pub struct Inputs {
-    pairs: [u32; MAX_PAIRS],
-    /// The indexes of the pairs that are not 0. Many are, in observations and after a ReLU alike.
-    active: [u16; MAX_PAIRS],
-    listed: usize,
-    /// What 1 stands for.
-    step: f32,
-}
-
-pub struct QuantizedLayer {
-    /// By tile, then by pair of inputs.
-    blocks: Vec<Block>,
+struct QuantizedLayer {
+    /// In a hidden layer: by tile, by pair of inputs, and by output. In the last one: by output, and by input.
+    weights: Vec<Weights>,
+    /// The number of pairs of inputs, padded to whole vectors.
     pairs: usize,
-    /// By output, padded to whole tiles: what 1 stands for in its weights, and its bias.
+    /// By output, padded to half a tile: what 1 stands for in its weights, and its bias.
     steps: Vec<f32>,
     bias: Vec<f32>,
 }
 
+pub struct Quantized {
+    inputs: usize,
+    hidden: Vec<QuantizedLayer>,
+    last: QuantizedLayer,
+}
+
+/// What 1 stands for in the weights of an output.
+fn weight_step(layer: &Layer, output: usize) -> f32 {
+    let magnitudes = layer.column(output).map(f32::abs);
+    let (largest, total) = (magnitudes.clone().fold(0.0, f32::max), magnitudes.sum::<f32>());
+    (largest / f32::from(i16::MAX)).max(total / WEIGHT_BUDGET).max(f32::MIN_POSITIVE)
+}
+
 impl QuantizedLayer {
-    pub fn new(layer: &Layer) -> Self {
-        let (pairs, width) = (layer.inputs().div_ceil(2), layer.outputs().next_multiple_of(TILE));
-        let (mut blocks, mut steps) = (vec![Block([[0; _]; _]); width / TILE * pairs], vec![0.0; width]);
+    fn new(layer: &Layer, is_last: bool) -> Self {
+        let pairs = layer.inputs().div_ceil(2).next_multiple_of(LANES);
+        let width = layer.outputs().next_multiple_of(TILE / 2 * LANES);
+        let (mut weights, mut steps) = (vec![Weights([0; _]); width / LANES * pairs], vec![0.0; width]);
         for output in 0..layer.outputs() {
-            let magnitudes = layer.column(output).map(f32::abs);
-            let (largest, total) = (magnitudes.clone().fold(0.0, f32::max), magnitudes.sum::<f32>());
-            let step = (largest / f32::from(i16::MAX)).max(total / WEIGHT_BUDGET).max(f32::MIN_POSITIVE);
-            steps[output] = step;
+            steps[output] = weight_step(layer, output);
+            let (vector, first) = (output / LANES, output / LANES / TILE * TILE);
+            let tile = TILE.min(width / LANES - first);
             for (input, weight) in layer.column(output).enumerate() {
-                let Block(vectors) = &mut blocks[output / TILE * pairs + input / 2];
-                vectors[output % TILE / LANES][output % LANES * 2 + input % 2] =
-                    (weight / step).round() as i16;
+                let place = match is_last {
+                    true => output * pairs + input / 2,
+                    false => (first * pairs + input / 2 * tile + vector - first) * LANES + output % LANES,
+                };
+                weights[place / LANES].0[place % LANES * 2 + input % 2] =
+                    (weight / steps[output]).round() as i16;
             }
         }
         let mut bias: Vec<_> = layer.bias.iter().map(|&bias| bias as f32).collect();
         bias.resize(width, 0.0);
-        Self { blocks, pairs, steps, bias }
+        Self { weights, pairs, steps, bias }
     }
 
-    /// The number of outputs, padded to whole tiles.
+    /// Works out all outputs, for `N` rows at a time.
     #[inline(always)]
-    fn width(&self) -> usize {
-        self.bias.len()
-    }
-
-    #[inline(always)]
-    fn apply<S: Simd>(&self, simd: S, inputs: &Inputs, outputs: &mut [f32]) {
-        for tile in 0..self.width() / TILE {
-            let blocks = &self.blocks[tile * self.pairs..][..self.pairs];
-            let mut sums = [i32x16::splat(simd, 0); VECTORS];
-            for &index in &inputs.active[..inputs.listed] {
-                let pair: i16x32<S> =
-                    u32x16::splat(simd, inputs.pairs[usize::from(index) % MAX_PAIRS]).bitcast();
-                let Block(weights) = &blocks[usize::from(index)];
-                for vector in 0..VECTORS {
-                    let weights = i16x32::simd_from(simd, weights[vector]);
-                    sums[vector] += simd.pairwise_dot_product_i16x32(weights, pair);
+    fn apply<S: Simd, const N: usize>(&self, simd: S, inputs: &mut Activations, outputs: &mut Units) {
+        let vectors = self.bias.len() / LANES;
+        inputs.list_active::<S, N>(simd, self.pairs);
+        outputs.reshape(inputs.rows(), vectors);
+        for first in (0..vectors).step_by(TILE) {
+            for group in 0..inputs.rows().div_ceil(N) {
+                match first + TILE <= vectors {
+                    true => self.sum::<S, N, TILE>(simd, inputs, group, first, outputs),
+                    false => self.sum::<S, N, { TILE / 2 }>(simd, inputs, group, first, outputs),
                 }
             }
+        }
+    }
+
+    /// Works out `VECTORS` vectors of outputs, from number `first` on, for a group of `N` rows.
+    #[inline(always)]
+    fn sum<S: Simd, const N: usize, const VECTORS: usize>(
+        &self,
+        simd: S,
+        inputs: &Activations,
+        group: usize,
+        first: usize,
+        outputs: &mut Units,
+    ) {
+        let blocks = &self.weights[first * self.pairs..].as_chunks::<VECTORS>().0[..self.pairs];
+        let (rows, mut pairs) = (inputs.group::<N>(group), [&[][..]; N]);
+        for member in 0..N {
+            pairs[member] = &inputs.pairs(rows[member])[..self.pairs];
+        }
+        let mut sums = [[i32x16::splat(simd, 0); VECTORS]; N];
+        for &index in inputs.active(group) {
+            let block = &blocks[usize::from(index)];
+            for member in 0..N {
+                let pair = u32x16::splat(simd, pairs[member][usize::from(index)]);
+                for vector in 0..VECTORS {
+                    sums[member][vector] = add_products(simd, sums[member][vector], &block[vector], pair);
+                }
+            }
+        }
+        let steps = &self.steps.as_chunks::<LANES>().0[first..][..VECTORS];
+        let bias = &self.bias.as_chunks::<LANES>().0[first..][..VECTORS];
+        for member in 0..N {
+            let (units, step) =
+                (&mut outputs.row_mut(rows[member])[first..][..VECTORS], inputs.step(rows[member]));
             for vector in 0..VECTORS {
-                let first = tile * TILE + vector * LANES;
-                let (steps, bias) = (vector_at(simd, &self.steps, first), vector_at(simd, &self.bias, first));
-                let scaled = simd.cvt_f32_i32x16(sums[vector]) * (steps * inputs.step) + bias;
-                scaled.store_slice(&mut outputs[first..first + LANES]);
+                let scale = f32x16::simd_from(simd, steps[vector]) * step;
+                let scaled = simd.cvt_f32_i32x16(sums[member][vector]) * scale;
+                units[vector].0 = (scaled + f32x16::simd_from(simd, bias[vector])).to_array();
             }
         }
     }
-}
 
-/// Writes the last layer's outputs for `observation`.
-#[inline(always)]
-pub fn forward(
-    simd: impl Simd,
-    layers: &[QuantizedLayer],
-    observation: &[u8],
-    inputs: &mut Inputs,
-    units: &mut [f32; MAX_WIDTH],
-) {
-    inputs.observe(simd, observation);
-    for (depth, layer) in layers.iter().enumerate() {
-        layer.apply(simd, inputs, units);
-        if depth + 1 < layers.len() {
-            inputs.rectify(simd, &units[..layer.width()]);
+    /// One output of the last layer. Few are wanted, since few moves are legal.
+    #[inline(always)]
+    fn output<S: Simd>(&self, simd: S, inputs: &Activations, row: usize, output: usize) -> f32 {
+        let vectors = self.pairs / LANES;
+        let weights = &self.weights[output * vectors..][..vectors];
+        let (pairs, mut sums) = (&inputs.pairs(row).as_chunks().0[..vectors], i32x16::splat(simd, 0));
+        for vector in 0..vectors {
+            sums = add_products(simd, sums, &weights[vector], u32x16::simd_from(simd, pairs[vector]));
         }
+        sums.reduce_sum() as f32 * (self.steps[output] * inputs.step(row)) + self.bias[output]
     }
 }
 
 #[inline(always)]
-fn vector_at<S: Simd>(simd: S, numbers: &[f32], first: usize) -> f32x16<S> {
-    f32x16::from_slice(simd, &numbers[first..first + LANES])
+fn add_products<S: Simd>(simd: S, sums: i32x16<S>, weights: &Weights, pairs: u32x16<S>) -> i32x16<S> {
+    let weights = i16x32::simd_from(simd, weights.0);
+    #[cfg(target_arch = "x86_64")]
+    if let Some(cpu) = simd.level().as_avx512() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn vnni(cpu: Avx512, sums: [i32; 16], weights: [i16; 32], pairs: [u32; 16]) -> [i32; 16] {
+                let (sums, pairs) = (i32x16::simd_from(cpu, sums), u32x16::simd_from(cpu, pairs));
+                let weights = i16x32::simd_from(cpu, weights);
+                // No sum saturates, but the compiler would split the form that wraps into two instructions.
+                let sums = std::arch::x86_64::_mm512_dpwssds_epi32(sums.into(), weights.into(), pairs.into());
+                i32x16::simd_from(cpu, sums).to_array()
+            }
+        );
+        return i32x16::simd_from(simd, vnni(cpu, sums.to_array(), weights.to_array(), pairs.to_array()));
+    }
+    sums + simd.pairwise_dot_product_i16x32(weights, pairs.bitcast())
 }
 
-impl Inputs {
-    pub const NONE: Self = Self { pairs: [0; _], active: [0; _], listed: 0, step: 0.0 };
+impl Quantized {
+    pub fn new(layers: &[Layer]) -> Self {
+        let (last, hidden) = layers.split_last().expect("a network has a layer");
+        Self {
+            inputs: layers[0].inputs(),
+            hidden: hidden.iter().map(|layer| QuantizedLayer::new(layer, false)).collect(),
+            last: QuantizedLayer::new(last, true),
+        }
+    }
 
-    /// Takes the square root of each byte.
+    /// Writes the outputs that `batch` wants.
     #[inline(always)]
-    fn observe<S: Simd>(&mut self, simd: S, observation: &[u8]) {
-        let (whole, rest) = observation.as_chunks::<{ 2 * LANES }>();
-        let mut last = [0; 2 * LANES];
-        last[..rest.len()].copy_from_slice(rest);
-        for index in 0..observation.len().div_ceil(2 * LANES) {
-            let (bytes, mut numbers) = (whole.get(index).unwrap_or(&last), [0.0; 2 * LANES]);
-            for place in 0..2 * LANES {
-                numbers[place] = f32::from(bytes[place]);
+    pub fn forward<S: Simd>(&self, simd: S, batch: &mut Batch, (inputs, units): &mut (Activations, Units)) {
+        for first in (0..batch.rows()).step_by(ROWS) {
+            inputs.observe(simd, batch, first, self.inputs);
+            for layer in &self.hidden {
+                match S::u32s::LEN == LANES && inputs.rows() > 1 {
+                    true => layer.apply::<S, GROUP>(simd, inputs, units),
+                    false => layer.apply::<S, 1>(simd, inputs, units),
+                }
+                inputs.rectify(simd, units);
             }
-            let (low, high) = (vector_at(simd, &numbers, 0).sqrt(), vector_at(simd, &numbers, LANES).sqrt());
-            self.store(simd, index, [low, high], 1.0 / ROOT_STEP);
+            for row in 0..inputs.rows() {
+                let (wanted, outputs) = batch.asked(first + row);
+                for place in 0..wanted.len() {
+                    outputs[place] = self.last.output(simd, inputs, row, wanted[place].into());
+                }
+            }
         }
-        self.step = ROOT_STEP;
-        self.list_active(observation.len().div_ceil(2));
-    }
-
-    /// Applies the ReLU to `units`, which fill whole tiles, and scales the largest to [`INPUT_MAX`].
-    #[inline(always)]
-    fn rectify<S: Simd>(&mut self, simd: S, units: &[f32]) {
-        const LEAST_PEAK: f32 = 1e-12;
-        let mut peaks = f32x16::splat(simd, LEAST_PEAK);
-        for vector in 0..units.len() / LANES {
-            peaks = peaks.max(vector_at(simd, units, vector * LANES));
-        }
-        let peak = peaks.reduce_max();
-        for index in 0..units.len() / (2 * LANES) {
-            let first = 2 * LANES * index;
-            let (low, high) = (vector_at(simd, units, first), vector_at(simd, units, first + LANES));
-            self.store(simd, index, [low.max(0.0), high.max(0.0)], f32::from(INPUT_MAX) / peak);
-        }
-        self.step = peak / f32::from(INPUT_MAX);
-        self.list_active(units.len() / 2);
-    }
-
-    /// Scales and rounds two vectors of numbers, and keeps them as vector number `index` of the pairs.
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, simd: S, index: usize, [low, high]: [f32x16<S>; 2], scale: f32) {
-        /// Adding 2^23 leaves a float no bits for a fraction, so its low bits are the rounded number.
-        const ROUNDER: f32 = (1 << 23) as f32;
-        let halves =
-            simd.narrow_u32x16((low * scale + ROUNDER).bitcast(), (high * scale + ROUNDER).bitcast());
-        halves.bitcast::<u32x16<S>>().store_slice(&mut self.pairs[index * LANES..][..LANES]);
-    }
-
-    #[inline(always)]
-    fn list_active(&mut self, pairs: usize) {
-        let mut listed = 0;
-        // Writing every index and keeping some avoids a branch that the processor would mispredict. The remainder
-        // only spares a bounds check.
-        for index in 0..pairs.min(MAX_PAIRS) {
-            self.active[listed % MAX_PAIRS] = index as u16;
-            listed += usize::from(self.pairs[index] != 0);
-        }
-        self.listed = listed;
     }
 }
