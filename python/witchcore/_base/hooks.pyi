@@ -16,6 +16,7 @@ from witchcore.arena.standings_page import standings_page as standings_page
 from witchcore.arena.standings_text import findings as findings
 from witchcore.arena.standings_text import standings_sheet as standings_sheet
 from witchcore.arena.sweep_plot import plot_sweep as plot_sweep
+from witchcore.bots.inference import weighted as weighted
 from witchcore.bots.names import named as named
 from witchcore.core.describe import drawn as drawn
 from witchcore.core.playouts import Playouts as Playouts

@@ -20,6 +20,8 @@ from witchcore.bots import answers
 from witchcore.bots.analysis import Analysis, analysis_of
 from witchcore.bots.batched import checked_size
 from witchcore.bots.built_in import checked_seed
+from witchcore.bots.inference import Model, checked_model, weighted
+from witchcore.bots.network import Network
 from witchcore.core.native import Native, Wrapper
 
 Evaluate = Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[Any, Any]]
@@ -78,20 +80,23 @@ def search(
     simulations: SupportsIndex,
     seed: SupportsIndex | None = None,
     size: SupportsIndex = _SIZE,
+    model: Model | None = None,
 ) -> SearchResult:
     """Search each of `views`, whose seats must be the ones to move, with at most `simulations` for each.
 
     `evaluate(observations, masks)` gets up to `size` leaves, one row each. It returns `(priors, values)`: a
-    weight for each action, and an expected return for each seat, clockwise from the mover.
+    weight for each action, and an expected return for each seat, clockwise from the mover. `model` weights
+    the sampled worlds, as it does in `View.sample`.
     """
     given = _checked_views(views)
     if not callable(evaluate):
         raise TypeError(f"evaluate must be a function, not {checks.shown(evaluate)}")
     game, seed = given[0].game, View._seed(seed)
     answer = functools.partial(_answer, evaluate, game)
-    *tables, actions = search_in_rust(
-        given, answer, _checked_simulations(simulations), checked_size(size), seed
-    )
+    simulations, size = _checked_simulations(simulations), checked_size(size)
+    if network := _checked_model(model):
+        given = [weighted(view, network) for view in given]
+    *tables, actions = search_in_rust(given, answer, simulations, size, seed)
     weights, values, visits = (table.reshape(len(given), -1) for table in tables)
     return SearchResult(weights, values, visits, actions, seed, tuple(game.actions))
 
@@ -116,6 +121,10 @@ def _checked_simulations(simulations: object) -> int:
     return checks.integer("simulations", simulations, 1, _MAX_SIMULATIONS)
 
 
+def _checked_model(model: object) -> Network | None:
+    return None if model is None else checked_model(model)
+
+
 @pickled_from("witchcore.bots")
 class Search(Wrapper):
     """Plays the best move that `witchcore.search` finds. In a run, its batches span many games.
@@ -126,11 +135,13 @@ class Search(Wrapper):
     simulations: int
     seed: int | None
     size: int
+    model: Network | None = None
     _settings: ClassVar[Mapping[str, Callable[[Any], Any]]] = {
         **Wrapper._settings,
         "simulations": _checked_simulations,
         "seed": checked_seed,
         "size": checked_size,
+        "model": _checked_model,
     }
 
     def __init__(
@@ -140,9 +151,11 @@ class Search(Wrapper):
         simulations: SupportsIndex,
         seed: SupportsIndex | None = None,
         size: SupportsIndex = _SIZE,
+        model: Model | None = None,
     ) -> None:
         super().__init__(evaluate)
         self.simulations, self.seed, self.size = cast(int, simulations), cast(int, seed), cast(int, size)
+        self.model = _checked_model(model)
 
     def analyze(self, view: View[Any]) -> Analysis:
         """Give this bot's opinion of each legal move of the seat of `view`, which must be the one to move."""
@@ -156,7 +169,8 @@ class Search(Wrapper):
 
     def _native(self, game: Any, salt: int) -> EngineBot:
         answer = functools.partial(_answer, self.function, game)
-        return EngineBot.searching(answer, self.simulations, self.size, salt)
+        weights = None if self.model is None else self.model._weights(game)
+        return EngineBot.searching(answer, self.simulations, self.size, weights, salt)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"format": _FORMAT, "attributes": {**vars(self), "function": self._stored_function()}}
@@ -168,7 +182,8 @@ class Search(Wrapper):
 
     def __repr__(self) -> str:
         seed = "" if self.seed is None else f", seed={self.seed}"
-        return f"{type(self).__name__}({self._name}, simulations={self.simulations}{seed})"
+        model = "" if self.model is None else f", model={self.model!r}"
+        return f"{type(self).__name__}({self._name}, simulations={self.simulations}{seed}{model})"
 
 
 def _answer(

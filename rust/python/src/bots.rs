@@ -19,11 +19,13 @@ pub struct Bot {
     /// A batched or searching bot's function of observations and masks, or the function that repeats a compiled bot's
     /// failed call in Python.
     pub callback: Option<Py<PyAny>>,
+    /// What weights a searching bot's samples.
+    pub model: Option<Py<Weights>>,
 }
 
 impl Bot {
     pub fn new(policy: Policy, salt: u64) -> Self {
-        Self { core: bots::Bot { policy, salt }, callback: None }
+        Self { core: bots::Bot { policy, salt }, callback: None, model: None }
     }
 
     /// What a guest with batches is asked through.
@@ -94,9 +96,15 @@ impl Bot {
 
     /// `evaluate` gives float32 priors and values, in C order and of the right shapes.
     #[staticmethod]
-    fn searching(evaluate: Py<PyAny>, simulations: u32, size: usize, salt: u64) -> Self {
+    fn searching(
+        evaluate: Py<PyAny>,
+        simulations: u32,
+        size: usize,
+        model: Option<Py<Weights>>,
+        salt: u64,
+    ) -> Self {
         let settings = Settings { simulations: simulations.max(1), size: size.max(1), explores: false };
-        Self { callback: Some(evaluate), ..Self::new(Policy::Guest(Guest::Searches(settings)), salt) }
+        Self { callback: Some(evaluate), model, ..Self::new(Policy::Guest(Guest::Searches(settings)), salt) }
     }
 
     /// `owner` keeps the machine code at `address` alive. `repeat` raises what a failed call would have.

@@ -20,6 +20,8 @@ pub static SVG: Import = hook("svg");
 pub static DRAWN: Import = hook("drawn");
 /// Seats the bots of a run, and plays it.
 pub static PLAY_OUT: Import = hook("play_out");
+/// Gives a view whose samples a user's `model=` has weighted.
+pub static WEIGHTED: Import = hook("weighted");
 
 // The machine's limits, for large runs.
 pub static CORES: Import = hook("cores");

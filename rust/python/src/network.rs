@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use witchcore::bots::network::{Batch, Layer, Metadata, Network};
+use witchcore::play::AnyView;
 use witchcore::util::bits::IdSet;
 use witchcore::util::threads::Pacer;
 
-use crate::errors::{attached, option_error, to_python};
+use crate::errors::{attached, interruptible, option_error, to_python};
 
 /// A layer's weights, row by row, and its bias.
 type FlatLayer = (Vec<f64>, Vec<f64>);
@@ -21,6 +23,22 @@ type Floats<'py> = Bound<'py, PyArray1<f32>>;
 
 #[pyclass(frozen, module = "witchcore._core")]
 pub struct Weights(pub Arc<Network>);
+
+impl Weights {
+    /// The view with its samples weighted by this network, or as it is if its past cannot be traced.
+    pub fn weigh(&self, py: Python<'_>, view: &dyn AnyView) -> PyResult<Box<dyn AnyView>> {
+        // A run weights many views in a row, each of which may be too quick to look for a signal.
+        py.check_signals()?;
+        if let Some(weighted) = interruptible(py, |stop| view.weighted(&self.0, stop))? {
+            return Ok(weighted);
+        }
+        let warning =
+            c"model= has no effect on this view, since no game from the deal was found that leads to it. \
+            That happens in a game that began at an edit or a sample";
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), warning, 1)?;
+        Ok(view.duplicate())
+    }
+}
 
 #[pymethods]
 impl Weights {

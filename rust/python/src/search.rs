@@ -100,7 +100,12 @@ impl<'a> Searches<'a> {
             return Ok(());
         }
         self.requests.insert(id, *request);
-        self.guided.add(id, view, request.rng())
+        self.plant(id, request, view)
+    }
+
+    fn plant(&mut self, id: usize, request: &Request, view: &dyn AnyView) -> PyResult<()> {
+        let weighted = self.bot.model.as_ref().map(|model| Python::attach(|py| model.get().weigh(py, view)));
+        self.guided.add(id, weighted.transpose()?.as_deref().unwrap_or(view), request.rng())
     }
 
     /// Gives the moves that are ready, after one more batch if there are none.
@@ -136,7 +141,7 @@ impl<'a> Searches<'a> {
         request: &Request,
         view: &dyn AnyView,
     ) -> PyResult<Vec<(u8, f64, Option<f64>)>> {
-        self.guided.add(0, view, request.rng())?;
+        self.plant(0, request, view)?;
         let (_, Verdict { action, mut moves }) = self.guided.run(self.bot.guests_function(py))?.remove(0);
         moves.sort_by(|a, b| {
             (b.action == action).cmp(&(a.action == action)).then(b.weight.total_cmp(&a.weight))

@@ -17,8 +17,9 @@ use crate::bots::Bot;
 use crate::engine::{GameHandle, Reduced};
 use crate::errors::{detached, not_legal, to_python};
 use crate::guests::{Blame, Questions};
-use crate::imports::{DRAWN, RESTORE_VIEW, SVG};
+use crate::imports::{DRAWN, RESTORE_VIEW, SVG, WEIGHTED};
 use crate::luck;
+use crate::network::Weights;
 use crate::pending;
 use crate::playouts::Call;
 use crate::search::Searches;
@@ -94,6 +95,12 @@ impl View {
             Error::Fault(fault) => bot.explain(py, *fault),
             other => to_python(other),
         })
+    }
+
+    /// This view, or the one whose samples `model` has weighted.
+    fn under<'py>(this: &Bound<'py, Self>, model: Argument<'_, 'py>) -> PyResult<Bound<'py, Self>> {
+        let Some(model) = model else { return Ok(this.clone()) };
+        Ok(WEIGHTED.call(this.py(), (this, model))?.cast_into()?)
     }
 
     fn require_move(&self) -> PyResult<()> {
@@ -205,19 +212,32 @@ impl View {
     }
 
     /// A `State` drawn from those that fit what this seat knows.
-    #[pyo3(signature = (seed=None, *, chance=Chance::AUTO), text_signature = "($self, seed=None, *, chance='auto')")]
-    fn sample(&self, py: Python<'_>, seed: Option<&Bound<'_, PyAny>>, chance: Chance) -> PyResult<State> {
-        let sample = self.view.sample(luck::seed(seed)?, chance.0).map_err(to_python)?;
-        Ok(State::new(self.game.clone_ref(py), sample))
+    ///
+    /// With `model`, a network, each is weighted by how likely that was to make the moves that this seat saw.
+    #[pyo3(
+        signature = (seed=None, *, chance=Chance::AUTO, model=None),
+        text_signature = "($self, seed=None, *, chance='auto', model=None)"
+    )]
+    fn sample<'py>(
+        this: &Bound<'py, Self>,
+        seed: Argument<'_, 'py>,
+        chance: Chance,
+        model: Argument<'_, 'py>,
+    ) -> PyResult<State> {
+        let seed = luck::seed(seed)?;
+        let sample = Self::under(this, model)?.get().view.sample(seed, chance.0).map_err(to_python)?;
+        Ok(State::new(this.get().game.clone_ref(this.py()), sample))
     }
 
     /// Play `n` games, each from a fresh sample of this view and beginning with the move `first`, if given.
     ///
-    /// One seed gives the same samples for every `first`, so that luck cancels between moves.
+    /// One seed gives the same samples for every `first`, so that luck cancels between moves. `model` weights them
+    /// as it does in `sample`.
     #[pyo3(
-        signature = (n, *, first=None, seed=None, start=None, bots=None, threads=None),
-        text_signature = "($self, n, *, first=None, seed=None, start=0, bots=None, threads=None)"
+        signature = (n, *, first=None, seed=None, start=None, bots=None, threads=None, model=None),
+        text_signature = "($self, n, *, first=None, seed=None, start=0, bots=None, threads=None, model=None)"
     )]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn playouts<'py>(
         this: &Bound<'py, Self>,
         n: &Bound<'py, PyAny>,
@@ -226,12 +246,18 @@ impl View {
         #[pyo3(from_py_with = given)] start: Option<Bound<'py, PyAny>>,
         bots: Argument<'_, 'py>,
         threads: Argument<'_, 'py>,
+        model: Argument<'_, 'py>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (view, first) = (this.get(), first.map(|first| this.get().own_move(first)).transpose()?);
-        let call = Call { n, first, seed, start: start.as_ref(), bots, threads };
-        call.play(this, view.game.engine().players(), None, |bots, method| {
+        let first = first.map(|first| this.get().own_move(first)).transpose()?;
+        let opening = Self::under(this, model)?;
+        let (view, call) = (opening.get(), Call { n, first, seed, start: start.as_ref(), bots, threads });
+        call.play(&opening, view.game.engine().players(), None, |bots, method| {
             view.view.runner(first, bots, method)
         })
+    }
+
+    fn _weighted(&self, py: Python<'_>, model: &Weights) -> PyResult<Self> {
+        Ok(Self::new(self.game.clone_ref(py), model.weigh(py, &*self.view)?))
     }
 
     /// All of this view as plain values, ready for JSON. With `events=False` the events are left out.

@@ -6,6 +6,7 @@ mod expert;
 mod function;
 mod guest;
 pub mod guided;
+pub mod inference;
 pub mod network;
 mod notes;
 pub mod search;

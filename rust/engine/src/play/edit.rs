@@ -72,6 +72,7 @@ impl<G: Game> State<G> {
             pending: pending.seen_by(seat),
             decisions,
             payoffs: None,
+            likely: None,
         };
         let view = View { engine: self.engine.clone(), now, past: Past::Redacted(Arc::new([])) };
         // Chance is counted from 0 again, so the same seed would repeat the luck that dealt this game.

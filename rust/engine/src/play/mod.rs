@@ -3,7 +3,6 @@
 
 mod audit;
 mod edit;
-mod event_log;
 mod json;
 mod moves;
 mod opening;
@@ -15,7 +14,6 @@ mod trajectories;
 mod view;
 
 pub use self::audit::audit;
-pub use self::event_log::EventReader;
 pub use self::moves::{MoveTally, count_moves};
 pub use self::opening::Opening;
 pub use self::pool::{Host, Pool, Seated};
@@ -23,3 +21,4 @@ pub use self::state::{AnyState, State};
 pub use self::table::AnyTable;
 pub use self::trajectories::{Rerun, Trajectories};
 pub use self::view::{AnyView, View};
+pub use crate::step::EventReader;

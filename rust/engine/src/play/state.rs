@@ -7,7 +7,7 @@ use super::table::{AnyTable, OwnedTable};
 use super::view::{AnyView, Past, View};
 use crate::bots::{Bot, Notes, Turn};
 use crate::engine::Engine;
-use crate::game::{CHANCE, EVERYONE, Game, MAX_SEATS, Outcome, Payoffs, Playout, Seat, Seats, World};
+use crate::game::{CHANCE, EVERYONE, Game, MAX_SEATS, Outcome, Payoffs, Playout, Seat, Seats};
 use crate::run::{AnyRunner, FROM_A_SAMPLE, Method, Runner, Start};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot, Step};
 use crate::util::cpu::prefetch_bytes;
@@ -98,11 +98,7 @@ pub(super) struct Origin<G: Game> {
 impl<G: Game> Origin<G> {
     pub fn position(&self) -> Position<G> {
         let now = &self.view.now;
-        Position::new(
-            &self.view.engine.rules,
-            World { public: now.public.clone(), secret: self.secret.clone() },
-            now.decisions,
-        )
+        Position::new(&self.view.engine.rules, now.world(self.secret.clone()), now.decisions)
     }
 }
 

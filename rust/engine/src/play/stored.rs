@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::state::{Origin, State};
 use super::view::{Past, View};
 use crate::engine::Engine;
-use crate::game::{Game, ONLOOKER, World, WorldOf, require};
+use crate::game::{Game, ONLOOKER, WorldOf, require};
 use crate::step::{Position, Snapshot};
 use crate::util::error::Result;
 use crate::util::rng::Stream;
@@ -35,8 +35,7 @@ impl<G: Game> State<G> {
             let (seed, mode, mut origin) = (input.take()?, input.take()?, None);
             if input.take()? {
                 let (view, secret) = (View::restore(engine.clone(), input)?, input.take::<G::Secret>()?);
-                view.validate(World { public: view.now.public.clone(), secret: secret.clone() })
-                    .map_err(damaged)?;
+                view.validate(view.now.world(secret.clone())).map_err(damaged)?;
                 origin = Some(Arc::new(Origin { view, secret }));
             }
             let mut state = Self::replayed(engine.clone(), origin, seed, mode, &input.take::<Vec<u8>>()?)?;
@@ -49,17 +48,29 @@ impl<G: Game> State<G> {
 
 impl<G: Game> View<G> {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        seal(self.engine.rules.stored_version(), |out| self.store(out))
+        seal(self.engine.rules.stored_version(), |out| {
+            self.store(out);
+            self.now.likely.iter().for_each(|likely| _ = out.put(likely));
+        })
     }
 
     pub fn from_bytes(engine: Arc<Engine<G>>, bytes: &[u8]) -> Result<Self> {
-        let view = open(bytes, engine.rules.stored_version(), |input| Self::restore(engine.clone(), input))?;
+        let view = open(bytes, engine.rules.stored_version(), |input| {
+            let mut view = Self::restore(engine.clone(), input)?;
+            // A run from weighted samples keeps them, so that it replays whatever becomes of its model.
+            let likely: Vec<G::Secret> = if input.is_finished() { Vec::new() } else { input.take()? };
+            for secret in &likely {
+                view.validate(view.now.world(secret.clone())).map_err(damaged)?;
+            }
+            view.now.likely = (!likely.is_empty()).then(|| likely.into());
+            Ok(view)
+        })?;
         view.validate(view.now.sample(&engine.rules, &mut Stream::new(0))).map_err(damaged)?;
         Ok(view)
     }
 
     fn store(&self, out: &mut Writer) {
-        let Snapshot { seat, public, memory, common, pending, decisions, payoffs } = &self.now;
+        let Snapshot { seat, public, memory, common, pending, decisions, payoffs, likely: _ } = &self.now;
         out.put(seat).put(public).put(memory).put(common).put(pending).put(decisions);
         if self.engine.game_info.payoff_range.is_some() {
             out.put(payoffs);
@@ -76,6 +87,7 @@ impl<G: Game> View<G> {
             pending: input.take()?,
             decisions: input.take()?,
             payoffs: if engine.game_info.payoff_range.is_some() { input.take()? } else { None },
+            likely: None,
         };
         require(now.seat < engine.rules.seating().0, "no such seat").map_err(damaged)?;
         if input.format == 1 && now.pending.is_over() {

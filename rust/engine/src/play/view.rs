@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::event_log::{Entry, EventReader};
 use super::state::{AnyState, Origin, State};
 use super::table::{AnyTable, OwnedTable};
 use crate::bots::analysis::Analysis;
 use crate::bots::guided::{Samples, Worlds};
+use crate::bots::inference::likely_secrets;
+use crate::bots::network::{Network, Predictor};
 use crate::bots::{Bot, Notes, Turn};
 use crate::engine::Engine;
 use crate::game::{Game, MAX_SEATS, ONLOOKER, Seat, singleton};
 use crate::run::{AnyRunner, Method, Runner, Start};
-use crate::step::{ChanceMode, History, PendingStep, Position, Snapshot};
+use crate::step::{ChanceMode, Entry, EventReader, History, PendingStep, Position, Snapshot};
 use crate::util::error::{Error, Result};
 use crate::util::rng::{Stream, mix};
 use crate::util::stored::Writer;
@@ -43,6 +44,10 @@ pub trait AnyView: Send + Sync {
 
     /// A state that fits what this seat knows.
     fn sample(&self, seed: u64, mode: ChanceMode) -> Result<Box<dyn AnyState>>;
+
+    /// This view, with all its samples weighted by how likely `model` was to make the moves that the seat saw. It is
+    /// `None` if no game from the deal was found that leads here, as after an edit.
+    fn weighted(&self, model: &Network, stop: Stop) -> Result<Option<Box<dyn AnyView>>>;
 
     /// The move of a bot that runs inside the engine, for a `seed` as [`Bot::seed`] gives it.
     fn choose(&self, bot: &Bot, seed: u64, notes: &mut Notes, stop: Stop) -> Result<u8>;
@@ -188,12 +193,23 @@ impl<G: Game> AnyView for View<G> {
     fn sample(&self, seed: u64, mode: ChanceMode) -> Result<Box<dyn AnyState>> {
         let secret = self.now.sample(&self.engine.rules, &mut Stream::new(seed)).secret;
         let mut view = self.clone();
+        view.now.likely = None;
         if let Past::Played(Some(_), _) = view.past {
             // Samples of samples would otherwise form a chain deep enough to overflow the stack.
             view.past = Past::Redacted(self.event_log().into());
         }
         let origin = Some(Arc::new(Origin { view, secret }));
         Ok(Box::new(State::starting_at(self.engine.clone(), origin, seed, mode)?))
+    }
+
+    fn weighted(&self, model: &Network, stop: Stop) -> Result<Option<Box<dyn AnyView>>> {
+        let (model, rng) = (Predictor::new(&self.engine, model)?, Stream::new(self.fingerprint()));
+        let Some(likely) = likely_secrets(&model, &self.now, &self.event_log(), rng, stop)? else {
+            return Ok(None);
+        };
+        let mut view = self.clone();
+        view.now.likely = (!likely.is_empty()).then(|| likely.into());
+        Ok(Some(Box::new(view)))
     }
 
     fn choose(&self, bot: &Bot, seed: u64, notes: &mut Notes, stop: Stop) -> Result<u8> {

@@ -1,13 +1,17 @@
 //! What one seat knows at one moment, and the worlds that fit it.
 
+use std::sync::Arc;
+
 use super::{Memories, PendingStep, Position};
 use crate::game::{InfoState, Knowledge, ONLOOKER, Payoffs, Seat, World, WorldOf};
 use crate::util::rng::Stream;
 
 /// Nearly every first draw fits. The rarest case, an unlikely reason for the end, fits one in a hundred.
 const TRIES: u32 = 10_000;
+/// One sample in this many ignores [`Snapshot::likely`], so that no possible world is ruled out.
+const PLAIN_EVERY: u64 = 50;
 
-/// What a seat knows now. It has no field that could hold a secret.
+/// What a seat knows now. It has no field that could hold a true secret.
 #[derive(Clone)]
 pub struct Snapshot<G: Knowledge> {
     pub seat: Seat,
@@ -18,6 +22,8 @@ pub struct Snapshot<G: Knowledge> {
     pub pending: PendingStep,
     pub decisions: u32,
     pub payoffs: Option<Payoffs>,
+    /// Guesses that a model has made from the moves that the seat saw. If there are any, samples are drawn from them.
+    pub likely: Option<Arc<[G::Secret]>>,
 }
 
 impl<G: Knowledge> Snapshot<G> {
@@ -30,6 +36,7 @@ impl<G: Knowledge> Snapshot<G> {
             pending: position.pending.seen_by(seat),
             decisions: position.decisions,
             payoffs: position.payoffs(rules),
+            likely: None,
         }
     }
 
@@ -42,7 +49,17 @@ impl<G: Knowledge> Snapshot<G> {
     }
 
     pub fn sampler(&self, rules: &G) -> impl Fn(&mut Stream) -> WorldOf<G> {
-        sampler(rules, self.info_state(), &self.common, &self.pending, self.payoffs)
+        let plain = sampler(rules, self.info_state(), &self.common, &self.pending, self.payoffs);
+        move |stream| match &self.likely {
+            Some(likely) if stream.below(PLAIN_EVERY) > 0 => {
+                self.world(likely[stream.below(likely.len() as u64) as usize].clone())
+            }
+            _ => plain(stream),
+        }
+    }
+
+    pub fn world(&self, secret: G::Secret) -> WorldOf<G> {
+        World { public: self.public.clone(), secret }
     }
 }
 

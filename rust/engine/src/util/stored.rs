@@ -54,6 +54,10 @@ impl Reader<'_> {
         T::restore(self)
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
     /// Reads a `Form`, and converts it to the type that a field has in memory.
     pub fn take_as<Form: Stored + TryInto<T>, T>(&mut self) -> Result<T> {
         self.take::<Form>()?.try_into().map_err(|_| malformed())
@@ -88,7 +92,7 @@ pub fn open<T>(bytes: &[u8], newest: u8, read: impl FnOnce(&mut Reader) -> Resul
         return refusal("its game in version", input.version, newest);
     }
     let value = read(&mut input)?;
-    if input.bytes.is_empty() { Ok(value) } else { Err(malformed()) }
+    if input.is_finished() { Ok(value) } else { Err(malformed()) }
 }
 
 pub fn damaged(cause: &str) -> Error {

@@ -1,19 +1,19 @@
 //! The steps of a game as one seat saw them.
 
+use super::{Listener, Step};
 use crate::game::{Ask, GameInfo, Knowledge, Seat, Seats, singleton};
-use crate::step::{Listener, Step};
 use crate::util::error::Result;
 use crate::util::stored::{Reader, Stored, Writer};
 
 /// One step and the events that followed it.
 #[derive(Clone)]
 pub struct Entry<Event> {
-    actor: i8,
+    pub actor: i8,
     witnesses: Seats,
     /// The id whose first word names the step if it is hidden.
     namesake: u8,
-    id: Option<u8>,
-    events: Vec<Event>,
+    pub id: Option<u8>,
+    pub events: Vec<Event>,
 }
 
 impl<Event: Clone> Entry<Event> {
@@ -70,7 +70,7 @@ impl<Event: Clone> Listener<Event> for Vec<Entry<Event>> {
 #[derive(Default)]
 pub struct EventReader {
     /// How many events have been read.
-    pub(super) read: usize,
+    pub(crate) read: usize,
     /// The position after them, and how many steps of the history led to it.
-    pub(super) position: Option<(Box<dyn std::any::Any + Send + Sync>, usize)>,
+    pub(crate) position: Option<(Box<dyn std::any::Any + Send + Sync>, usize)>,
 }
