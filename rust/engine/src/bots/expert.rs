@@ -100,7 +100,7 @@ impl<'a, G: Game> Guided<'a, G> {
     }
 
     /// Plays forced moves up to a choice, and asks the network for a move there or, at the end, for the values.
-    fn ask(&mut self, simulation: &mut Simulation<G>) -> Option<Question> {
+    fn ask(&mut self, number: usize, simulation: &mut Simulation<G>) -> Option<Question> {
         loop {
             let rng = simulation.rng.word();
             let Some(mover) = simulation.mover() else {
@@ -111,13 +111,15 @@ impl<'a, G: Game> Guided<'a, G> {
             // The network has learned values only where it had a choice.
             if let Some(forced) = pending.legal.only() {
                 simulation.play(forced);
-            } else if *decisions >= DEPTH && mover.seat == self.searcher {
-                self.predictor.ask_values(&mut self.batch, mover, pending);
-                return Some(Question::Values);
-            } else {
-                self.predictor.ask_moves(&mut self.batch, mover, pending, &pending.legal);
-                return Some(Question::Move(rng));
+                continue;
             }
+            let is_deep = *decisions >= DEPTH && mover.seat == self.searcher;
+            match is_deep {
+                true => self.predictor.ask_values(&mut self.batch, mover, pending),
+                false => self.predictor.ask_moves(&mut self.batch, mover, pending, &pending.legal),
+            }
+            self.batch.follow(number * simulation.rules.seating().size() + usize::from(mover.seat));
+            return Some(if is_deep { Question::Values } else { Question::Move(rng) });
         }
     }
 }
@@ -167,12 +169,14 @@ impl<G: Game> Evaluator<G> for Guided<'_, G> {
     }
 
     fn values<'s, 'r: 's>(&mut self, simulations: impl Iterator<Item = &'s mut Simulation<'r, G>>) {
-        let (mut going, mut asking): (Vec<_>, Vec<_>) = (simulations.collect(), Vec::new());
+        let (mut going, mut asking): (Vec<_>, Vec<_>) = (simulations.enumerate().collect(), Vec::new());
         while !going.is_empty() {
             self.batch.clear();
-            asking.extend(going.drain(..).filter_map(|simulation| Some((self.ask(simulation)?, simulation))));
+            for (number, simulation) in going.drain(..) {
+                asking.extend(self.ask(number, simulation).map(|question| (question, number, simulation)));
+            }
             self.predictor.network.evaluate(&mut self.batch);
-            for (row, (question, simulation)) in asking.drain(..).enumerate() {
+            for (row, (question, number, simulation)) in asking.drain(..).enumerate() {
                 match question {
                     Question::Values => {
                         simulation.values =
@@ -180,7 +184,7 @@ impl<G: Game> Evaluator<G> for Guided<'_, G> {
                     }
                     Question::Move(rng) => {
                         simulation.play(self.predictor.network.draw(&mut self.batch, row, rng));
-                        going.push(simulation);
+                        going.push((number, simulation));
                     }
                 }
             }

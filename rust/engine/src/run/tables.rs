@@ -152,6 +152,7 @@ impl<'a, G: Game> Tables<'a, G> {
                 let Queue { places, batch } = &mut queues[queue];
                 let predictor = Predictor::new(engine, &entrants.networks[queue])?;
                 predictor.ask_moves(batch, turn.info_state, turn.pending, &turn.pending.legal);
+                batch.follow(place * rules.seating().size() + usize::from(seat));
                 places.push(place);
                 return Ok(());
             }

@@ -25,7 +25,7 @@ pub trait Cpu: Copy {
 pub struct Portable;
 
 /// For each byte, its members in order.
-pub static BYTE_MEMBERS: [[u8; 8]; 256] = {
+static BYTE_MEMBERS: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut index = 0;
     while index < 256 * 8 {

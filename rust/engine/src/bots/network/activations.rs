@@ -1,16 +1,15 @@
-//! What passes between layers in whole numbers: the outputs of one as floats, and the inputs of the next.
+//! The inputs of a layer in whole numbers: from observations, or from the sums of the layer before.
 
 // Iterator adapters are inlined only in a fully optimized build, and these loops must be quick in any.
 #![expect(clippy::needless_range_loop)]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u8x64, u32x16};
+use fearless_simd::{f32x16, u8x64, u16x32, u32x16};
 
-use super::batch::{Batch, LANES, ROW_PADDING};
-use crate::util::cpu::BYTE_MEMBERS;
+use super::batch::{Batch, ROW_PADDING};
+use super::trails::{Line, Sums, Trails};
+use super::{LANES, ROWS};
 
-/// How many rows of a batch go through a layer together. More would push its weights out of the nearest cache.
-pub const ROWS: usize = 16;
 /// Inputs are whole numbers from 0 to this.
 const INPUT_MAX: f32 = 4095.0;
 /// The square roots of an observation's bytes are kept in steps of this size.
@@ -27,31 +26,6 @@ static ROOTS: [[u8; 256]; 2] = {
     roots
 };
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub struct Vector(pub [f32; LANES]);
-
-/// A layer's outputs, for some rows.
-#[derive(Default)]
-pub struct Units {
-    vectors: Vec<Vector>,
-    /// The vectors in a row, which are an even number.
-    width: usize,
-}
-
-impl Units {
-    #[inline(always)]
-    pub fn reshape(&mut self, rows: usize, width: usize) {
-        self.width = width;
-        reserve(&mut self.vectors, rows * width);
-    }
-
-    #[inline(always)]
-    pub fn row_mut(&mut self, row: usize) -> &mut [Vector] {
-        &mut self.vectors[row * self.width..][..self.width]
-    }
-}
-
 /// A layer's inputs, for some rows.
 #[derive(Default)]
 pub struct Activations {
@@ -63,10 +37,11 @@ pub struct Activations {
     width: usize,
     /// What 1 stands for, by row.
     steps: [f32; ROWS],
-    /// For each group of rows, the indexes of the pairs that are not 0 in all of them. Many are, in observations
-    /// and after a ReLU alike.
-    active: Vec<u16>,
-    listed: [usize; ROWS],
+    /// For each group of rows, the set of the pairs that are not 0 in all of them. Many are, in observations and
+    /// after a ReLU alike.
+    active: Vec<u64>,
+    /// The outputs of the layer before, as floats.
+    units: Vec<Line>,
 }
 
 impl Activations {
@@ -96,14 +71,15 @@ impl Activations {
     }
 
     #[inline(always)]
-    pub fn active(&self, group: usize) -> &[u16] {
-        &self.active[group * self.width..][..self.listed[group]]
+    pub fn active(&self, group: usize) -> &[u64] {
+        let words = self.width.div_ceil(64);
+        &self.active[group * words..][..words]
     }
 
     #[inline(always)]
     fn reshape(&mut self, width: usize) {
         reserve(&mut self.pairs, self.rows * width + LANES);
-        reserve(&mut self.active, self.rows * width + 8);
+        reserve(&mut self.active, self.rows * width.div_ceil(64));
         (self.start, self.width) = (self.pairs.as_ptr().align_offset(64).min(LANES), width);
     }
 
@@ -139,61 +115,78 @@ impl Activations {
         }
     }
 
-    /// Applies the ReLU to `units`, and scales the largest of each row to [`INPUT_MAX`].
+    /// Turns `sums` into outputs, applies the ReLU, and scales the largest of each row to [`INPUT_MAX`].
+    ///
+    /// `steps` says what 1 stands for in each output's weights.
     #[inline(always)]
-    pub fn rectify<S: Simd>(&mut self, simd: S, units: &mut Units) {
+    pub fn rectify<S: Simd>(&mut self, simd: S, sums: &mut Sums, steps: &[f32], bias: &[f32]) {
         const LEAST_PEAK: f32 = 1e-12;
         /// Adding 2^23 leaves a float no bits for a fraction, so its low bits are the rounded number.
         const ROUNDER: f32 = (1 << 23) as f32;
-        self.reshape(units.width / 2 * LANES);
-        let mut scales = [0.0; ROWS];
+        let (vectors, mut scales) = (bias.len() / LANES, [0.0; ROWS]);
+        let (steps, bias) = (&steps.as_chunks().0[..vectors], &bias.as_chunks().0[..vectors]);
+        self.reshape(vectors / 2 * LANES);
+        reserve(&mut self.units, self.rows * vectors);
         for row in 0..self.rows {
-            let mut peaks = [f32x16::splat(simd, LEAST_PEAK); 2];
-            for [Vector(low), Vector(high)] in units.row_mut(row).as_chunks().0 {
-                peaks = [
-                    peaks[0].max(f32x16::simd_from(simd, *low)),
-                    peaks[1].max(f32x16::simd_from(simd, *high)),
-                ];
+            let (sums, units) = (sums.of(row, 0, vectors), &mut self.units[row * vectors..][..vectors]);
+            let (step, mut peaks) = (self.steps[row], f32x16::splat(simd, LEAST_PEAK));
+            for vector in 0..vectors {
+                let sum = simd.cvt_f32_i32x16(u32x16::simd_from(simd, sums[vector].0).bitcast());
+                let unit = sum * (f32x16::simd_from(simd, steps[vector]) * step)
+                    + f32x16::simd_from(simd, bias[vector]);
+                (units[vector].0, peaks) = (unit.max(0.0).bitcast::<u32x16<S>>().to_array(), peaks.max(unit));
             }
-            let peak = peaks[0].max(peaks[1]).reduce_max();
+            let peak = peaks.reduce_max();
             (scales[row], self.steps[row]) = (INPUT_MAX / peak, peak / INPUT_MAX);
         }
         for row in 0..self.rows {
-            let vectors = units.row_mut(row).as_chunks().0;
-            let pairs = &mut self.row_mut(row)[..vectors.len()];
-            for index in 0..vectors.len() {
-                let [Vector(low), Vector(high)] = vectors[index];
-                let low = f32x16::simd_from(simd, low).max(0.0) * scales[row] + ROUNDER;
-                let high = f32x16::simd_from(simd, high).max(0.0) * scales[row] + ROUNDER;
+            let units = &self.units[row * vectors..].as_chunks().0[..vectors / 2];
+            let pairs = &mut self.pairs[self.start + row * self.width..].as_chunks_mut().0[..vectors / 2];
+            for index in 0..vectors / 2 {
+                let [Line(low), Line(high)] = units[index];
+                let low = u32x16::simd_from(simd, low).bitcast::<f32x16<S>>() * scales[row] + ROUNDER;
+                let high = u32x16::simd_from(simd, high).bitcast::<f32x16<S>>() * scales[row] + ROUNDER;
                 pairs[index] =
                     simd.narrow_u32x16(low.bitcast(), high.bitcast()).bitcast::<u32x16<S>>().to_array();
             }
         }
     }
 
-    /// Finds the active ones among the first `pairs`, for groups of `N` rows.
+    /// Replaces each row, which is number `first` and on of its batch, with what has changed along its trail.
     #[inline(always)]
-    pub fn list_active<S: Simd, const N: usize>(&mut self, simd: S, pairs: usize) {
+    pub fn keep_changes<S: Simd>(&mut self, simd: S, trails: &mut Trails, first: usize) {
+        for row in 0..self.rows {
+            let earlier = trails.inputs(first + row);
+            let pairs = &mut self.row_mut(row)[..earlier.len()];
+            for index in 0..earlier.len() {
+                let old: u16x32<S> = u32x16::simd_from(simd, earlier[index].0).bitcast();
+                let new: u16x32<S> = u32x16::simd_from(simd, pairs[index]).bitcast();
+                (earlier[index].0, pairs[index]) =
+                    (pairs[index], (new - old).bitcast::<u32x16<S>>().to_array());
+            }
+        }
+    }
+
+    /// Finds the active pairs, for groups of `N` rows.
+    #[inline(always)]
+    pub fn find_active<S: Simd, const N: usize>(&mut self, simd: S) {
+        let (vectors, words) = (self.width / LANES, self.width.div_ceil(64));
         for group in 0..self.rows.div_ceil(N) {
-            let (rows, mut listed) = (self.group::<N>(group), 0);
-            for first in (0..pairs).step_by(LANES) {
+            let (rows, mut pairs) = (self.group::<N>(group), [&[][..]; N]);
+            for member in 0..N {
+                pairs[member] =
+                    &self.pairs[self.start + rows[member] * self.width..].as_chunks().0[..vectors];
+            }
+            let (active, mut set) = (&mut self.active[group * words..][..words], 0);
+            for vector in 0..vectors {
                 let mut any = u32x16::splat(simd, 0);
                 for member in 0..N {
-                    any |= u32x16::from_slice(simd, &self.pairs(rows[member])[first..][..LANES]);
+                    any |= u32x16::simd_from(simd, pairs[member][vector]);
                 }
-                let set = !any.simd_eq(0).to_bitmask();
-                // Writing eight indexes and keeping some avoids a branch that the processor would mispredict.
-                for half in [0, 8] {
-                    let (byte, list) =
-                        ((set >> half) as u8, &mut self.active[group * self.width + listed..][..8]);
-                    for place in 0..8 {
-                        list[place] =
-                            u16::from(BYTE_MEMBERS[usize::from(byte)][place]) + (first + half) as u16;
-                    }
-                    listed += byte.count_ones() as usize;
-                }
+                let place = vector * LANES % 64;
+                set = if place == 0 { 0 } else { set } | (any.simd_eq(0).to_bitmask() ^ 0xffff) << place;
+                active[vector * LANES / 64] = set;
             }
-            self.listed[group] = listed;
         }
     }
 }
@@ -201,7 +194,11 @@ impl Activations {
 /// For the few observations with large bytes.
 #[inline(never)]
 fn look_up(table: &[u8; 256], bytes: &[u8; 64]) -> [u8; 64] {
-    bytes.map(|byte| table[usize::from(byte)])
+    let mut entries = [0; 64];
+    for place in 0..64 {
+        entries[place] = table[usize::from(bytes[place])];
+    }
+    entries
 }
 
 /// Never shrinks, so that layers of different widths clear nothing.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-/// The numbers in a vector.
-pub(super) const LANES: usize = 16;
+use super::LANES;
+use super::trails::Trails;
+
 /// A row is padded with zeros to a multiple of this many bytes.
 pub(super) const ROW_PADDING: usize = 64;
 
@@ -16,6 +17,7 @@ pub struct Batch {
     ends: Vec<usize>,
     /// One for each of `wanted`, once the batch has been evaluated, and a vector to spare.
     outputs: Vec<f32>,
+    pub(super) trails: Trails,
 }
 
 impl Batch {
@@ -27,6 +29,7 @@ impl Batch {
         self.observations.clear();
         self.wanted.clear();
         self.ends.clear();
+        self.trails.by_row.clear();
     }
 
     /// Adds an observation of `size` bytes. `write` gets at least `room` bytes, and must leave the others 0.
@@ -43,6 +46,15 @@ impl Batch {
         self.observations.truncate(start + padded);
         self.wanted.extend(wanted);
         self.ends.push(self.wanted.len());
+    }
+
+    /// Says that the last row is much like the one that had this `trail` in an earlier batch, which saves time.
+    ///
+    /// Then every row must follow a trail of its own, and the batch must always go to the same network.
+    #[inline]
+    pub(crate) fn follow(&mut self, trail: usize) {
+        debug_assert!(self.trails.by_row.len() + 1 == self.rows() && !self.trails.by_row.contains(&trail));
+        self.trails.by_row.push(trail);
     }
 
     /// The outputs of a row, in the order in which they were wanted.

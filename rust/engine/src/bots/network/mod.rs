@@ -10,6 +10,7 @@ mod float;
 mod odds;
 mod predictor;
 mod quantized;
+mod trails;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -25,6 +26,10 @@ use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
 use crate::util::rng::Word;
 
+/// The 32-bit numbers in a vector.
+const LANES: usize = 16;
+/// How many rows of a batch go through a layer together. More would push its weights out of the nearest cache.
+const ROWS: usize = 16;
 /// These keep a sum within 32 bits, and a move within a millisecond or so.
 const MAX_WIDTH: usize = 1024;
 const MAX_INPUTS: usize = 16_384;
@@ -81,7 +86,7 @@ pub struct Network {
 /// Kept from call to call, so that an evaluation allocates and clears nothing.
 #[derive(Default)]
 struct Scratch {
-    whole: (activations::Activations, activations::Units),
+    whole: (activations::Activations, Vec<trails::Line>),
     singles: float::Units<f32>,
     doubles: float::Units<f64>,
 }

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u32x16};
 
-use super::batch::LANES;
+use super::LANES;
 use crate::util::rng::Word;
 
 /// Turns logits into probabilities. The system's `exp` differs in its last bit between machines; `libm`'s does not.

@@ -8,11 +8,12 @@
 #![expect(clippy::needless_range_loop)]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i16x32, i32x16, u32x16};
+use fearless_simd::{i16x32, i32x16, u32x16};
 
-use super::Layer;
-use super::activations::{Activations, ROWS, Units};
-use super::batch::{Batch, LANES};
+use super::activations::Activations;
+use super::batch::Batch;
+use super::trails::{Line, Sums};
+use super::{LANES, Layer, ROWS};
 
 /// The magnitudes of one output's weights sum to this at most, before rounding, so no sum can overflow.
 const WEIGHT_BUDGET: f32 = 500_000.0;
@@ -49,35 +50,46 @@ fn weight_step(layer: &Layer, output: usize) -> f32 {
     (largest / f32::from(i16::MAX)).max(total / WEIGHT_BUDGET).max(f32::MIN_POSITIVE)
 }
 
+/// A place for each of a hidden layer's outputs. Units with small weights are seldom above 0, and as neighbors they
+/// make pairs that the next layer can skip.
+fn places_by_size(layer: &Layer) -> Vec<usize> {
+    let sizes: Vec<f32> =
+        (0..layer.outputs()).map(|output| layer.column(output).map(|weight| weight * weight).sum()).collect();
+    let (mut order, mut places): (Vec<_>, _) = ((0..sizes.len()).collect(), vec![0; sizes.len()]);
+    order.sort_by(|&one, &other| sizes[one].total_cmp(&sizes[other]));
+    order.into_iter().enumerate().for_each(|(place, output)| places[output] = place);
+    places
+}
+
 impl QuantizedLayer {
-    fn new(layer: &Layer, is_last: bool) -> Self {
+    /// `inputs` and `outputs` give the place of each. The last layer's outputs have none but their own.
+    fn new(layer: &Layer, inputs: &[usize], outputs: Option<&[usize]>) -> Self {
         let pairs = layer.inputs().div_ceil(2).next_multiple_of(LANES);
         let width = layer.outputs().next_multiple_of(TILE / 2 * LANES);
-        let (mut weights, mut steps) = (vec![Weights([0; _]); width / LANES * pairs], vec![0.0; width]);
-        for output in 0..layer.outputs() {
-            steps[output] = weight_step(layer, output);
+        let mut weights = vec![Weights([0; _]); width / LANES * pairs];
+        let (mut steps, mut bias) = (vec![0.0; width], vec![0.0; width]);
+        for column in 0..layer.outputs() {
+            let output = outputs.map_or(column, |places| places[column]);
+            (steps[output], bias[output]) = (weight_step(layer, column), layer.bias[column] as f32);
             let (vector, first) = (output / LANES, output / LANES / TILE * TILE);
             let tile = TILE.min(width / LANES - first);
-            for (input, weight) in layer.column(output).enumerate() {
-                let place = match is_last {
-                    true => output * pairs + input / 2,
-                    false => (first * pairs + input / 2 * tile + vector - first) * LANES + output % LANES,
+            for (&input, weight) in inputs.iter().zip(layer.column(column)) {
+                let place = match outputs {
+                    None => output * pairs + input / 2,
+                    Some(_) => (first * pairs + input / 2 * tile + vector - first) * LANES + output % LANES,
                 };
                 weights[place / LANES].0[place % LANES * 2 + input % 2] =
                     (weight / steps[output]).round() as i16;
             }
         }
-        let mut bias: Vec<_> = layer.bias.iter().map(|&bias| bias as f32).collect();
-        bias.resize(width, 0.0);
         Self { weights, pairs, steps, bias }
     }
 
-    /// Works out all outputs, for `N` rows at a time.
+    /// Works out all sums, for `N` rows at a time.
     #[inline(always)]
-    fn apply<S: Simd, const N: usize>(&self, simd: S, inputs: &mut Activations, outputs: &mut Units) {
+    fn apply<S: Simd, const N: usize>(&self, simd: S, inputs: &mut Activations, outputs: &mut Sums) {
         let vectors = self.bias.len() / LANES;
-        inputs.list_active::<S, N>(simd, self.pairs);
-        outputs.reshape(inputs.rows(), vectors);
+        inputs.find_active::<S, N>(simd);
         for first in (0..vectors).step_by(TILE) {
             for group in 0..inputs.rows().div_ceil(N) {
                 match first + TILE <= vectors {
@@ -88,7 +100,7 @@ impl QuantizedLayer {
         }
     }
 
-    /// Works out `VECTORS` vectors of outputs, from number `first` on, for a group of `N` rows.
+    /// Works out `VECTORS` vectors of sums, from number `first` on, for a group of `N` rows.
     #[inline(always)]
     fn sum<S: Simd, const N: usize, const VECTORS: usize>(
         &self,
@@ -96,32 +108,40 @@ impl QuantizedLayer {
         inputs: &Activations,
         group: usize,
         first: usize,
-        outputs: &mut Units,
+        outputs: &mut Sums,
     ) {
         let blocks = &self.weights[first * self.pairs..].as_chunks::<VECTORS>().0[..self.pairs];
         let (rows, mut pairs) = (inputs.group::<N>(group), [&[][..]; N]);
+        let mut sums = [[i32x16::splat(simd, 0); VECTORS]; N];
         for member in 0..N {
             pairs[member] = &inputs.pairs(rows[member])[..self.pairs];
         }
-        let mut sums = [[i32x16::splat(simd, 0); VECTORS]; N];
-        for &index in inputs.active(group) {
-            let block = &blocks[usize::from(index)];
+        if outputs.are_carried {
             for member in 0..N {
-                let pair = u32x16::splat(simd, pairs[member][usize::from(index)]);
+                let earlier = outputs.of(rows[member], first, VECTORS);
                 for vector in 0..VECTORS {
-                    sums[member][vector] = add_products(simd, sums[member][vector], &block[vector], pair);
+                    sums[member][vector] = u32x16::simd_from(simd, earlier[vector].0).bitcast();
                 }
             }
         }
-        let steps = &self.steps.as_chunks::<LANES>().0[first..][..VECTORS];
-        let bias = &self.bias.as_chunks::<LANES>().0[first..][..VECTORS];
+        let active = inputs.active(group);
+        for word in 0..active.len() {
+            let mut set = active[word];
+            while set != 0 {
+                let index = 64 * word + set.trailing_zeros() as usize;
+                set &= set - 1;
+                for member in 0..N {
+                    let (block, pair) = (&blocks[index], u32x16::splat(simd, pairs[member][index]));
+                    for vector in 0..VECTORS {
+                        sums[member][vector] = add_products(simd, sums[member][vector], &block[vector], pair);
+                    }
+                }
+            }
+        }
         for member in 0..N {
-            let (units, step) =
-                (&mut outputs.row_mut(rows[member])[first..][..VECTORS], inputs.step(rows[member]));
+            let lines = outputs.of(rows[member], first, VECTORS);
             for vector in 0..VECTORS {
-                let scale = f32x16::simd_from(simd, steps[vector]) * step;
-                let scaled = simd.cvt_f32_i32x16(sums[member][vector]) * scale;
-                units[vector].0 = (scaled + f32x16::simd_from(simd, bias[vector])).to_array();
+                lines[vector].0 = sums[member][vector].bitcast::<u32x16<S>>().to_array();
             }
         }
     }
@@ -162,24 +182,40 @@ fn add_products<S: Simd>(simd: S, sums: i32x16<S>, weights: &Weights, pairs: u32
 impl Quantized {
     pub fn new(layers: &[Layer]) -> Self {
         let (last, hidden) = layers.split_last().expect("a network has a layer");
-        Self {
-            inputs: layers[0].inputs(),
-            hidden: hidden.iter().map(|layer| QuantizedLayer::new(layer, false)).collect(),
-            last: QuantizedLayer::new(last, true),
-        }
+        let mut inputs: Vec<_> = (0..layers[0].inputs()).collect();
+        let quantized = |layer| {
+            let outputs = places_by_size(layer);
+            QuantizedLayer::new(layer, &std::mem::replace(&mut inputs, outputs.clone()), Some(&outputs))
+        };
+        let hidden = hidden.iter().map(quantized).collect();
+        Self { inputs: layers[0].inputs(), hidden, last: QuantizedLayer::new(last, &inputs, None) }
     }
 
     /// Writes the outputs that `batch` wants.
     #[inline(always)]
-    pub fn forward<S: Simd>(&self, simd: S, batch: &mut Batch, (inputs, units): &mut (Activations, Units)) {
+    pub fn forward<S: Simd>(
+        &self,
+        simd: S,
+        batch: &mut Batch,
+        (inputs, lines): &mut (Activations, Vec<Line>),
+    ) {
+        if let Some(layer) = self.hidden.first() {
+            batch.trails.prepare(layer.pairs / LANES, layer.bias.len() / LANES);
+        }
         for first in (0..batch.rows()).step_by(ROWS) {
             inputs.observe(simd, batch, first, self.inputs);
-            for layer in &self.hidden {
+            for (depth, layer) in self.hidden.iter().enumerate() {
+                let sums = &mut if depth == 0 && !batch.trails.by_row.is_empty() {
+                    inputs.keep_changes(simd, &mut batch.trails, first);
+                    batch.trails.sums(first)
+                } else {
+                    Sums::fresh(lines, layer.bias.len() / LANES)
+                };
                 match S::u32s::LEN == LANES && inputs.rows() > 1 {
-                    true => layer.apply::<S, GROUP>(simd, inputs, units),
-                    false => layer.apply::<S, 1>(simd, inputs, units),
+                    true => layer.apply::<S, GROUP>(simd, inputs, sums),
+                    false => layer.apply::<S, 1>(simd, inputs, sums),
                 }
-                inputs.rectify(simd, units);
+                inputs.rectify(simd, sums, &layer.steps, &layer.bias);
             }
             for row in 0..inputs.rows() {
                 let (wanted, outputs) = batch.asked(first + row);
