@@ -4,6 +4,7 @@ import contextlib
 import functools
 import math
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,10 +19,18 @@ def cores() -> int:
 
 def memory() -> int:
     """Give the most bytes that we can hold."""
-    installed = 2**47
-    with contextlib.suppress(AttributeError, ValueError):
-        installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return min([installed, *_memory_limits(_ROOT)])
+    return min([_installed_memory(), *_memory_limits(_ROOT)])
+
+
+def _installed_memory() -> int:
+    if sys.platform == "win32":
+        import ctypes
+
+        # A MEMORYSTATUSEX: its own size in the first word, and the physical memory in the second.
+        status = (ctypes.c_uint64 * 8)(64)
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return int(status[1])
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 @functools.cache

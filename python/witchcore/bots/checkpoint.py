@@ -64,5 +64,8 @@ def _copy(path: str, copy: str) -> None:
             new.flush()
             os.fsync(new.fileno())
         except BaseException:
+            # Windows removes no file that is open.
+            with suppress(OSError):
+                new.close()
             os.unlink(copy)
             raise

@@ -4,6 +4,7 @@ import ast
 import inspect
 import os
 import re
+import sys
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -94,6 +95,8 @@ def _is_named_in(code: bytes, name: str) -> bool:
 def _can_play(path: Path) -> bool:
     if is_python_file(path.name) or path.suffix == ".safetensors":
         return path.is_file()
+    if sys.platform == "win32" and path.suffix.lower() == ".exe":
+        return True
     return path.suffix not in (".so", ".o", ".dylib") and _read(path, 4).startswith(_PROGRAM_STARTS)
 
 

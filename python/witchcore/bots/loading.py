@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from witchcore._base.checks import shown, shown_path
-from witchcore._base.errors import BotError, OptionError, WitchcoreError
+from witchcore._base.errors import BotError, HostError, OptionError, WitchcoreError
 from witchcore._base.exports import pickled_from
 from witchcore._base.files import cause
 from witchcore._core import View
@@ -17,7 +17,7 @@ from witchcore.bots import entries
 from witchcore.bots.built_in import BuiltIn
 from witchcore.bots.isolation import Isolated
 from witchcore.bots.names import NAMES, POLICIES, named
-from witchcore.bots.process import Process, checked_timeout
+from witchcore.bots.process import Process, checked_timeout, require_programs
 from witchcore.bots.users_bots import UsersBot, is_ours
 from witchcore.bots.users_code import UsersCode, is_python_file
 from witchcore.core.players import Player
@@ -83,6 +83,8 @@ def load_folder(folder: str | os.PathLike[str], *, timeout: float = 1.0) -> dict
             name += "'"
         try:
             bots[name] = load(path, isolate=True, timeout=timeout)
+        except HostError:
+            raise
         except WitchcoreError as error:
             bots[name] = Broken(str(error))
         except OSError as error:
@@ -120,6 +122,7 @@ def _without_python(file: Path, timeout: float) -> Player:
 
 def _command(text: str) -> list[str]:
     """Split a command as a shell would, and refuse it now if there is no such program."""
+    require_programs()
     try:
         words = [os.path.expanduser(word) for word in shlex.split(text)]
     except ValueError as error:

@@ -9,6 +9,7 @@ import json
 import numbers
 import os
 import shlex
+import sys
 import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
@@ -48,8 +49,7 @@ class Process:
     _history: list[tuple[int, str]]
 
     def __init__(self, command: Sequence[str | os.PathLike[str]], *, timeout: float = 1.0) -> None:
-        if os.name != "posix":
-            raise OptionError("a Process bot needs Linux or macOS; on Windows, use WSL")
+        require_programs()
         self._command, self.timeout = _checked_command(command), timeout
         self._pool = Pool(self.command, self._name)
         self._seed: int | None = None
@@ -221,6 +221,15 @@ _OWN = {
     "_messages",
     "_was_starting",
 }
+
+
+def require_programs() -> None:
+    """Refuse Windows, which has neither the pipes nor the process groups that a `Program` relies on."""
+    if sys.platform == "win32":
+        raise HostError(
+            "a bot in a process of its own (a program, a folder of entries, --isolate or --timeout) needs "
+            "Linux or macOS; on Windows, use WSL"
+        )
 
 
 def checked_timeout(timeout: object) -> float:

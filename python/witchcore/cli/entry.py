@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _complain(printable(f"stopped. {' '.join(notes)}"))
         return _SIGNALLED + (stop.number if isinstance(stop, process.Stopped) else signal.SIGINT)
     except (WitchcoreError, OSError, ModuleNotFoundError) as error:
-        if isinstance(error, BrokenPipeError) or isinstance(error.__cause__, BrokenPipeError):
+        if process.is_closed_pipe(error) or process.is_closed_pipe(error.__cause__):
             return _PIPE_CLOSED
         _complain(_message(error))
         return _BAD_INPUT
@@ -77,6 +77,7 @@ def _run(arguments: list[str], *, owns_process: bool) -> None:
     streamed, as_json = files.check(args), getattr(args, "json", False)
     with process.reserved_output(for_good=owns_process) as output:
         if streamed:
+            process.write_utf8(output)
             setattr(args, streamed, output)
         COMMANDS[args.command].run(args, Screen(sys.stderr if streamed and not as_json else output))
 

@@ -1,7 +1,10 @@
-"""The command's own process: its standard streams and its signals."""
+"""The command's own process: its standard streams, its signals, and the shell that started it."""
 
+import errno
 import io
 import os
+import re
+import shlex
 import signal
 import sys
 import threading
@@ -33,6 +36,33 @@ def prepare_streams() -> None:
         # A name that the terminal's encoding lacks is no reason to lose a result.
         if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
             stream.reconfigure(errors="backslashreplace")
+
+
+def write_utf8(stream: TextIO) -> None:
+    """Have `stream` take a file's own bytes. On Windows, a pipe would otherwise get a code page."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding="utf-8", newline="\n")
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """Tell whether `error` says that our reader has gone. Windows calls that an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
+def quoted(word: str) -> str:
+    """Quote `word` for the shell, in characters that a terminal only shows."""
+    if sys.platform == "win32":
+        # Only double quotes mean the same to cmd and to PowerShell.
+        return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
+    if word.isprintable():
+        return shlex.quote(word)
+    escaped = (
+        chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\{byte:03o}"
+        for byte in os.fsencode(word)
+    )
+    return f"$'{''.join(escaped)}'"
 
 
 def drop_unwritten(stream: TextIO) -> None:

@@ -7,6 +7,7 @@ import functools
 import json
 import os
 import re
+import sys
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TextIO
@@ -22,6 +23,20 @@ _MIN_WIDTH = 20
 _GAP = 2
 # Home, erase the screen, and erase the scrollback, where a hand could still be found.
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"
+_ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4
+
+
+def _allow_escapes(terminal: TextIO) -> bool:
+    """Tell whether `terminal` acts on escapes. A Windows console does so only once it is asked to."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        system, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(terminal.fileno()))
+        system.GetConsoleMode(console, ctypes.byref(mode))
+        return bool(system.SetConsoleMode(console, mode.value | _ENABLE_VIRTUAL_TERMINAL_PROCESSING))
+    return os.environ.get("TERM") != "dumb"
 
 
 class Screen:
@@ -30,7 +45,7 @@ class Screen:
     def __init__(self, file: TextIO) -> None:
         self._file = file
         self.is_terminal = file.isatty()
-        self._takes_escapes = self.is_terminal and os.environ.get("TERM") != "dumb"
+        self._takes_escapes = self.is_terminal and _allow_escapes(file)
         #: A style for each word that is coloured wherever it appears.
         self.colors: Mapping[str, str] = {}
 
@@ -123,7 +138,7 @@ class Screen:
         from rich.console import Console
 
         in_color = self._takes_escapes and not os.environ.get("NO_COLOR")
-        return Console(file=self._file, color_system="auto" if in_color else None)
+        return Console(file=self._file, color_system="auto" if in_color else None, legacy_windows=False)
 
     def _text(self, text: str, style: str = "") -> Text:
         from rich.text import Text

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 
@@ -65,7 +66,9 @@ def is_same_file(one: Source, other: Source) -> bool:
     first, second = checked_path(one), checked_path(other)
     if os.path.exists(first) and os.path.exists(second):
         return os.path.isfile(first) and os.path.samefile(first, second)
-    return os.path.realpath(first) == os.path.realpath(second)
+    first, second = os.path.realpath(first), os.path.realpath(second)
+    # The usual file systems of macOS and Windows ignore case.
+    return first == second or (sys.platform in ("darwin", "win32") and first.lower() == second.lower())
 
 
 def _path(target: Source) -> str | None:

@@ -108,9 +108,10 @@ class Program:
     def hand_over_input(self) -> bool:
         """Leave the program the only reader of its input, and tell whether it has kept that open."""
         self._unread.close()
-        closed = select.poll()
-        closed.register(self._input, 0)
-        return not closed.poll(0)
+        pipe = select.poll()
+        # macOS reports a closed pipe only to those who ask for some event.
+        pipe.register(self._input, select.POLLOUT)
+        return not any(events & (select.POLLERR | select.POLLHUP) for _, events in pipe.poll(0))
 
     def receive(self, deadline: float) -> bytes:
         """Give the one line that the program answers, without its end."""

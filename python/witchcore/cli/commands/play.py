@@ -2,14 +2,12 @@
 
 import argparse
 import contextlib
-import os
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
 from witchcore import Game, Match, RecordError, tools
 from witchcore.bots import Bot
-from witchcore.cli import bot_loading, files, flags
+from witchcore.cli import bot_loading, files, flags, process
 from witchcore.cli.errors import UsageError
 from witchcore.cli.playing import saving
 from witchcore.cli.playing.keyboard import Keyboard
@@ -142,15 +140,4 @@ def _say_how_to_go_on(
         command += ["--timeout", f"{args.timeout:g}"] if args.timeout else []
     # After SIGHUP, the terminal is gone.
     with contextlib.suppress(OSError):
-        screen.write(f"\nSaved. To go on: {' '.join(map(_quoted, command))}\n")
-
-
-def _quoted(word: str) -> str:
-    """Quote `word` for a shell, in characters that a terminal only shows."""
-    if word.isprintable():
-        return shlex.quote(word)
-    escaped = (
-        chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\{byte:03o}"
-        for byte in os.fsencode(word)
-    )
-    return f"$'{''.join(escaped)}'"
+        screen.write(f"\nSaved. To go on: {' '.join(map(process.quoted, command))}\n")
