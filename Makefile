@@ -9,7 +9,7 @@ export PYO3_PYTHON := $(BIN)/python
 export PIP_QUIET := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: run test lint test-browser test-learning bench verdicts strength scaling soak fuzz dist tools build quick-build clean
+.PHONY: run test lint test-browser test-learning bench verdicts strength scaling soak fuzz tools build quick-build clean
 # The targets share one environment and one build.
 .NOTPARALLEL:
 
@@ -63,11 +63,11 @@ soak: $(VENV)/.dev
 	PYTHONPATH=$(SOAK)/site $(BIN)/python tests/soak.py --games $(SOAK_GAMES)
 
 FUZZ_SECONDS ?= 600
+FUZZERS ?= cards records matches pickles edits networks
 fuzz: $(VENV)/.fuzz build
-	for reader in cards records pickles edits networks; do $(BIN)/python fuzz/$$reader.py -max_total_time=$(FUZZ_SECONDS) || exit; done
+	printf '%s\n' $(FUZZERS) | xargs -P "$$(nproc)" -I NAME $(BIN)/python fuzz/NAME.py -max_total_time=$(FUZZ_SECONDS)
 
-dist: $(VENV)/.base
-	$(BIN)/maturin build --release --locked --sdist --out dist
+include wheels.mk
 
 build: $(VENV)/.base
 	$(BIN)/maturin develop --release --locked

@@ -3,24 +3,30 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import check_message, fuzz, sample_games, wc
+from harness import RULES, check_message, fuzz, sample_games, wc
 
-NAMES = wc.games()
+KINDS = [*wc.games(), *RULES]
+NAMES = [wc.tools.spec_of(kind).name for kind in KINDS]
 
 
 def load_cards(data: bytes, path: Path) -> None:
     """Take the first byte as the choice of a game, and the rest as its card file."""
     if not data:
         return
-    name = NAMES[data[0] % len(NAMES)]
+    kind = KINDS[data[0] % len(KINDS)]
     path.write_bytes(data[1:])
     try:
-        game = wc.load(name, cards=path)
+        game = wc.load(kind, cards=path)
+        end = game.playouts(2, seed=0, threads=1).replay(1)
     except wc.CardFileError as error:
         check_message(error)
         return
-    assert game.playouts(2, seed=0, threads=1).replay(1).is_terminal
-    assert wc.load(name, cards=game.cards) == game
+    except wc.RulesError:
+        # Only its author knows which cards a class can play with, so it may fail on its own line.
+        assert kind in RULES
+        return
+    assert end.is_terminal
+    assert wc.load(kind, cards=game.cards) == game
 
 
 def seeds() -> Iterator[bytes]:

@@ -18,17 +18,25 @@ with atheris.instrument_imports(include=["witchcore", "tomllib"]):
     import witchcore as wc
 
     # Layers load at their first use, and only those that load here are instrumented.
-    LOADED = wc.load, wc.Record, wc.VecEnv, wc.bots.Network
+    LOADED = wc.load, wc.Record, wc.VecEnv, wc.bots.Network, wc.Match
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+#: Two games of a user's own, and two house rules.
+RULES = [
+    wc.tools.rules_in_file(str(EXAMPLES / f"{name}.py"))
+    for name in ("keyhole", "hearts", "kind_witch", "siphon")
+]
 
 
 def sample_games() -> list[wc.Game[Any]]:
-    """Give every game, with each of its variants and with changed cards."""
+    """Give every game, with each of its variants and with changed cards, and the compiled rules."""
     return [
-        *map(wc.load, wc.games()),
+        *map(wc.load, [*wc.games(), *RULES]),
         wc.load("schoko_hexe", players=5, trading=True, cards={"deck": {"witch": 3}}),
         wc.load("witchs_brew", players=3, barred_roles=True, cards={"cauldrons": {"iron": []}}),
         wc.load("tricks_and_wits", players=3, lone="kids", talk=True, cards={"rolls": {"die": ["swap"] * 6}}),
         wc.load("brew_and_fool", players=6, emblem="rotate", cards={"deck": {"steal": 30}}),
+        wc.load(RULES[0], players=5, rounds=1, cards={"deck": {"ruby": 9}}),
     ]
 
 

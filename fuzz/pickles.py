@@ -1,4 +1,4 @@
-"""Fuzz the bytes inside a pickled `State`, `View` or `VecEnv`: they give a `RecordError`, or one that works.
+"""Fuzz the bytes in a pickled state, view, batch or program: they give a `RecordError`, or one that works.
 
 Fuzzed bytes are never unpickled, since a pickle can run any code. They go to the function that it would call.
 """
@@ -14,8 +14,10 @@ from harness import check_message, fuzz, play, sample_games, wc
 
 
 def originals() -> Iterator[object]:
-    """Yield states, views and batches of every game, from its start to its end."""
+    """Yield states, views and batches of every game, from its start to its end, and each stored program."""
     for game in sample_games():
+        if game.rules_digest:
+            yield from [game] * 4
         for steps in (0, 3, 20, 60, 150):
             state = play(game.new_state(1), steps)
             view = state.view(steps % game.players)
@@ -66,7 +68,9 @@ def use_view(view: wc.View[Any]) -> None:
 
 def use(restored: object) -> None:
     """Put a restored object to work."""
-    if isinstance(restored, wc.View):
+    if isinstance(restored, wc.Game):
+        use(restored.new_state(0))
+    elif isinstance(restored, wc.View):
         use_view(restored)
     elif isinstance(restored, wc.State):
         str(restored), restored.history()
@@ -102,7 +106,9 @@ def restore_damaged(data: bytes, _path: Path) -> None:
         except wc.RecordError as error:
             check_message(error)
         else:
-            assert damaged == resealed, "a wrong checksum was accepted"
+            # A program is compressed, and a few of those bits mean nothing.
+            is_same = isinstance(restored, wc.Game) and zlib.decompress(damaged) == zlib.decompress(blob)
+            assert damaged == resealed or is_same, "a wrong checksum was accepted"
             use(restored)
 
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import check_message, fuzz, play, sample_games, wc
+from harness import RULES, check_message, fuzz, play, sample_games, wc
 
 
 def read_file(data: bytes, path: Path) -> None:
@@ -13,12 +13,12 @@ def read_file(data: bytes, path: Path) -> None:
     path.write_bytes(data)
     records = []
     try:
-        for record in wc.read_records(path):
+        for record in wc.read_records(path, rules=RULES):
             records.append(record)
     except wc.RecordError as error:
         check_message(error)
     for record in records:
-        assert wc.Record.from_json(record.to_json()) == record
+        assert wc.Record.from_json(record.to_json(), rules=RULES) == record
         play(record.replay(seed=0))
 
 
