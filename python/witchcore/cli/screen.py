@@ -129,7 +129,9 @@ class Screen:
     def _size(self) -> os.terminal_size:
         # `shutil` would ask descriptor 1, which leads to standard error while a command runs.
         with contextlib.suppress(OSError):
-            if all(size := os.get_terminal_size(self._file.fileno())):
+            # Windows takes no descriptor above 2, and gives a process only one console.
+            descriptor = 2 if sys.platform == "win32" else self._file.fileno()
+            if self.is_terminal and all(size := os.get_terminal_size(descriptor)):
                 return size
         return os.terminal_size((_PIPE_WIDTH, 24))
 
