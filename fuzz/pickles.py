@@ -60,7 +60,8 @@ def use_view(view: wc.View[Any]) -> None:
     for read in (str, hash, wc.View.observation, wc.View.key, wc.View.events, wc.View.to_dict):
         read(view)
     if view.legal_actions():
-        assert wc.bots.Heuristic(seed=0)(view) in view.legal_actions()
+        bot = wc.bots.Heuristic(seed=0) if view.game.has_heuristic else wc.bots.Mcts(2, seed=0)
+        assert bot(view) in view.legal_actions()
     sample = view.sample(0, chance="manual")
     assert sample.view(view.seat) == view
     play(sample)
