@@ -373,6 +373,10 @@ impl<G: Game> Env<G> {
     pub fn prefetch(&self, seating: Seating) {
         let hot_bytes = std::mem::offset_of!(Self, memories) + seating.size() * size_of::<G::Memory>();
         prefetch_bytes(self, hot_bytes);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_history(&self) {
         self.history.prefetch();
     }
 

@@ -6,7 +6,6 @@ mod env;
 mod rows;
 
 use std::any::Any;
-use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::dispatch;
@@ -31,8 +30,10 @@ const ENVS_FOR_A_THREAD: usize = 2048;
 const ENVS_TO_CHECK: usize = 8192;
 /// What an env's two histories take in games of ordinary length.
 const HISTORY_BYTES: usize = 4096;
-/// This many envs fit in the fastest cache together.
-const GROUP: usize = 16;
+/// This many envs are moved on, and then written, while they stay in the second cache.
+const GROUP: usize = 1024;
+/// A step fetches the history of the env that is this far ahead, and the env that is twice as far.
+const AHEAD: usize = 3;
 /// Of the stored form. Version 2 added states that were given, and notes.
 const VERSION: u8 = 2;
 
@@ -186,29 +187,20 @@ impl<G: Game> VecEnv<G> {
         let Self { shared, envs, .. } = self;
         let weight = shared.setup.opponents.iter().map(Bot::cost).sum::<usize>() + 1;
         let threads = shared.setup.threads.min(envs.len().saturating_mul(weight) / ENVS_FOR_A_THREAD).max(1);
-        let size = envs.len().div_ceil(threads * 32).max(1024 / weight).max(1);
+        let size = (GROUP / weight).max(1);
         let jobs = rows.chunks(envs.len(), size).zip(envs.chunks_mut(size));
-        parallel_for(jobs, threads, stop, |(mut rows, envs), (), stop| {
-            rows.clear();
-            for first in (0..envs.len()).step_by(GROUP) {
-                let group = first..envs.len().min(first + GROUP);
-                act(&mut envs[group.clone()], shared, stop)?;
-                write_rows(envs, group, shared, &mut rows);
-            }
-            Ok(())
+        parallel_for(jobs, threads, stop, |(rows, envs), (), stop| {
+            act(envs, shared, stop).map(|()| write_rows(envs, shared, rows))
         })
         .map(drop)
     }
 }
 
-/// Writes the rows of a group of envs, and meanwhile fetches the next group.
-fn write_rows<G: Game>(envs: &[Env<G>], group: Range<usize>, shared: &Shared<G>, rows: &mut Batch) {
+fn write_rows<G: Game>(envs: &[Env<G>], shared: &Shared<G>, mut rows: Batch) {
+    rows.clear();
     dispatch!(level(), simd => with_players!(shared.engine.rules.seating(), PLAYERS => {
-        for row in group {
-            if let Some(next) = envs.get(row + GROUP) {
-                next.prefetch(Seating(PLAYERS as u8));
-            }
-            envs[row].write(simd, Seating(PLAYERS as u8), shared, rows, row);
+        for (row, env) in envs.iter().enumerate() {
+            env.write(simd, Seating(PLAYERS as u8), shared, &mut rows, row);
         }
     }));
 }
@@ -232,7 +224,12 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
         let stop = if self.shared.setup.opponents.iter().any(Bot::searches) { stop } else { &|| false };
         self.for_each_group(rows, stop, |envs, shared, stop| {
             with_cpu!(level(), cpu => {
-                for env in envs {
+                for place in 0..envs.len() {
+                    if let Some(later) = envs.get(place + 2 * AHEAD) {
+                        later.prefetch(shared.engine.rules.seating());
+                        envs[place + AHEAD].prefetch_history();
+                    }
+                    let env = &mut envs[place];
                     env.obey(cpu, shared, commands[env.index()], stop)?;
                 }
                 Ok(())
@@ -313,9 +310,8 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
         Ok(env.request(&self.shared))
     }
 
-    fn write(&self, mut rows: Batch) {
-        rows.clear();
-        write_rows(&self.envs, 0..self.envs.len(), &self.shared, &mut rows);
+    fn write(&self, rows: Batch) {
+        write_rows(&self.envs, &self.shared, rows);
     }
 
     fn copy_state(&self, env: usize, finished: bool) -> Result<Box<dyn AnyState>> {

@@ -1,7 +1,8 @@
 //! The steps of a game so far.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::{AtomicU64, fence};
 
 use super::{Listener, Step};
 use crate::game::{Ask, GameInfo};
@@ -51,8 +52,9 @@ impl History {
     /// Empties the list. It keeps its buffer, unless a clone still reads that.
     pub fn clear(&mut self) {
         self.length = 0;
-        self.room =
-            if Arc::get_mut(&mut self.words).is_some() { self.words.len() * STEPS_IN_A_WORD } else { 0 };
+        // `Arc::get_mut` would ask the same with a locked instruction, for the sake of weak pointers.
+        self.room = if Arc::strong_count(&self.words) == 1 { self.words.len() * STEPS_IN_A_WORD } else { 0 };
+        fence(Acquire);
     }
 
     /// Starts to fetch the place of the next step.

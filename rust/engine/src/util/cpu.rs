@@ -112,7 +112,9 @@ pub fn prefetch<T>(address: *const T) {
 /// [`prefetch`] for the first `count` bytes of `value`.
 #[inline(always)]
 pub fn prefetch_bytes<T>(value: &T, count: usize) {
-    (0..=count).step_by(64).for_each(|offset| prefetch(std::ptr::from_ref(value).wrapping_byte_add(offset)));
+    for line in 0..count / 64 + 1 {
+        prefetch(std::ptr::from_ref(value).wrapping_byte_add(64 * line));
+    }
 }
 
 /// Evaluates `$body` with the best [`Cpu`] of a [`Level`], compiled for that level.
@@ -143,14 +145,14 @@ pub use with_cpu;
 /// The place in [`instruction_sets`] of the set in use.
 static IN_USE: AtomicUsize = AtomicUsize::new(0);
 
-/// The instruction set that all of the engine uses: the machine's best, unless [`use_instruction_set`] chose another.
+/// The instruction set of the whole engine: the machine's best, unless [`use_instruction_set`] chose another.
 #[inline]
 pub fn level() -> Level {
     static SETS: LazyLock<Vec<(&str, Level)>> = LazyLock::new(instruction_sets);
     SETS[IN_USE.load(Relaxed)].1
 }
 
-/// For tests and benchmarks: has the whole process use the set of this name, or else the best. No game changes.
+/// For tests and benchmarks: has the process use the set of this name, or else the best. No game changes.
 pub fn use_instruction_set(name: Option<&str>) -> Result<()> {
     let place = instruction_sets().iter().position(|set| name.is_none_or(|name| name == set.0));
     let place = place.ok_or_else(|| Error::Option("this machine has no such instruction set".into()))?;
