@@ -138,9 +138,15 @@ impl<G: Rules> LaneJob<'_, G> {
         }
         let blank = Running::new(simd, blank);
         let mut batch = Vec::with_capacity(playouts.len().min(LANE_BATCH).div_ceil(Bytes::<S>::LANES));
+        let mut game = self.start.with_seed(0);
         for first in (0..playouts.len()).step_by(LANE_BATCH) {
             for index in first..playouts.len().min(first + LANE_BATCH) {
-                self.begin(&blank, &mut batch, (index, seeds(index)), &mut playouts[index]);
+                // Only a lead-in changes the position.
+                match self.lead_in {
+                    Some(_) => game.restart(self.start, seeds(index)),
+                    None => game.reseed(seeds(index)),
+                }
+                self.begin(&blank, &mut batch, (index, &mut game), &mut playouts[index]);
             }
             for round in self.rounds.clone() {
                 for running in &mut batch {
@@ -160,10 +166,9 @@ impl<G: Rules> LaneJob<'_, G> {
         &self,
         blank: &Running<S, T>,
         batch: &mut Vec<Running<S, T>>,
-        (index, seed): (usize, u64),
+        (index, game): (usize, &mut RandomGame<G>),
         playout: &mut Playout,
     ) {
-        let mut game = self.start.with_seed(seed);
         if let Some(lead_in) = &self.lead_in {
             *playout = game.finish(lead_in, self.level);
             if !playout.ending.truncated {
@@ -179,7 +184,7 @@ impl<G: Rules> LaneJob<'_, G> {
         if self.lead_in.is_some() {
             running.group.set_lane(lane, &game.world);
         }
-        running.admit(lane, index, &game);
+        running.admit(lane, index, game);
     }
 
     /// Plays a round in one group, and writes down the games that leave it.

@@ -33,9 +33,10 @@ impl<S: Simd> Games<'_, S> {
             let anywhere = (peeks | reveals | swaps).then(ANY) | marks.then(BARE);
             let stashes = anywhere | pushes.then(ANY);
             let allowed = Regions { center: anywhere, own: stashes | puts_back.then(ANY), others: stashes };
-            first = self.choose_slot(allowed, is_witch & !puts_back, &first.slot, rng);
+            first = self.choose_slot(allowed, is_witch & !puts_back, rng);
             first.card = with_token(first.card, marks, is_witch & !puts_back);
-            self.table.replace(&first.slot, first.card);
+            // Without a bit of `ANY`, the first card of a swap cannot be its second too.
+            self.table.replace(&first.slot, swaps.select(first.card & !ANY, first.card));
         }
         let mut row = Row::none(self.simd);
         if (pushes | puts_back).any() {
@@ -47,13 +48,12 @@ impl<S: Simd> Games<'_, S> {
         if (swaps | takes).any() {
             let allowed =
                 Regions { center: (swaps | takes).then(ANY), own: swaps.then(ANY), others: swaps.then(ANY) };
-            let first_of_swap = first.slot.only_in(swaps);
-            let mut second = self.choose_slot(allowed, is_witch & takes, &first_of_swap, rng);
+            let mut second = self.choose_slot(allowed, is_witch & takes, rng);
             second.card = with_token(second.card, Mask::splat(self.simd, false), is_witch);
             if swaps.any() {
                 // The latest roll is made first, so the first card's is added last.
                 self.spring_trick(&second, swaps);
-                self.table.replace(&first_of_swap, second.card);
+                self.table.replace(&first.slot.only_in(swaps), second.card);
                 self.table.replace(&second.slot.only_in(swaps), first.card);
             }
             self.take(&second, takes, rng);
@@ -89,25 +89,18 @@ impl<S: Simd> Games<'_, S> {
         choices.nth(rng.bots.below(choices.size + 1, lanes))
     }
 
-    /// Chooses a card other than `except` that has a bit that is `allowed` in its region. Where nothing is
-    /// allowed, nothing is asked. In `seeks_token`, it must be a marked card if any is allowed.
+    /// Chooses a card that has a bit that is `allowed` in its region. Where nothing is allowed, nothing is
+    /// asked. In `seeks_token`, it must be a marked card if any is allowed.
     #[inline(always)]
-    fn choose_slot(
-        &self,
-        allowed: Regions<S>,
-        seeks_token: Mask<S>,
-        except: &Slot<S>,
-        rng: &mut GroupRng<S>,
-    ) -> Chosen<S> {
+    fn choose_slot(&self, allowed: Regions<S>, seeks_token: Mask<S>, rng: &mut GroupRng<S>) -> Chosen<S> {
         let (cards, Regions { center, own, others }) = (self.table.contents(), allowed);
         let has_token = (cards.center & center | cards.own & own | cards.others & others).has(MARKED);
         let wanted = (seeks_token & has_token).select(MARKED, ANY);
-        let mut slots = self.table.slots_with(Regions {
+        let slots = self.table.slots_with(Regions {
             center: center & wanted,
             own: own & wanted,
             others: others & wanted,
         });
-        slots.remove(except);
         let slot = slots.pick(&mut rng.bots, Mask::splat(self.simd, true));
         Chosen { card: self.table.card(&slot), slot }
     }

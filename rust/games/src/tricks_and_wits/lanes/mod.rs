@@ -1,8 +1,8 @@
 //! Random games in vector lanes.
 //!
-//! All lanes deal together and then take their first turn together, whichever seat has it. The table is
-//! turned so that the seat that acts sits first. What a seat sees or says changes nothing for one that
-//! plays at random, so cards have no ids here. No number comes near 255.
+//! All lanes deal together, and then take one action at a time, each in whichever turn it has reached. The
+//! table is turned so that the seat that acts sits first. What a seat sees or says changes nothing for one
+//! that plays at random, so cards have no ids here. No number comes near 255.
 
 mod actions;
 mod table;
@@ -87,13 +87,23 @@ impl<S: Simd> Rolls<S> {
     /// The latest roll of each lane, or 0.
     #[inline(always)]
     fn pop(&mut self) -> Bytes<S> {
-        let latest = self.0[0];
-        if latest.is_positive().any() {
-            self.0.copy_within(1.., 0);
-            self.0[15] = Bytes::splat(latest.simd(), 0);
+        let lanes = self.0[0].is_positive();
+        let mut roll = Bytes::splat(lanes.simd(), 0);
+        if lanes.any() {
+            for entry in self.0.iter_mut().rev() {
+                entry.swap(&mut roll, lanes);
+            }
         }
-        latest
+        roll
     }
+}
+
+/// The turn that each lane has reached.
+struct Turn<S: Simd> {
+    seat: Bytes<S>,
+    /// The verbs of the seat's next action and of the one after, or 0.
+    actions: [Bytes<S>; 2],
+    trick_rolls: Bytes<S>,
 }
 
 #[derive(Clone, Copy)]
@@ -130,17 +140,8 @@ impl<S: Simd> Group<S, TricksAndWits> for Games<'_, S> {
         if round == 0 {
             self.table.lay_out(lanes, rng.chance(MIXES));
         }
-        let mut played = self.deal_and_seal(lanes, rng);
-        let shadow = self.rules.shadow[usize::from(round)].only().bits() as u8;
-        for _ in 0..self.rules.seating.0 {
-            let card = played[0].min(played[1]).min(played[2]).min(played[3]);
-            let mut seat = Bytes::splat(self.simd, 0);
-            for (number, played) in (0..).zip(&mut played) {
-                seat.set(played.is(card), number);
-                played.set(played.is(card), NO_CARD);
-            }
-            self.take_turn(lanes.then(seat), [self.verbs(card), Bytes::splat(self.simd, shadow)], lanes, rng);
-        }
+        let played = self.deal_and_seal(lanes, rng);
+        self.take_turns(played, self.rules.shadow[usize::from(round)].only().bits() as u8, lanes, rng);
         self.table.turn_to(Bytes::splat(self.simd, 0));
         lanes & Mask::splat(self.simd, round + 1 < ROUNDS.into())
     }
@@ -197,55 +198,76 @@ impl<'a, S: Simd> Games<'a, S> {
         card.has(32).select(card.look_up(high), card.has(16).select(card.look_up(middle), card.look_up(low)))
     }
 
-    /// Plays the turn of `seat`, one action in each lane at a time, until no lane has any left.
+    /// Plays the round's turns, one action in each lane at a time, so that no lane waits for another's rolls.
     #[inline(always)]
-    fn take_turn(
+    fn take_turns(
         &mut self,
-        seat: Bytes<S>,
-        [card, shadow]: [Bytes<S>; 2],
+        mut played: [Bytes<S>; MAX_PLAYERS],
+        shadow: u8,
         mut lanes: Mask<S>,
         rng: &mut GroupRng<S>,
     ) {
         let zero = Bytes::splat(self.simd, 0);
-        let is_alone = seat.look_up(&self.tables.is_alone).is_positive();
-        if self.rules.talk {
-            self.say(lanes & !is_alone, rng);
-        }
-        let (mut verbs, mut second_action) = (card, is_alone.then(shadow));
-        if self.rules.alone != 0 {
-            let shadow_first = rng.bots.below(2, lanes & is_alone).is(0);
-            verbs.swap(&mut second_action, shadow_first);
-        }
-        let (mut actor, mut acting, mut trick_rolls, mut leaving) = (seat, lanes, zero, zero);
-        while lanes.any() {
-            if acting.any() {
-                self.table.turn_to(actor);
-                self.act(verbs, acting, rng);
+        let (mut turn, mut leaving) = (Turn { seat: zero, actions: [zero; 2], trick_rolls: zero }, zero);
+        let mut is_over = lanes;
+        loop {
+            lanes &= !is_over | self.begin_turn(&mut turn, &mut played, shadow, is_over, rng);
+            if !lanes.any() {
+                return;
             }
-            // What follows an action: a waiting roll, the second action, a pair, or the next turn.
+            // A roll that waits comes before the seat's own next action.
             let roll = self.rolls.pop();
-            let is_for_trick = roll.has(Rolls::<S>::FOR_TRICK) & !trick_rolls.at_least(MAX_TRICK_ROLLS);
-            let (rolls, has_no_roll) = (is_for_trick | roll.has(Rolls::<S>::FOR_PAIR), lanes & roll.is(0));
-            trick_rolls.increment(is_for_trick);
-            let acts_again = has_no_roll & second_action.is_positive();
-            (actor, acting, verbs) =
-                (rolls.select(roll & Rolls::<S>::SEAT, seat), rolls | acts_again, second_action);
-            second_action.set(acts_again, 0);
+            let is_for_trick = roll.has(Rolls::<S>::FOR_TRICK) & !turn.trick_rolls.at_least(MAX_TRICK_ROLLS);
+            let (rolls, is_own) = (is_for_trick | roll.has(Rolls::<S>::FOR_PAIR), lanes & roll.is(0));
+            turn.trick_rolls.increment(is_for_trick);
+            let [mut verbs, second] = turn.actions;
+            turn.actions = [is_own.select(second, verbs), is_own.select(0, second)];
             if rolls.any() {
                 verbs.set(rolls, rng.chance(DIE).below(6, rolls).look_up(&self.tables.die));
             }
-            let is_done = has_no_roll & !acts_again;
-            if is_done.any() {
-                self.table.remove_pair(is_done.then(leaving));
-                self.table.turn_to(seat);
-                let pair = self.show_pair(is_done, rng);
-                match self.rules.pairs_leave {
-                    PairsLeave::First => self.table.remove_pair(pair),
-                    PairsLeave::Last => leaving.set(is_done, pair),
-                }
-                lanes &= !is_done | pair.is_positive();
+            self.table.turn_to(rolls.select(roll & Rolls::<S>::SEAT, turn.seat));
+            self.act(verbs, rolls | is_own, rng);
+
+            let is_done = lanes & (self.rolls.0[0] | turn.actions[0]).is(0);
+            self.table.remove_pair(is_done.then(leaving));
+            self.table.turn_to(turn.seat);
+            let pair = self.show_pair(is_done, rng);
+            match self.rules.pairs_leave {
+                PairsLeave::First => self.table.remove_pair(pair),
+                PairsLeave::Last => leaving.set(is_done, pair),
             }
+            is_over = is_done & pair.is(0);
         }
+    }
+
+    /// In `lanes`, begins the turn of the lowest card still `played`. Gives the lanes that had one.
+    #[inline(always)]
+    fn begin_turn(
+        &self,
+        turn: &mut Turn<S>,
+        played: &mut [Bytes<S>; MAX_PLAYERS],
+        shadow: u8,
+        lanes: Mask<S>,
+        rng: &mut GroupRng<S>,
+    ) -> Mask<S> {
+        let card = played[0].min(played[1]).min(played[2]).min(played[3]);
+        let lanes = lanes & !card.is(NO_CARD);
+        for (seat, played) in (0..).zip(played) {
+            let is_next = lanes & played.is(card);
+            turn.seat.set(is_next, seat);
+            played.set(is_next, NO_CARD);
+        }
+        let is_alone = turn.seat.look_up(&self.tables.is_alone).is_positive();
+        if self.rules.talk {
+            self.say(lanes & !is_alone, rng);
+        }
+        let (mut first, mut second) = (self.verbs(card), is_alone.then(shadow));
+        if self.rules.alone != 0 {
+            first.swap(&mut second, rng.bots.below(2, lanes & is_alone).is(0));
+        }
+        turn.actions.swap(&mut [first, second], lanes);
+        turn.trick_rolls.set(lanes, 0);
+        lanes
     }
 
     /// A seat may say a kind and point at a card. Only the words that this uses up matter.

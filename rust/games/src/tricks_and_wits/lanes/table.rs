@@ -93,30 +93,20 @@ impl<S: Simd> Table<S> {
         bits
     }
 
-    /// How many of `slots` have the bit `wanted`.
-    #[inline(always)]
-    fn count(&self, slots: Range<usize>, wanted: u8) -> Bytes<S> {
-        let mut count = Bytes::splat(self.first.simd(), 0);
-        for slot in slots {
-            count += (self.slots[slot] & wanted).min(1);
-        }
-        count
-    }
-
     #[inline(always)]
     pub fn tokens(&self) -> Bytes<S> {
-        self.count(0..SLOTS, MARKED)
+        count(&self.slots, MARKED)
     }
 
     #[inline(always)]
     pub fn own_cards(&self) -> Bytes<S> {
-        self.count(OWN, ANY)
+        count(&self.slots[OWN], ANY)
     }
 
     #[inline(always)]
     pub fn count_in_stash(&self, place: u8, kind: u8) -> Bytes<S> {
         let first = CENTER.end + STASH * usize::from(place);
-        self.count(first..first + STASH, 1 << kind)
+        count(&self.slots[first..][..STASH], 1 << kind)
     }
 
     /// The set of the kind that the first stash has a matching pair of, or else 0.
@@ -130,14 +120,11 @@ impl<S: Simd> Table<S> {
     /// A token for each slot whose card has any of the bits that are `wanted` in its region.
     #[inline(always)]
     pub fn slots_with(&self, wanted: Regions<S>) -> Pile<S, SLOTS> {
-        let mut slots = Pile::empty(self.first.simd());
-        for (region, wanted) in [(CENTER, wanted.center), (OWN, wanted.own), (OTHERS, wanted.others)] {
-            for slot in region {
-                slots.counts[slot] = (self.slots[slot] & wanted).min(1);
-                slots.size += slots.counts[slot];
-            }
-        }
-        slots
+        let mut counts = self.slots;
+        let size = flag(&mut counts[CENTER], wanted.center)
+            + flag(&mut counts[OWN], wanted.own)
+            + flag(&mut counts[OTHERS], wanted.others);
+        Pile { counts, size }
     }
 
     #[inline(always)]
@@ -211,14 +198,29 @@ impl<S: Simd> Table<S> {
     #[inline(always)]
     pub fn mix(&mut self, row: &Row<S>, shuffles: Mask<S>, words: &mut Words<S>) {
         let [a, b, c] = row.kinds;
-        for (list, lanes) in [(0..ROW, a), (ROW..2 * ROW, b), (2 * ROW..3 * ROW, c), (OWN, shuffles)] {
-            if lanes.any() {
-                let mut pool = Pool::empty(lanes.simd());
-                for kind in 0..KINDS.len() {
-                    pool.counts[kind] = self.count(list.clone(), 1 << kind);
-                    pool.size += pool.counts[kind];
-                }
-                deal(&mut self.slots[list], &mut pool, lanes, words);
+        let (lists, lanes) =
+            ([(0..ROW, a), (ROW..2 * ROW, b), (2 * ROW..3 * ROW, c), (OWN, shuffles)], row.lanes | shuffles);
+        if !lanes.any() {
+            return;
+        }
+        // Each lane lifts its own list out, so that one deal serves them all.
+        let mut lifted = [Bytes::splat(lanes.simd(), 0); ROW];
+        self.exchange(&lists, &mut lifted);
+        let mut pool = Pool::empty(lanes.simd());
+        for kind in 0..KINDS.len() {
+            pool.counts[kind] = count(&lifted, 1 << kind);
+            pool.size += pool.counts[kind];
+        }
+        deal(&mut lifted, &mut pool, lanes, words);
+        self.exchange(&lists, &mut lifted);
+    }
+
+    /// Has the cards of each list, in its lanes, change places with `cards`.
+    #[inline(always)]
+    fn exchange(&mut self, lists: &[(Range<usize>, Mask<S>)], cards: &mut [Bytes<S>; ROW]) {
+        for (list, lanes) in lists {
+            for (slot, card) in self.slots[list.clone()].iter_mut().zip(&mut *cards) {
+                slot.swap(card, *lanes);
             }
         }
     }
@@ -235,6 +237,27 @@ impl<S: Simd> Table<S> {
             deal(&mut self.slots[slots], &mut pool, lanes, words);
         }
     }
+}
+
+/// Turns each of `slots` into 1 if it has any of the bits `wanted`, and else into 0. Gives their sum.
+#[inline(always)]
+fn flag<S: Simd>(slots: &mut [Bytes<S>], wanted: Bytes<S>) -> Bytes<S> {
+    let mut sum = Bytes::splat(wanted.simd(), 0);
+    for slot in slots {
+        *slot = (*slot & wanted).min(1);
+        sum += *slot;
+    }
+    sum
+}
+
+/// How many of `slots` have the bit `wanted`.
+#[inline(always)]
+fn count<S: Simd>(slots: &[Bytes<S>], wanted: u8) -> Bytes<S> {
+    let mut count = Bytes::splat(slots[0].simd(), 0);
+    for &slot in slots {
+        count += (slot & wanted).min(1);
+    }
+    count
 }
 
 /// Gives each card of `slots` a kind from `pool`, and takes its token away.
