@@ -1,6 +1,9 @@
 //! What a step offers: legal moves, or chance outcomes with their weights.
 
-use crate::util::bits::{BitSet, Bits, IdSet, low_mask, size};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, mask32x4};
+
+use crate::util::bits::{BitSet, Bits, IdSet, low_mask, lowest, size};
 use crate::util::counts::Counts;
 use crate::util::cpu::{Cpu, Portable};
 use crate::util::rng::{Stream, Word};
@@ -203,21 +206,32 @@ pub fn best_of<Of, B: Bits>(set: BitSet<Of, B>, score: impl Fn(u8) -> f32) -> u8
     set.iter().fold((set.first_unchecked(), f32::NEG_INFINITY), better).0
 }
 
-/// [`best_of`] for a set that is often large, with a score for all that could be in it. The scores can then be
-/// worked out in vectors, and no branch depends on the size of the set.
+/// [`best_of`] for a set that is often large, with a score for all that could be in it. The scores are
+/// compared in vectors, and no branch depends on the size of the set.
+///
+/// ```
+/// # use witchcore::{game::best_among, util::counts::Kinds};
+/// assert_eq!(best_among(Kinds::from_bits(0b11_1101), [-2.0, 9.0, -3.0, -1.0, -4.0, -1.0]), 3);
+/// ```
 #[inline(always)]
 pub fn best_among<Of, B: Bits, const N: usize>(set: BitSet<Of, B>, scores: [f32; N]) -> u8 {
-    // As integers, floats keep their order once the negative ones are counted down from 0. The compiler may
-    // take the maximum of integers in any order, which it may not for floats.
-    let (mut ranks, members) = ([i32::MIN; N], set.bits() as u32);
-    for member in 0..N {
-        let size = scores[member].abs().to_bits() as i32;
-        let rank = if scores[member] < 0.0 { -size } else { size };
-        ranks[member] = if members & 1 << member != 0 { rank } else { i32::MIN };
-    }
-    let best = ranks.iter().fold(i32::MIN, |best, &rank| best.max(rank));
-    (0..)
-        .zip(ranks)
-        .fold(u32::MAX, |first, (member, rank)| first.min(if rank == best { member } else { u32::MAX }))
-        as u8
+    dispatch!(Level::baseline(), simd => {
+        let none = f32x4::splat(simd, f32::NEG_INFINITY);
+        let mut offered = [none; N];
+        let offered = &mut offered[..N.div_ceil(4)];
+        for (index, four) in offered.iter_mut().enumerate() {
+            let score = |place: usize| scores[(4 * index + place).min(N - 1)];
+            let members = mask32x4::from_bitmask(simd, set.bits() >> (4 * index));
+            *four = members.select([score(0), score(1), score(2), score(3)].simd_into(simd), none);
+        }
+        let mut best = offered[0];
+        for &four in &offered[1..] {
+            best = best.max(four);
+        }
+        let (best, mut tied) = (best.reduce_max(), 0);
+        for (index, four) in offered.iter().enumerate() {
+            tied |= four.simd_eq(best).to_bitmask() << (4 * index);
+        }
+        lowest(tied)
+    })
 }

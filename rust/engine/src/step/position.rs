@@ -134,6 +134,7 @@ impl<G: Rules> Position<G> {
     ) {
         debug_assert!(answer.is_none_or(|id| self.pending.legal.contains(id)));
         let Self { world, pending, chance_rng, decisions } = self;
+        let answer = answer.unwrap_or(NO_ANSWER);
         let mut stepper = Stepper { answer, mode, pending, chance_rng, decisions, listener, cpu };
         if let Ok(ending) = rules.play(world, &mut stepper) {
             self.end(rules, ending);
@@ -198,9 +199,13 @@ pub fn fault<G: Rules>(rules: &G, world: &WorldOf<G>) -> Error {
     Error::Rules { cause: rules.fault(world).unwrap_or_else(|| "the rules failed".into()), steps: Vec::new() }
 }
 
+/// No id is this high. With an `Option`, whose number stays when it is taken, the compiler would work out
+/// what the answer means in every phase before it looked which phase it is.
+const NO_ANSWER: u8 = u8::MAX;
+
 /// Gives at most one answer from outside, and pauses at the next question that it cannot settle.
 struct Stepper<'a, L: ?Sized, C> {
-    answer: Option<u8>,
+    answer: u8,
     mode: ChanceMode,
     pending: &'a mut PendingStep,
     chance_rng: &'a mut ChanceRng,
@@ -218,7 +223,8 @@ impl<Event, L: Listener<Event> + ?Sized, C: Cpu> Driver<Event> for Stepper<'_, L
             Who::Seat(seat) => seat as i8,
             Who::Chance(_) => CHANCE,
         };
-        let choice = match (ask.who, self.answer.take()) {
+        let answer = std::mem::replace(&mut self.answer, NO_ANSWER);
+        let choice = match (ask.who, (answer != NO_ANSWER).then_some(answer)) {
             (Who::Seat(_), Some(id)) => {
                 *self.decisions += 1;
                 id - ask.first

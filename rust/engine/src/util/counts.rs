@@ -17,7 +17,6 @@ pub type Kinds = BitSet<OfKinds>;
 
 /// The lowest bit of every byte. Multiplying by it adds each byte to all the bytes above it.
 pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-const HIGH_BITS: u64 = LOW_BITS << 7;
 
 /// One card of each of sixteen kinds, and then none.
 static SINGLES: [[u64; 2]; 17] = {
@@ -84,6 +83,12 @@ impl<const WORDS: usize> Counts<WORDS> {
         std::array::from_fn(|kind| bytes[kind / 8][kind % 8])
     }
 
+    /// The counts of sixteen kinds.
+    #[inline(always)]
+    pub fn to_vector<S: Simd>(self, simd: S) -> u8x16<S> {
+        u64x2::simd_from(simd, self.padded()).bitcast()
+    }
+
     #[inline(always)]
     pub fn words(self) -> [u64; WORDS] {
         self.0
@@ -123,13 +128,11 @@ impl<const WORDS: usize> Counts<WORDS> {
     #[inline(always)]
     pub fn covers(self, part: Self) -> bool {
         dispatch!(Level::baseline(), simd => {
-            let whole: u8x16<_> = u64x2::simd_from(simd, self.padded()).bitcast();
-            let part: u8x16<_> = u64x2::simd_from(simd, part.padded()).bitcast();
-            part.simd_le(whole).to_bitmask() == 0xffff
+            part.to_vector(simd).simd_le(self.to_vector(simd)).to_bitmask() == 0xffff
         })
     }
 
-    /// One card fewer of every kind that has any: a saturating subtraction of bytes.
+    /// One card fewer of every kind that has any.
     ///
     /// ```
     /// # use witchcore::util::counts::Counts;
@@ -138,14 +141,21 @@ impl<const WORDS: usize> Counts<WORDS> {
     /// ```
     #[inline(always)]
     pub fn one_fewer_of_each(self) -> Self {
-        Self(self.0.map(|word| word - present(word)))
+        self.saturating_sub(Self([LOW_BITS; WORDS]))
     }
 
     /// One card of `kind` fewer, if there is any.
     #[inline(always)]
     pub fn without(self, kind: u8) -> Self {
-        let card = Self::one(kind);
-        Self(std::array::from_fn(|index| self.0[index] - (card.0[index] & present(self.0[index]))))
+        self.saturating_sub(Self::one(kind))
+    }
+
+    #[inline(always)]
+    fn saturating_sub(self, other: Self) -> Self {
+        dispatch!(Level::baseline(), simd => {
+            let rest: u64x2<_> = self.to_vector(simd).saturating_sub(other.to_vector(simd)).bitcast();
+            Self(*rest.as_array().first_chunk().expect("a pile has at most two words"))
+        })
     }
 
     /// The kind of card number `rank`, with the cards in order of kind. One multiplication gives the prefix sums,
@@ -181,13 +191,6 @@ pub(super) fn bytes_above(words: [u64; 2], limit: u8) -> u64 {
         let bytes: u8x16<_> = u64x2::simd_from(simd, words).bitcast();
         bytes.simd_le(limit).to_bitmask() ^ 0xffff
     })
-}
-
-/// 1 in each byte that is not 0. Adding 127 to a byte's low seven bits carries into its high bit unless
-/// all are 0.
-#[inline(always)]
-fn present(word: u64) -> u64 {
-    ((((word & !HIGH_BITS) + !HIGH_BITS) | word) & HIGH_BITS) >> 7
 }
 
 impl<const WORDS: usize> Default for Counts<WORDS> {

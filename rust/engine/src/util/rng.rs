@@ -3,6 +3,9 @@
 //! Nothing depends on the order in which words are asked for, so threads, vector lanes and replays
 //! all see the same games. `docs/randomness.md` states the algorithm, and tests pin it.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16, u32x16};
+
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64's finalizer: a bijection that maps 0 to 0.
@@ -118,6 +121,22 @@ impl Word {
     pub const fn fraction(self, index: u8) -> f32 {
         let value = (self.0 << 8 | index as u32).wrapping_mul(0x21f0_aaad);
         ((value ^ value >> 15).wrapping_mul(0x735a_2d97) >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// The first sixteen of [`Word::fraction`], in vectors.
+    ///
+    /// ```
+    /// let word = witchcore::util::rng::Word(0xab_cdef);
+    /// assert!((0..).zip(word.fractions()).all(|(index, fraction)| fraction == word.fraction(index)));
+    /// ```
+    #[inline(always)]
+    pub fn fractions(self) -> [f32; 16] {
+        dispatch!(Level::baseline(), simd => {
+            let indices = u32x16::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+            let values = indices * 0x21f0_aaad + (self.0 << 8).wrapping_mul(0x21f0_aaad);
+            let words = ((values ^ values >> 15) * 0x735a_2d97) >> 8;
+            (words.cast_signed().to_float::<f32x16<_>>() / (1 << 24) as f32).to_array()
+        })
     }
 }
 

@@ -46,7 +46,9 @@ fn show_pair(world: &World, among: Slots, driver: &mut impl Driver<Event>) -> Sl
     let is_leaving =
         |&slot: &u8| world.public.leaving.contains(world.secret.kind(world.public.places.card(slot)));
     let slots: Slots = among.iter().filter(is_leaving).collect();
-    slots.iter().for_each(|slot| show(world, slot, EVERYONE, driver));
+    for slot in slots.iter() {
+        show(world, slot, EVERYONE, driver);
+    }
     slots
 }
 

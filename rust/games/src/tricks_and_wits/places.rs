@@ -3,8 +3,11 @@
 //! Each card has an id that says nothing of its kind and travels with it, so moving a card is public
 //! and changes nothing that a seat remembers about it.
 
-use witchcore::game::{Seat, Seating, Seats};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u32x8};
+use witchcore::game::{Seat, Seating};
 use witchcore::util::bits::{BitSet, IndexUnchecked, bit, low_mask};
+use witchcore::util::cpu::level;
 
 pub const MAX_PLAYERS: usize = 4;
 
@@ -40,6 +43,17 @@ const FIRST_SLOT: [Slot; 8] = [0, 5, 10, 15, 18, 21, 24, 27];
 const END_SLOT: [Slot; 8] = [5, 10, 15, 18, 21, 24, 27, 27];
 const LIST_OF: [List; 32] =
     [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7];
+
+/// For each list that a stash can be, the set of its cards.
+static STASHED: [PackedCards; 1 << (CARD_BITS * STASH_LENGTH)] = {
+    let (mut table, mut list) = ([PackedCards::EMPTY; _], 0);
+    while list < table.len() {
+        let cards = 1 << (list % 16) | 1 << (list / 16 % 16) | 1 << (list / 256);
+        table[list] = PackedCards::from_bits(cards & !(1 << NO_CARD));
+        list += 1;
+    }
+    table
+};
 
 #[inline(always)]
 pub const fn stash(seat: Seat) -> List {
@@ -156,11 +170,14 @@ impl Places {
     /// The slots that hold one of `cards`. The eight lists fill a vector, so each place takes a few instructions.
     #[inline(always)]
     pub fn holding(&self, cards: Cards) -> Slots {
-        let (cards, mut slots) = (cards.bits() as u32, 0);
-        for (list, first) in self.lists.into_iter().zip(FIRST_SLOT) {
-            let holds = |place: u8| cards >> (list >> (CARD_BITS * place) & u32::from(NO_CARD)) & 1;
-            slots |= (0..ROW_LENGTH).fold(0, |places, place| places | holds(place) << place) << first;
-        }
+        let slots = dispatch!(level(), simd => {
+            let (lists, mut places) = (u32x8::simd_from(simd, self.lists), u32x8::splat(simd, 0));
+            for place in 0..u32::from(ROW_LENGTH) {
+                let card = lists >> (u32::from(CARD_BITS) * place) & u32::from(NO_CARD);
+                places |= (u32x8::splat(simd, cards.bits() as u32) >> card & 1) << place;
+            }
+            (places << u32x8::simd_from(simd, FIRST_SLOT.map(u32::from))).reduce_sum()
+        });
         Slots::from_bits(slots.into())
     }
 
@@ -173,20 +190,7 @@ impl Places {
     /// The cards in a seat's stash.
     #[inline(always)]
     pub fn stashed(&self, seat: Seat) -> Cards {
-        let [left, middle, right] = self.list(stash(seat));
-        (Cards::only(left) | Cards::only(middle) | Cards::only(right)) - Cards::only(NO_CARD)
-    }
-
-    /// The cards in the stashes of `seats`. Like [`Places::holding`], it treats all lists alike, as one vector.
-    #[inline(always)]
-    pub fn stashed_by(&self, seats: Seats) -> Cards {
-        let (wanted, mut cards) = (u32::from(seats) << stash(0), 0);
-        for (index, list) in self.lists.into_iter().enumerate() {
-            let card =
-                |place: u8| (wanted >> index & 1) << (list >> (CARD_BITS * place) & u32::from(NO_CARD));
-            cards |= card(0) | card(1) | card(2);
-        }
-        Cards::from_bits(cards.into()) - Cards::only(NO_CARD)
+        STASHED[self.lists.at_unchecked(stash(seat)) as usize % STASHED.len()].resize()
     }
 
     /// Whether every list is closed up, with nothing beyond its end.

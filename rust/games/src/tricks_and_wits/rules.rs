@@ -6,11 +6,11 @@ use witchcore::game::{
     Ask, Counted, Driver, Ending, GameInfo, Playout, RandomGame, Rules, Seat, Seating, UpTo, names,
     singleton, words,
 };
-use witchcore::util::bits::{IndexUnchecked, lowest, mask_where};
+use witchcore::util::bits::IndexUnchecked;
 use witchcore::util::counts::Counts;
 
 use super::board::{Board, Claim, Event, Hidden, Next, Phase, Rolls, World, whole_box};
-use super::cards::{ActionCards, BOOK, CARDS, KINDS, NUMBERS, PackedKinds, SPECIAL, Verb, Verbs, numbered};
+use super::cards::{ActionCards, BOOK, CARDS, KINDS, NUMBERS, PackedKinds, SPECIAL, Verb, Verbs};
 use super::places::{FIRST_STASH_SLOT, Places, ROW_LENGTH, ROWS, STASH_LENGTH, Slots, action_name, stash};
 use super::{
     DIE, HAND_SIZE, MAX_PLAYERS, MAX_TRICK_ROLLS, PairsLeave, ROUNDS, Reason, StepKind, TricksAndWits,
@@ -213,13 +213,12 @@ impl TricksAndWits {
     #[inline(always)]
     pub(super) fn next_turn(&self, world: &mut World, number: u8) -> Phase {
         let board = &mut world.public;
-        let later = board.played.iter().fold(ActionCards::EMPTY, |cards, &number| cards | numbered(number))
-            - ActionCards::below(number);
+        // A sort key with the seat in its low byte. The subtraction wraps for all cards up to `number`.
+        let key =
+            |seat: Seat| u16::from_le_bytes([seat, board.played.at_unchecked(seat).wrapping_sub(number + 1)]);
+        let [seat, gap] = key(0).min(key(1)).min(key(2).min(key(3))).to_le_bytes();
         board.trick_rolls = 0;
-        if !later.is_empty() {
-            let seat = lowest(mask_where(MAX_PLAYERS as u8, |seat| {
-                board.played[usize::from(seat)] == later.first_unchecked() + 1
-            }));
+        if gap < NUMBERS {
             (board.turn, board.seat) = (seat, seat);
             return if self.talk && !self.is_alone(board.seat) {
                 Phase::Say

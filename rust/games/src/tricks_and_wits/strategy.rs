@@ -4,9 +4,11 @@
 
 use std::hint::select_unpredictable;
 
-use witchcore::game::{Choices, EVERYONE, InfoState, MAX_SEATS, Seat, Strategy, best_of};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i32x8, mask32x8};
+use witchcore::game::{Choices, InfoState, MAX_SEATS, Seat, Strategy, best_of};
 use witchcore::util::bits::{IdSet, IndexUnchecked, lowest};
-use witchcore::util::cpu::Portable;
+use witchcore::util::cpu::{level, with_cpu};
 use witchcore::util::rng::Word;
 
 use super::board::{Board, Phase, World};
@@ -69,9 +71,10 @@ impl Appraisal {
         rules: &TricksAndWits,
         InfoState { seat, public: board, memory }: InfoState<TricksAndWits>,
     ) -> Self {
-        let (places, team) = (&board.places, rules.teammates(seat));
-        let (own, stashed) = (places.stashed(seat), places.stashed_by(EVERYONE));
-        let rivals = places.stashed_by(!team);
+        let places = &board.places;
+        let stashed = places.stashed(0) | places.stashed(1) | places.stashed(2) | places.stashed(3);
+        let (own, kids) = (places.stashed(seat), places.stashed(0) | places.stashed(rules.kids - 1));
+        let rivals = select_unpredictable(rules.is_witch(seat), kids, stashed - kids);
         let [book, first, second] = [0, 1, 2].map(|piece| memory.whereabouts[piece].resize::<u64>());
         let lot = |cards: Cards, shares: &Shares| Lot { worth: shares.at_unchecked(cards.len()), cards };
         let special =
@@ -92,7 +95,7 @@ impl Appraisal {
             unknown: prizes.iter().fold(NONE, |cards, prize| {
                 cards | select_unpredictable(prize.cards.is_single(), NONE, prize.cards)
             }),
-            binding: if rules.is_witch(seat) { places.cards(places.marked) } else { NONE },
+            binding: places.cards(places.marked.kept_if(rules.is_witch(seat))),
             is_full: own.len() == rules.stash_limit(seat),
             is_last_chance: (board.round == ROUNDS) & board.second_action.is_empty(),
         }
@@ -101,23 +104,27 @@ impl Appraisal {
     /// The most valuable of `cards`.
     #[inline(always)]
     fn dearest(&self, cards: Cards) -> Lot {
-        self.prizes.iter().fold(Lot { worth: 0, cards }, |lot, prize| {
+        let mut lot = Lot { worth: 0, cards };
+        for prize in self.prizes {
             let better = Lot { worth: lot.worth + prize.worth, cards: lot.cards & prize.cards };
-            select_unpredictable(!better.cards.is_empty(), better, lot)
-        })
+            lot = select_unpredictable(!better.cards.is_empty(), better, lot);
+        }
+        lot
     }
 
     /// The least valuable of `cards`.
     #[inline(always)]
     fn cheapest(&self, cards: Cards) -> Lot {
-        self.prizes.iter().fold(Lot { worth: 0, cards }, |lot, prize| {
+        let mut lot = Lot { worth: 0, cards };
+        for prize in self.prizes {
             let worth = lot.worth + select_unpredictable(lot.cards.is_empty(), 0, prize.worth);
-            select_unpredictable(
+            lot = select_unpredictable(
                 !lot.cards.is_subset(prize.cards),
                 Lot { cards: lot.cards - prize.cards, ..lot },
                 Lot { worth, ..lot },
-            )
-        })
+            );
+        }
+        lot
     }
 
     /// For each verb, the cards to choose first and what the action is then worth. Skipping is worth 0.
@@ -132,7 +139,7 @@ impl Appraisal {
             Verb::Peek | Verb::Reveal => {
                 let lot = self.dearest(self.unknown & within(ALL));
                 let worth = lot.worth.min(BOOK_WORTH / 2) * if verb == Verb::Peek { 3 } else { 1 };
-                with(lot, select_unpredictable(self.is_last_chance, worth / 128, worth / 2))
+                with(lot, worth >> select_unpredictable(self.is_last_chance, 7, 1))
             }
             Verb::Shuffle => Lot { worth: self.dearest(self.own).worth / 4, cards: NONE },
             Verb::Push => self.dearest(self.rivals & within(ALL - self.center)),
@@ -156,29 +163,28 @@ impl Appraisal {
     /// The best of some verbs, as a sort key: 8 times its worth plus its index, so that `/ 8` and `% 8` take it
     /// apart. With none worth anything, the index is that of `skip`.
     #[inline(always)]
-    fn best_verb(gains: &[i32; VERBS as usize], verbs: Verbs) -> i32 {
-        (0..VERBS).fold(VERBS.into(), |best, verb| {
-            best.max(select_unpredictable(
-                verbs.contains(verb),
-                gains[usize::from(verb)] * 8 + i32::from(verb),
-                0,
-            ))
+    fn best_verb(gains: [i32; 8], verbs: Verbs) -> i32 {
+        dispatch!(Level::baseline(), simd => {
+            let (indices, skip) = (i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]), i32::from(VERBS));
+            let keys = (i32x8::simd_from(simd, gains) << 3) + indices;
+            mask32x8::from_bitmask(simd, verbs.bits()).select(keys, i32x8::splat(simd, skip)).reduce_max()
         })
     }
 
+    /// What each verb is worth, and then `skip`.
     #[inline(always)]
-    fn gains(&self) -> [i32; VERBS as usize] {
+    fn gains(&self) -> [i32; 8] {
         use Verb::*;
         [
-            self.plan(Mark),
-            self.plan(Peek),
-            self.plan(Reveal),
-            self.plan(Shuffle),
-            self.plan(Push),
-            self.plan(Swap),
-            self.plan(Take),
+            self.plan(Mark).worth,
+            self.plan(Peek).worth,
+            self.plan(Reveal).worth,
+            self.plan(Shuffle).worth,
+            self.plan(Push).worth,
+            self.plan(Swap).worth,
+            self.plan(Take).worth,
+            0,
         ]
-        .map(|lot| lot.worth)
     }
 
     /// What to exchange for a card: one of this seat's worst, or if the card is its own, the best other.
@@ -207,30 +213,38 @@ impl TricksAndWits {
             Slots::from_bits(legal.window(action::SLOT)),
             relative(self.seating, board.places.holding(cards), seat),
         );
-        action::SLOT + (if legal.intersects(wanted) { legal & wanted } else { legal }).pick(rng, Portable)
+        let slots = if legal.intersects(wanted) { legal & wanted } else { legal };
+        action::SLOT + with_cpu!(level(), cpu => slots.pick(rng, cpu))
     }
 }
 
 impl Strategy for TricksAndWits {
     #[inline(always)]
     fn heuristic(&self, info_state: InfoState<Self>, legal: &IdSet, rng: Word) -> u8 {
-        let (board, appraisal) = (info_state.public, Appraisal::new(self, info_state));
+        let board = info_state.public;
         let cards = match board.phase {
-            Phase::Slot => appraisal.plan(board.verb()).cards,
-            Phase::SecondSlot => appraisal.partner(board.places.cards(board.chosen)),
-            Phase::PutBack | Phase::Point(_) => appraisal.cheapest(appraisal.own).cards,
+            Phase::Slot => Appraisal::new(self, info_state).plan(board.verb()).cards,
+            Phase::SecondSlot => Appraisal::new(self, info_state).partner(board.places.cards(board.chosen)),
+            Phase::PutBack | Phase::Point(_) => {
+                let appraisal = Appraisal::new(self, info_state);
+                appraisal.cheapest(appraisal.own).cards
+            }
             Phase::Verb => {
+                let gains = Appraisal::new(self, info_state).gains();
                 return action::VERB
-                    + Appraisal::best_verb(&appraisal.gains(), legal.group(action::VERB, VERBS)) as u8 % 8;
+                    + Appraisal::best_verb(gains, legal.group(action::VERB, VERBS)) as u8 % 8;
             }
             // A strong verb comes first, and then a late turn, which leaves rivals less time to answer.
             Phase::Play => {
-                let (gains, possible) = (appraisal.gains(), self.possible_verbs(board, info_state.seat));
-                let strength = |card| Appraisal::best_verb(&gains, self.decks.verbs(card) & possible) / 8;
-                return action::PLAY
-                    + best_of(ActionCards::from_bits(legal.window(action::PLAY)), |card| {
-                        (strength(card) + 3 * i32::from(card)) as f32
-                    });
+                let gains = Appraisal::new(self, info_state).gains();
+                let possible = self.possible_verbs(board, info_state.seat);
+                // As in `best_verb`, a sort key. Ties go to the lowest card.
+                let mut best = 0;
+                for card in ActionCards::from_bits(legal.window(action::PLAY)).iter() {
+                    let strength = Appraisal::best_verb(gains, self.decks.verbs(card) & possible) / 8;
+                    best = best.max((strength + 3 * i32::from(card)) << 8 | i32::from(!card));
+                }
+                return action::PLAY + !(best as u8);
             }
             // Look before you move a card.
             Phase::Order => {

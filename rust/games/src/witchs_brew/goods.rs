@@ -2,6 +2,8 @@
 
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x8, u64x2};
 use witchcore::util::bits::BitSet;
 
 pub const GOODS: [&str; 4] = ["red", "white", "green", "gold"];
@@ -52,14 +54,18 @@ impl Goods {
         Colors::from_bits((present >> 15 | present >> 30 | present >> 45) & 0b111)
     }
 
-    /// A byte for each good, stopping at 255. Adding 32,512 carries into the high bit of any count above 255,
-    /// whose low byte is then filled with ones. Two shifts close up the four low bytes.
+    /// The four counts, and then zeros.
     #[inline(always)]
-    pub const fn saturated(self) -> u64 {
-        let too_many = ((self.0 + 0x7f00_7f00_7f00_7f00) & HIGH_BITS) >> 15;
-        let bytes = (self.0 | (too_many * 0xff)) & 0x00ff_00ff_00ff_00ff;
-        let pairs = bytes | bytes >> 8;
-        pairs & 0xffff | pairs >> 16 & 0xffff_0000
+    pub fn to_vector<S: Simd>(self, simd: S) -> u16x8<S> {
+        u64x2::simd_from(simd, [self.0, 0]).bitcast()
+    }
+
+    /// A byte for each good, stopping at 255.
+    #[inline(always)]
+    pub fn saturated(self) -> u64 {
+        dispatch!(Level::baseline(), simd => {
+            self.to_vector(simd).saturating_narrow(Self::NONE.to_vector(simd)).bitcast::<u64x2<_>>()[0]
+        })
     }
 
     /// Whether there is enough of every good. A count that falls short borrows its own high bit, and no other.

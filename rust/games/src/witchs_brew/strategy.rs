@@ -1,5 +1,7 @@
 //! How to play Witch's Brew well: price every action in points, and take the best.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4};
 use witchcore::game::{Chooser, InfoState, MAX_SEATS, Seat, Strategy, World, WorldOf, best_among, best_of};
 use witchcore::util::bits::IdSet;
 use witchcore::util::rng::Word;
@@ -22,11 +24,12 @@ const LEAD_SCALE: f32 = 3.0;
 /// What goods are worth in points. Those beyond the first few are hard to spend.
 #[inline(always)]
 fn worth(goods: Goods) -> f32 {
-    let taper = |count: u16, enough: u16| {
-        f32::from(count.min(enough)) + 0.3 * f32::from(count.saturating_sub(enough))
-    };
-    INGREDIENT * (0..COLORS).map(|color| taper(goods.get(color), 3)).sum::<f32>()
-        + COIN * taper(goods.gold(), 5)
+    let [red, white, green, gold] = dispatch!(Level::baseline(), simd => {
+        let counts: f32x4<_> = goods.to_vector(simd).widen().0.cast_signed().to_float();
+        let first_few = counts.min([3.0, 3.0, 3.0, 5.0]);
+        (first_few + (counts - first_few) * 0.3).to_array()
+    });
+    INGREDIENT * (red + white + green) + COIN * gold
 }
 
 impl WitchsBrew {
@@ -52,7 +55,7 @@ impl WitchsBrew {
             Role::FortuneTeller => either(2.0, 1.0) - later * COIN,
             Role::Assistant => later * (either(3.3, 1.1) * INGREDIENT - COIN),
             Role::Wizard | Role::Witch | Role::Druid => {
-                cauldron(role.cauldrons()) + 0.3 - later * worth(surcharge(full))
+                cauldron(role.cauldrons()) + 0.3 - later * (COIN * f32::from(surcharge(full).gold()))
             }
             Role::Warlock if !full => later * COIN,
             Role::Warlock => match board.spell {
@@ -96,12 +99,17 @@ impl WitchsBrew {
         later_seats.map(|other| 1.0 - takes(other)).product()
     }
 
-    /// How much `seat` needs a color: what the top cauldrons cost of it, less what it has.
+    /// How much `seat` needs each color: what the top cauldrons cost of it, less what it has.
     #[inline(always)]
-    fn need(&self, board: &Board, seat: Seat, color: u8) -> f32 {
-        let costs =
-            (0..METALS.len() as u8).filter_map(|stack| self.top(board, stack)).map(|top| top.cost.get(color));
-        f32::from(costs.max().unwrap_or(0)) - f32::from(board.goods(seat).get(color))
+    fn needs(&self, board: &Board, seat: Seat) -> [f32; 4] {
+        dispatch!(Level::baseline(), simd => {
+            let mut costs = Goods::NONE.to_vector(simd);
+            for stack in 0..METALS.len() as u8 {
+                costs = costs.max(self.top(board, stack).map_or(Goods::NONE, |top| top.cost).to_vector(simd));
+            }
+            let needs = (costs - board.goods(seat).to_vector(simd)).cast_signed();
+            needs.widen().0.to_float::<f32x4<_>>().to_array()
+        })
     }
 }
 
@@ -113,8 +121,6 @@ impl Strategy for WitchsBrew {
         legal: &IdSet,
         rng: Word,
     ) -> u8 {
-        let needs =
-            || std::array::from_fn::<_, { COLORS as usize }, _>(|color| self.need(board, seat, color as u8));
         match board.phase {
             Phase::Pick | Phase::Lead => {
                 // The leader is the likeliest to lose its role, so it leads the one that matters least.
@@ -124,23 +130,23 @@ impl Strategy for WitchsBrew {
                     (action::LEAD, -1.0, 0.1)
                 };
                 let mut scores = self.full_gains(board, seat);
-                for (role, score) in (0..).zip(&mut scores) {
-                    *score = keenness * *score + whim * rng.fraction(role);
+                for (score, luck) in scores.iter_mut().zip(rng.fractions()) {
+                    *score = keenness * *score + whim * luck;
                 }
                 let offered: Roles = legal.group(first, ROLES);
                 first + best_among(offered, scores)
             }
             Phase::ClaimOrFavor => {
-                let gain = |full| self.gain(board, seat, board.role, full);
-                let claims = gain(true) * self.chance_to_keep(board, seat) >= gain(false);
+                let claims = self.gain(board, seat, board.role, true) * self.chance_to_keep(board, seat)
+                    >= self.gain(board, seat, board.role, false);
                 if claims { action::CLAIM } else { action::FAVOR }
             }
             Phase::UseOrSkip if self.gain(board, seat, board.role, board.is_full()) >= 0.0 => action::USE,
             Phase::Pay(_) | Phase::ExtraVial => {
                 let offered: Colors = legal.group(action::PAY, COLORS);
-                action::PAY + best_among(offered, needs().map(|need| -need))
+                action::PAY + best_among(offered, self.needs(board, seat).map(|need| -need))
             }
-            Phase::Take => action::TAKE + best_among(Colors::below(COLORS), needs()),
+            Phase::Take => action::TAKE + best_among(Colors::below(COLORS), self.needs(board, seat)),
             Phase::Buy => {
                 let offered: Stacks = legal.group(action::BUY, METALS.len() as u8);
                 action::BUY + best_of(offered, |stack| self.stack(board, stack)[0].points.into())
