@@ -234,9 +234,9 @@ def test_an_edited_game_has_no_deal_to_trace():
     ("model", "error", "message"),
     [
         (3, TypeError, "model must be a Network, 'network' or 'network:FILE', not 3"),
-        ("heuristic", TypeError, "model must be a Network"),
+        ("heuristic", wc.OptionError, "model must be a Network"),
         (wc.bots.Network().evaluate, TypeError, "model must be a Network"),
-        ("netwrok", wc.OptionError, "there is no bot 'netwrok'"),
+        ("my.safetensors", wc.OptionError, "or 'network:FILE', not 'my.safetensors'"),
         ("network:missing.safetensors", wc.OptionError, "missing.safetensors.*cannot be read"),
         ("network", wc.OptionError, "no network is shipped for .*witchcore train"),
         (with_tastes(wc.SchokoHexe()), wc.OptionError, "the network does not fit"),

@@ -4,6 +4,7 @@ import functools
 from typing import Any, TypeAlias
 
 from witchcore._base import checks
+from witchcore._base.errors import OptionError
 from witchcore._core import View, Weights
 from witchcore.bots.names import named
 from witchcore.bots.network import Network
@@ -13,9 +14,11 @@ Model: TypeAlias = Network | str
 
 def checked_model(model: object) -> Network:
     """Give the network that `model` is or names."""
-    network = named(model) if isinstance(model, str) else model
+    is_name = isinstance(model, str) and model.partition(":")[0].strip().lower() == "network"
+    network = named(str(model)) if is_name else model
     if not isinstance(network, Network):
-        raise TypeError(f"model must be a Network, 'network' or 'network:FILE', not {checks.shown(model)}")
+        error = OptionError if isinstance(model, str) else TypeError
+        raise error(f"model must be a Network, 'network' or 'network:FILE', not {checks.shown(model)}")
     return network
 
 
