@@ -2,8 +2,10 @@
 
 import argparse
 import resource
+import runpy
 import statistics
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -23,7 +25,9 @@ MATCHES = {
     ("expert", "network"): dict(zip(HIDDEN_CARDS, (400, 200, 4000), strict=True)),
     ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (160, 150, 600), strict=True)),
 }
-RESPONSE_GAMES = 20_000
+ONE_SEAT_GAMES = 20_000
+TEMPERATURES = (0.01, 0.25, 0.5, 0.7, 1, 1.4)
+BENCHES = Path(__file__).parent
 
 
 def table(*titles, names=1):
@@ -123,20 +127,93 @@ def losses_to_perfect_play(game, name, games, seed):
 
 
 def best_responses(args):
-    """What one seat gains by training against the rest. If it played as they do, it would average 0."""
+    """What one seat gains by training against the rest."""
     table("game", "against", "steps", "games", "gain (95% interval)", names=2)
     for name in args.games:
         game, steps = wc.load(name), scaled(args.response_steps, args)
-        for target in ("heuristic", "network"):
-            response = wc.train(game, steps=steps, opponents=target, start="network", seed=1)
-            games = scaled(RESPONSE_GAMES // game.players, args)
-            by_seat = []
-            for seat in range(game.players):
-                bots = [response if each == seat else target for each in range(game.players)]
-                by_seat.append(game.playouts(games, seed=args.seed, bots=bots).returns[:, seat])
-            by_deal = np.mean(by_seat, axis=0)
-            gain = f"{by_deal.mean():+.3f} ± {1.96 * by_deal.std(ddof=1) / games**0.5:.3f}"
-            row(name, target, f"{steps:,}", f"{games * game.players:,}", gain)
+        network, earlier = wc.bots.Network(), released(game)
+        starts = {"heuristic": network, "network": network, "released": earlier}
+        for target, start in starts.items():
+            if start and target in args.bots:
+                rest = target if target == "heuristic" else start
+                response = wc.train(game, steps=steps, opponents=rest, start=start, seed=args.seed + 1)
+                row(name, target, f"{steps:,}", *one_seat(game, response, rest, args))
+
+
+def simple_changes(args):
+    """What one seat gains among Witch's Brew networks by another temperature, or by never picking a role."""
+    game = wc.WitchsBrew()
+    picks = [move for move in game.actions if move.startswith("pick ")]
+    changed = {f"temperature {each}": wc.bots.Network(temperature=each) for each in TEMPERATURES}
+    changed |= {f"never {move}": wc.bots.Without("network", move) for move in picks}
+    table("change", "games", "gain (95% interval)")
+    for name, bot in changed.items():
+        row(name, *one_seat(game, bot, "network", args))
+
+
+def against_released(args):
+    table("game", "bot", "against", "games", "mean return (95% interval)", names=3)
+    for name in args.games:
+        game = wc.load(name)
+        if earlier := released(game):
+            row(name, "network", "released", *one_seat(game, "network", earlier, args))
+            row(name, "released", "network", *one_seat(game, earlier, "network", args))
+
+
+def released(game):
+    """The network of 0.1, where another has replaced it."""
+    path = BENCHES / "released" / f"{game.name}-{game.players}.safetensors"
+    return wc.bots.Network(path) if path.exists() else None
+
+
+def one_seat(game, bot, rest, args):
+    """The games, and the mean return of `bot` in each seat in turn. Playing as the rest do averages 0."""
+    deals, by_seat = scaled(ONE_SEAT_GAMES // game.players, args), []
+    for seat in range(game.players):
+        bots = [bot if each == seat else rest for each in range(game.players)]
+        by_seat.append(game.playouts(deals, seed=args.seed, bots=bots).returns[:, seat])
+    by_deal = np.mean(by_seat, axis=0)
+    margin = 1.96 * by_deal.std(ddof=1) / deals**0.5
+    return f"{deals * game.players:,}", f"{by_deal.mean():+.3f} ± {margin:.3f}"
+
+
+def poker(args):
+    """The exact exploitability of what training gives by default, as OpenSpiel works it out."""
+    table("game", "steps", "seed", "exploitability in chips")
+    for name, rules in [("kuhn_poker", "KuhnPoker"), ("leduc_poker", "LeducPoker")]:
+        game = wc.load(runpy.run_path(BENCHES.parent / "examples" / f"{name}.py")[rules])
+        steps = scaled(10_000_000, args)
+        for seed in range(args.seed, args.seed + args.runs):
+            chips = exploitability(game, wc.train(game, steps=steps, seed=seed))
+            row(name, f"{steps:,}", str(seed), f"{chips:.4f}")
+
+
+def exploitability(game, network):
+    from open_spiel.python.algorithms import exploitability
+    from open_spiel.python.policy import TabularPolicy
+
+    from witchcore.adapters.openspiel import SpielGame
+
+    spiel = SpielGame(game)
+    policy = TabularPolicy(spiel)
+    for state, odds in zip(policy.states, policy.action_probability_array, strict=True):
+        view = state.game_state.view()
+        odds[:] = network.evaluate([view.observation()], [view.legal_mask()], game)[0][0]
+    return exploitability.exploitability(spiel, policy)
+
+
+def training_speed(args):
+    """Steps a second of processor time in self-play, after the round that compiles."""
+    table("game", "steps a second")
+    for name in args.games:
+        marks = []
+
+        def mark(latest, marks=marks):
+            marks.append((latest.steps, time.process_time()))
+
+        wc.train(wc.load(name), steps=scaled(1_000_000, args), seed=args.seed, progress=mark)
+        steps, seconds = np.diff(marks, axis=0).T
+        row(name, f"{np.median(steps / seconds):,.0f}")
 
 
 def scaled(size, args):
@@ -150,18 +227,23 @@ PARTS = {
     "players": other_player_counts,
     "times": move_times,
     "responses": best_responses,
+    "changes": simple_changes,
+    "released": against_released,
+    "poker": poker,
+    "training": training_speed,
 }
 
 
 def main():
-    bots = ("heuristic", "mcts", "network", "expert")
+    bots = ("heuristic", "mcts", "network", "expert", "released")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES)
-    parser.add_argument("--bots", nargs="+", choices=bots, default=bots, help="the challengers")
+    parser.add_argument("--bots", nargs="+", choices=bots, default=bots, help="the bots to measure")
     parser.add_argument("--scale", type=float, default=1, help="multiplies all numbers of games and steps")
     parser.add_argument("--response-steps", type=int, default=30_000_000)
+    parser.add_argument("--runs", type=int, default=3, help="how many networks to train for each poker")
     args = parser.parse_args()
     for part in args.parts:
         PARTS[part](args)

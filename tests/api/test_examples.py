@@ -9,7 +9,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.mark.parametrize(
-    "script", ["simple_bot.py", "own_search.py", "brewer.py", "kuhn_poker.py", "keyhole.py"]
+    "script", ["simple_bot.py", "own_search.py", "brewer.py", "kuhn_poker.py", "leduc_poker.py", "keyhole.py"]
 )
 def test_an_example_bot_beats_random(script, capsys):
     runpy.run_path(str(EXAMPLES / script), run_name="__main__")

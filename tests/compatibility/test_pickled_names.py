@@ -4,6 +4,7 @@ import io
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -91,3 +92,8 @@ def test_new_pickles_name_only_stable_modules(name, tmp_path):
     reader = NotingModules(pickle.dumps(things))
     reader.load()
     assert {name.removeprefix("witchcore") for name in reader.modules if "witchcore" in name} == STABLE
+
+
+def test_the_settings_of_a_release_keep_their_values():
+    settings = pickle.loads(Path(__file__).with_name("settings.v1.pickle").read_bytes())
+    assert settings == wc.training.Settings(lanes=8, averaging=0.02, temperature=0.25)

@@ -94,7 +94,7 @@ def test_the_command_saves_on_ctrl_c_and_goes_on(capsys):
     command = [sys.executable, "-m", "witchcore", *words, "--steps", "1e9"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert "Schoko-Hexe" in process.stdout.readline()
-        assert "65,536 steps" in process.stdout.readline()
+        assert "32,768 steps" in process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert f"--start '{out}' --steps" in process.stdout.read()
     assert process.returncode == 130

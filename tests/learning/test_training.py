@@ -1,5 +1,6 @@
 """`wc.train`."""
 
+import dataclasses
 import json
 import os
 import re
@@ -44,17 +45,18 @@ def test_opponents_get_only_the_lanes_that_self_play_leaves():
     assert 0 < max(rows) <= 16
 
 
-def test_nothing_is_tied_against_opponents():
+def test_nothing_is_tied_in_a_best_response():
     ties = symmetry.ties(SCHOKO, symmetry.symmetry_of(SCHOKO))
 
-    def asymmetry(start, **arguments):
+    def asymmetry(start, settings=SMALL, **arguments):
         """Give the share of a round's change to the first weights that breaks the game's symmetry."""
-        layers = wc.train(SCHOKO, steps=ROUND, start=start, seed=1, settings=SMALL, **arguments).layers()
+        layers = wc.train(SCHOKO, steps=ROUND, start=start, seed=1, settings=settings, **arguments).layers()
         change = jax.tree.map(np.subtract, layers, Network().layers(SCHOKO)) if start else layers
         untied = change[0][0] - model.averaged_over(ties, change)[0][0]
         return np.linalg.norm(untied) / np.linalg.norm(change[0][0])
 
     assert asymmetry("network") < 0.05
+    assert asymmetry("network", dataclasses.replace(SMALL, self_play=0.5), opponents="random") < 0.05
     assert asymmetry("network", opponents="random") > 0.3
     assert asymmetry(None, opponents="random") > 0.3
 
@@ -132,6 +134,50 @@ def test_the_shipped_network_is_a_start_for_other_cards():
     network = wc.train(game, steps=ROUND, start="network", seed=1, settings=SMALL)
     assert runs(network)[:-1] == json.loads(Network().metadata(SCHOKO)["training"])
     assert wc.play(game, network, seed=1).is_terminal
+
+
+@pytest.mark.parametrize(
+    ("name", "players"),
+    [("witchs_brew", 3), ("witchs_brew", 5), ("tricks_and_wits", 2), ("brew_and_fool", 6)],
+)
+def test_a_network_for_four_is_a_start_for_other_numbers_of_players(name, players):
+    four, game = wc.load(name), wc.load(name, players=players)
+    layers = model.carried_over(Network().layers(four), four, game, seed=1)
+    assert model.obeys(symmetry.ties(game, symmetry.symmetry_of(game)), layers)
+    bots = [Network.from_layers(layers, game=game)] + ["random"] * (players - 1)
+    returns = game.playouts(400, seed=1, bots=bots).returns[:, 0]
+    assert returns.mean() > 3 * returns.std() / 20
+
+
+def test_the_start_may_be_a_file_for_another_number_of_players(tmp_path):
+    Network().save(tmp_path / "two", SCHOKO)
+    game = wc.SchokoHexe(players=3)
+    network = wc.train(game, steps=ROUND, start=tmp_path / "two", seed=1, settings=SMALL)
+    assert runs(network)[:-1] == runs(Network(tmp_path / "two"))
+    assert wc.play(game, network, seed=1).is_terminal
+    with pytest.raises(wc.OptionError, match="cannot start from that network"):
+        wc.train(wc.BrewAndFool(), steps=1, start=tmp_path / "two")
+
+
+@pytest.mark.parametrize(
+    ("opponents", "changes", "temperature"),
+    [(None, {}, 1), ("random", {}, 0.25), ("random", {"self_play": 0.5}, 1), (None, {"temperature": 3}, 3)],
+)
+def test_only_a_best_response_plays_cold_by_default(opponents, changes, temperature):
+    settings = dataclasses.replace(SMALL, **changes)
+    network = wc.train(SCHOKO, steps=1, opponents=opponents, seed=1, settings=settings)
+    assert float(network.metadata()["temperature"]) == runs(network)[-1]["temperature"] == temperature
+
+
+def test_it_gives_whole_numbers_only_where_they_keep_the_policy(tmp_path):
+    (first, bias), (second, later_bias), last = layers = Network().layers(SCHOKO)
+    scales = np.where(np.arange(len(bias)) % 8, 1, 1e4)
+    scaled = [(first * scales, bias * scales), (second / scales[:, None], later_bias), last]
+    still = dataclasses.replace(SMALL, learning_rate=(0, 0))
+    for start, version in [(layers, "1"), (scaled, "2")]:
+        file = tmp_path / version
+        wc.train(SCHOKO, steps=1, start=Network.from_layers(start), seed=1, settings=still, checkpoint=file)
+        assert f'"witchcore_network":"{version}"'.encode() in file.read_bytes()
 
 
 def test_a_best_response_goes_on_from_a_network_of_any_shape():

@@ -62,6 +62,35 @@ def test_kuhn_poker_is_zero_sum_and_as_exploitable():
     assert found[0] == pytest.approx(found[1])
 
 
+def test_leduc_poker_has_the_same_tree_and_an_observation_for_each_information_set():
+    seen, ranks = set(), ["deal jack", "deal queen", "deal king"]
+
+    def walk(ours, theirs):
+        if theirs.is_terminal():
+            assert list(ours.returns()) == theirs.returns()
+            return
+        if theirs.is_chance_node():
+            odds = defaultdict(float)
+            for card, share in theirs.chance_outcomes():
+                odds[ranks[card // 2]] += share
+            assert {game.outcomes[card]: share for card, share in ours.chance_outcomes()} == pytest.approx(
+                odds
+            )
+            actions = {ranks[card // 2]: card for card in theirs.legal_actions()}
+        else:
+            actions = same_step(ours, theirs, str.lower)
+            seen.add(ours.view().observation().tobytes())
+        for name, action in actions.items():
+            child = ours.clone()
+            child.apply(name)
+            walk(child, theirs.child(action))
+
+    game = wc.load(example("leduc_poker.py", "LeducPoker"))
+    walk(game.new_state(chance="manual"), pyspiel.load_game("leduc_poker").new_initial_state())
+    # OpenSpiel counts 936, since it tells apart the two suits, which decide nothing.
+    assert len(seen) == 288
+
+
 def test_hearts_goes_in_lock_step():
     game, peer, endings = wc.load(example("hearts.py", "Hearts")), pyspiel.load_game("hearts"), set()
     for seed in range(300):

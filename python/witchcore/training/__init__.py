@@ -1,7 +1,8 @@
 """Training a `Network`, with JAX and optax.
 
 `ppo.py` is the algorithm, and the place to start reading. `experience.py` plays the games, `model.py` is the
-network, and `symmetry.py` ties its weights. `run.py` adds checks, progress and checkpoints.
+network, and `symmetry.py` ties its weights. `run.py` adds checks, progress and checkpoints, and
+`starts.py` reads the network to go on from.
 """
 
 from witchcore.training.rounds import Round

@@ -1,9 +1,15 @@
 """The network in floating point: the model that `wc.bots.Network` runs in whole numbers."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 import numpy as np
 
+from witchcore import Game
+from witchcore.tools import Symmetry
+from witchcore.training import symmetry
 from witchcore.training.symmetry import Ties
 
 #: A `(weights, bias)` for each layer.
@@ -24,6 +30,29 @@ def initial(ties: Ties, rng: np.random.Generator) -> Layers:
         drawn = rng.standard_normal(weights.max() + 1)[weights] * deviation
         layers.append((jnp.asarray(drawn, jnp.float32), jnp.zeros(len(bias))))
     return layers
+
+
+def carried_over(layers: Sequence[Any], source: Game[Any], game: Game[Any], seed: int) -> list[Any]:
+    """Fit `layers` to another number of players. A weight stays if both of its ends are still there."""
+    widths = tuple(len(bias) for _, bias in layers[:-1])
+    old, new = (
+        stated if tuple((stated := each.symmetry()).widths) == widths else Symmetry(widths)
+        for each in (source, game)
+    )
+    shared = []
+    for before, after in zip(symmetry.labels(source, old), symmetry.labels(game, new), strict=True):
+        places = {label: place for place, label in enumerate(before)}
+        shared.append(
+            np.array([(places[label], place) for place, label in enumerate(after) if label in places]).T
+        )
+    fitted = jax.tree.map(np.array, initial(symmetry.ties(game, new), np.random.default_rng(seed)))
+    for depth, (weights, bias) in enumerate(fitted):
+        (old_inputs, inputs), (old_units, units) = shared[depth : depth + 2]
+        # What is new has no say in the old units at first.
+        weights[:, units] = 0
+        weights[np.ix_(inputs, units)] = layers[depth][0][np.ix_(old_inputs, old_units)]
+        bias[units] = layers[depth][1][old_units]
+    return list(fitted)
 
 
 def forward(layers: Layers, observations: jax.Array, masks: jax.Array) -> tuple[jax.Array, jax.Array]:

@@ -6,6 +6,9 @@ import dataclasses
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from witchcore.training.model import Layers
 
 
@@ -22,3 +25,6 @@ class Round:
     #: Both are means over the decisions that had a choice, and 0 in a round without one.
     entropy: float
     value_error: float
+    #: Some of those decisions, a row each, as `Network.evaluate` takes them.
+    observations: NDArray[np.uint8] = dataclasses.field(repr=False, compare=False)
+    masks: NDArray[np.bool_] = dataclasses.field(repr=False, compare=False)

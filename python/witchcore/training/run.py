@@ -9,13 +9,16 @@ import time
 from collections.abc import Callable
 from typing import Any, SupportsIndex
 
-from witchcore import Game, OptionError, tools
-from witchcore.bots import Bots, Network, named
+from witchcore import Game, tools
+from witchcore.bots import Bots, Network
 from witchcore.tools import Bar, Checkpoint, needs_extra
+from witchcore.training import starts
 from witchcore.training.rounds import Round
 from witchcore.training.settings import Settings
 
 _CHECKPOINT_SECONDS = 30
+#: How far whole numbers may move the odds of any move.
+_MAX_ROUNDING = 0.01
 
 
 def train(
@@ -42,13 +45,19 @@ def train(
     settings = Settings() if settings is None else settings
     if not isinstance(settings, Settings):
         raise TypeError(f"settings must be a witchcore.training.Settings, not {tools.shown(settings)}")
-    origin = None if start is None else _starting_point(start, game)
-    earlier_runs = [] if origin is None else _runs(origin, game)
+    responds = opponents is not None and not settings.self_play
+    temperature = settings.temperature or (0.25 if responds else 1.0)
+    origin = None if start is None else starts.load(start, game)
+    table = game if origin is None else starts.table_of(origin, game)
+    earlier_runs = [] if origin is None else starts.runs(origin, game)
     file = None if checkpoint is None else Checkpoint(checkpoint)
     if file and origin and not overwrite:
         file.refuse_to_repurpose(origin, game)
     with needs_extra("train", "training"):
-        from witchcore.training import ppo
+        from witchcore.training import model, ppo
+    layers = None if origin is None else origin.layers(game)
+    if layers and table != game:
+        layers = model.carried_over(layers, table, game, seed)
 
     def network_after(latest: Round) -> Network:
         this_run = {
@@ -57,18 +66,17 @@ def train(
             "seed": seed,
             "opponents": opponents is not None,
         }
-        runs = [*earlier_runs, this_run | dataclasses.asdict(settings)]
-        notes = {"training": json.dumps(runs)}
-        return Network.from_layers(latest.layers, game=game, temperature=settings.temperature, metadata=notes)
+        runs = [*earlier_runs, this_run | dataclasses.asdict(settings) | {"temperature": temperature}]
+        return _network(latest, game, temperature, {"training": json.dumps(runs)})
 
     rounds = ppo.learn(
         game,
         steps,
         opponents=opponents,
-        start=None if origin is None else origin.layers(game),
+        start=layers,
         # A run that was cut short left its learning rate partway down, and this one takes it from there.
         done=earlier_runs[-1]["done"] % 1 if earlier_runs else 0.0,
-        seed=seed if origin is None else _seed_after(origin, game, seed),
+        seed=seed if origin is None else starts.seed_after(origin, game, seed),
         settings=settings,
     )
     latest, saved_at = None, -float("inf")
@@ -94,46 +102,18 @@ def train(
     return network_after(latest)
 
 
-def _starting_point(start: object, game: Game[Any]) -> Network:
-    if start == "network":
-        # The shipped one does not play other cards, but it is a good start for them.
-        built_in = game.replace(cards=None)
-        start = Network.from_layers(Network().layers(built_in), metadata=Network().metadata(built_in))
-    elif isinstance(start, str) and start.startswith("network:"):
-        start = named(start)
-    elif isinstance(start, str | os.PathLike):
-        start = Network(start)
-    if not isinstance(start, Network):
-        raise TypeError(f"start must be a Network or the path of one, not {tools.shown(start)}")
-    # Only the sizes must agree, since a network for other cards or options is a good place to start.
-    layers = start.layers(game)
-    has, needs = (
-        (len(layers[0][0]), len(layers[-1][1])),
-        (game.observation_size, len(game.actions) + game.players),
+def _network(latest: Round, game: Game[Any], temperature: float, notes: dict[str, str]) -> Network:
+    """Give the network in whole numbers, which are quicker, unless they would change how it plays."""
+    whole, floats = (
+        Network.from_layers(
+            latest.layers, game=game, temperature=temperature, metadata=notes | {"witchcore_network": version}
+        )
+        for version in "12"
     )
-    if has != needs:
-        sizes = f"it has {has[0]} inputs and {has[1]} outputs, and the game needs {needs[0]} and {needs[1]}"
-        raise OptionError(f"training on {game!r} cannot start from that network: {sizes}")
-    return start
-
-
-def _runs(network: Network, game: Game[Any]) -> list[dict[str, Any]]:
-    """Give the runs that made `network`, as far as its metadata tells."""
-    try:
-        runs = list(json.loads(network.metadata(game)["training"]))
-        return runs if all(0 <= run["done"] <= 1 for run in runs) else []
-    except (KeyError, TypeError, ValueError, RecursionError):
-        return []
-
-
-def _seed_after(start: Network, game: Game[Any], seed: int) -> int:
-    """Mix `start` into `seed`, so that a run deals none of the games that made its start."""
-    import hashlib
-
-    digest = hashlib.sha256(json.dumps([seed, _runs(start, game)]).encode())
-    for weights, bias in start.layers(game):
-        digest.update(weights.tobytes() + bias.tobytes())
-    return int.from_bytes(digest.digest()[:8])
+    rounded, exact = (
+        network.evaluate(latest.observations, latest.masks, game)[0] for network in (whole, floats)
+    )
+    return whole if len(exact) and abs(rounded - exact).max() <= _MAX_ROUNDING else floats
 
 
 def _temporary_file() -> str:

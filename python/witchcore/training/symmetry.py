@@ -21,9 +21,9 @@ Label = tuple[object, ...]
 Ties = list[tuple[NDArray[np.int32], NDArray[np.int32]]]
 
 
-def symmetry_of(game: Game[Any], *, has_opponents: bool = False) -> Symmetry:
-    """Give the symmetry of `game`. Opponents may favor one name, so they leave none."""
-    return Symmetry(game.symmetry().widths) if has_opponents else game.symmetry()
+def symmetry_of(game: Game[Any], *, responds: bool = False) -> Symmetry:
+    """Give the symmetry of `game`. A best response has none, since its opponents may favor one name."""
+    return Symmetry(game.symmetry().widths) if responds else game.symmetry()
 
 
 def labels(game: Game[Any], symmetry: Symmetry) -> list[list[Label]]:

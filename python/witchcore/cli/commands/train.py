@@ -55,6 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for name, meaning in [
         ("learning_rate", "the learning rate"),
         ("entropy", "the reward for a mixed policy"),
+        ("barrier", "in self-play, the penalty for ruling a move out"),
     ]:
         first, last = default = getattr(Settings, name)
         parser.add_argument(
@@ -65,6 +66,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
             default=default,
             help=f"{meaning} (default: {first:g} {last:g})",
         )
+    parser.add_argument(
+        "--magnet",
+        metavar="WEIGHT",
+        type=float,
+        default=Settings.magnet,
+        help=f"in self-play, the pull towards its own average policy (default: {Settings.magnet})",
+    )
     parser.add_argument(
         "--trace-decay",
         metavar="LAMBDA",
@@ -77,8 +85,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--temperature",
         metavar="T",
         type=float,
-        default=Settings.temperature,
-        help=f"a higher one makes the finished bot harder to predict (default: {Settings.temperature})",
+        help="a lower one makes the finished bot greedier (default: 1, and 0.25 for a best response)",
     )
     parser.add_argument(
         "--overwrite", action="store_true", help="replace --out whatever it holds, and keep a copy beside it"
@@ -125,6 +132,8 @@ def run(args: argparse.Namespace, screen: Screen) -> None:
             settings=Settings(
                 learning_rate=args.learning_rate,
                 entropy=args.entropy,
+                barrier=args.barrier,
+                magnet=args.magnet,
                 trace_decay=args.trace_decay,
                 self_play=args.self_play,
                 temperature=args.temperature,
