@@ -14,7 +14,8 @@ WINDOWS := x86_64-pc-windows-gnu
 TARGETS ?= $(UNIX) $(WINDOWS)
 
 # The cargo output stays apart, since another Rust than the usual one makes it.
-WITH_RUST := PATH="$(TOOLS)/rust/bin:$(BIN):$$PATH" CARGO_TARGET_DIR=$(TOOLS)/build
+CARGO_TARGET_DIR ?= $(TOOLS)/build
+WITH_RUST := PATH="$(TOOLS)/rust/bin:$(BIN):$$PATH" CARGO_TARGET_DIR=$(CARGO_TARGET_DIR)
 BUILD := $(BIN)/maturin build --release --locked --zig --out dist
 
 wheels: $(addprefix wheel-,$(TARGETS))

@@ -16,7 +16,9 @@ GAMES = {"random": 2003, "heuristic": 200, "network": 20, "mcts:20": 2, "expert:
 
 
 def games():
-    yield from map(wc.load, wc.games())
+    yield from (wc.load(name) for name in wc.games() if name != "schoko_hexe")
+    # With two players, `expert` would first solve the game, which takes long under emulation.
+    yield wc.load("schoko_hexe", players=3)
     yield wc.load("schoko_hexe", players=5, trading=True)
     yield wc.load("witchs_brew", players=3, barred_roles=True)
     yield wc.load("tricks_and_wits", players=3, lone="kids", talk=True)
