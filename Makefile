@@ -49,6 +49,7 @@ verdicts: build
 
 strength: $(VENV)/.train build
 	$(BIN)/python benches/strength.py
+	$(BIN)/python benches/inference.py
 
 scaling: $(VENV)/.dask build
 	$(BIN)/python benches/scaling.py
