@@ -52,7 +52,7 @@ class Assembler:
         """Give those parts of a program that say how it runs."""
         blocks, words = self.optimizer.blocks, self.compiler.constant_words
         constants = dict.fromkeys(
-            each for block in blocks for one in block.instructions for each in _registers(one) if each < 0
+            each for block in blocks for one in block.instructions for each in one.inputs if each < 0
         )
         for register in constants:
             self.number(register)
@@ -169,13 +169,3 @@ class Assembler:
 
 #: The instructions whose one operand has no name.
 _BARE = {"Clear", "Jump", "Repeat", "Fail", "OfferAll"}
-
-
-def _registers(instruction: Instruction) -> list[Register]:
-    data = instruction.data
-    if instruction.name == "Load":
-        return [*instruction.reads, *data.entries.values(), data.otherwise]
-    return [
-        *instruction.reads,
-        *(data.results if isinstance(data, Site) else data if instruction.name == "Pay" else ()),
-    ]

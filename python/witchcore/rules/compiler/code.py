@@ -42,6 +42,22 @@ class Instruction:
     #: Whether it can be left out if nothing reads its result.
     is_pure: bool = False
 
+    @property
+    def inputs(self) -> list[Register]:
+        """The registers that it may read, with those that `data` names."""
+        if self.name == "Load":
+            return [*self.reads, *self.data.entries.values(), self.data.otherwise]
+        if self.name == "Announce":
+            return [*self.reads, *self.data.results]
+        return [*self.reads, *(self.data if self.name == "Pay" else ())]
+
+    @property
+    def outputs(self) -> list[Register]:
+        """The registers that it may write. Only a `Store` leaves some of them as they were."""
+        if self.name == "Store":
+            return [*self.data.entries.values(), self.data.otherwise]
+        return [*(self.data if self.name == "Clear" else self.writes)]
+
 
 @dataclass(eq=False, slots=True)
 class Block:
@@ -102,9 +118,9 @@ class Code:
             self.constant_words[self.constants[word]] = word
         return self.constants[word]
 
-    def start_block(self, block: Block | None = None) -> Block:
+    def start_block(self) -> Block:
         """Go on in a new block."""
-        self.block = block or Block()
+        self.block = Block()
         self.blocks.append(self.block)
         return self.block
 
@@ -155,17 +171,13 @@ class Code:
         """Give a register with the entry for the word in `key`."""
         if otherwise is None and all(word == entry for word, entry in entries.items()):
             return key
-        if (
-            key in self._lookups
-            and otherwise is None
-            and not any(isinstance(entry, Fault) for entry in entries.values())
-        ):
+        can_fail = any(isinstance(entry, Fault) for entry in (*entries.values(), otherwise))
+        if key in self._lookups and otherwise is None and not can_fail:
             # Two lookups in a row are one.
             key, first = self._lookups[key]
             return self.look_up(
                 key, {word: entries[middle] for word, middle in first.items() if middle in entries}
             )
-        can_fail = isinstance(otherwise, Fault) or any(isinstance(entry, Fault) for entry in entries.values())
         result = self.compute_once("Lookup", key, data=Lookup(entries, otherwise), pure=not can_fail)
         if otherwise is None and not can_fail:
             self._lookups[result] = key, entries

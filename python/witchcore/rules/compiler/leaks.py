@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from witchcore.rules.compiler.code import Block, Instruction
 from witchcore.rules.compiler.heap import Heap, Pair
+from witchcore.rules.compiler.optimizer import members
 from witchcore.rules.compiler.values import Register, Scalar, Selection, Span, Union, Value, Word, cases_of
 
 #: The words that some registers can hold, when a choice has a certain name.
@@ -37,7 +38,7 @@ class Paths:
         self._deciders: dict[int, list[int]] = defaultdict(list)
         for number in self.alive:
             for each in self._after[number]:
-                for decided in _members(inevitable[each] & ~(inevitable[number] & ~(1 << number))):
+                for decided in members(inevitable[each] & ~(inevitable[number] & ~(1 << number))):
                     self._deciders[decided].append(number)
 
     def deciding(self, blocks: Iterable[int]) -> set[int]:
@@ -79,7 +80,7 @@ class Leaks:
         self._writes: dict[Register, list[tuple[int, Instruction]]] = defaultdict(list)
         for number in self._paths.alive:
             for instruction in blocks[number].instructions:
-                for register in _written(instruction):
+                for register in instruction.outputs:
                     self._writes[register].append((number, instruction))
         self._inputs: dict[Register, set[Register]] = {}
         self._verdicts: dict[Hashable, bool] = {}
@@ -192,7 +193,7 @@ class Leaks:
     def _inputs_of(self, register: Register) -> set[Register]:
         if register not in self._inputs:
             writes = self._writes.get(register, [])
-            self._inputs[register] = {each for _, instruction in writes for each in _read(instruction)}
+            self._inputs[register] = {each for _, instruction in writes for each in instruction.inputs}
             if len(writes) > 1:
                 self._inputs[register].update(self._tests(number for number, _ in writes))
         return self._inputs[register]
@@ -219,16 +220,6 @@ def _registers(name: Value) -> list[Register]:
     return [name.register] if isinstance(name, Scalar) else []
 
 
-def _written(instruction: Instruction) -> Iterable[Register]:
-    if instruction.name == "Store":
-        return [*instruction.data.entries.values()]
-    return [*instruction.data] if instruction.name == "Clear" else instruction.writes
-
-
-def _read(instruction: Instruction) -> Iterable[Register]:
-    return [*instruction.reads, *(instruction.data.entries.values() if instruction.name == "Load" else ())]
-
-
 def _reached(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
     waiting = list(starts)
     reached = set(waiting)
@@ -252,9 +243,3 @@ def _dominators(blocks: Sequence[int], before: Sequence[Sequence[int]]) -> dict[
             changed |= found[block] != common | 1 << block
             found[block] = common | 1 << block
     return found
-
-
-def _members(bits: int) -> Iterator[int]:
-    while bits:
-        yield (bits & -bits).bit_length() - 1
-        bits &= bits - 1

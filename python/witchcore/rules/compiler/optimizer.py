@@ -90,14 +90,9 @@ class Optimizer:
     def _effect(self, instruction: Instruction) -> tuple[int, int, int]:
         """Give what an instruction reads, what it surely writes, and what it may write."""
         if instruction not in self._effects:
-            name, data = instruction.name, instruction.data
-            listed = self._set([*data.entries.values(), data.otherwise]) if name in ("Load", "Store") else 0
-            reads = self._set(
-                [*instruction.reads, *(data if name == "Pay" else data.results if name == "Announce" else ())]
-            )
-            reads |= (listed if name == "Load" else 0) | (self.state if name in _STOPS else 0)
-            writes = self._set(data if name == "Clear" else instruction.writes)
-            self._effects[instruction] = reads, writes, writes | (listed if name == "Store" else 0)
+            reads = self._set(instruction.inputs) | (self.state if instruction.name in _STOPS else 0)
+            writes = self._set(instruction.outputs)
+            self._effects[instruction] = reads, 0 if instruction.name == "Store" else writes, writes
         return self._effects[instruction]
 
     def _backward(self, block: Block) -> Iterator[tuple[Instruction | None, int]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from witchcore.rules.compiler.assembler import Assembler
-from witchcore.rules.compiler.values import NUMBERS, Cell, Form, Layout, Value, Word, is_number
+from witchcore.rules.compiler.values import FIRST_SYMBOL, NUMBERS, Cell, Form, Layout, Value, Word, is_number
 from witchcore.rules.language import Pile
 from witchcore.rules.setting_up import parts_of
 
@@ -56,8 +56,10 @@ class Showing:
         ]
         shown: dict[Word, Any] = {}
         while missing := used.difference(shown):
-            shown |= {word: self.shown(self.compiler.symbols[word - 2**64]) for word in sorted(missing)}
-        symbols = [shown.get(word, "Absent") for word in range(2**64, max(shown, default=0) + 1)]
+            shown |= {
+                word: self.shown(self.compiler.symbols[word - FIRST_SYMBOL]) for word in sorted(missing)
+            }
+        symbols = [shown.get(word, "Absent") for word in range(FIRST_SYMBOL, max(shown, default=0) + 1)]
         return {
             "table": fields,
             "announcements": announcements,
