@@ -1,6 +1,7 @@
 """How strong the built-in bots are, and what solving costs. Prints tables."""
 
 import argparse
+import itertools
 import resource
 import runpy
 import statistics
@@ -26,7 +27,12 @@ MATCHES = {
     ("expert", "mcts"): dict(zip(HIDDEN_CARDS, (160, 150, 600), strict=True)),
 }
 ONE_SEAT_GAMES = 20_000
-TEMPERATURES = (0.01, 0.25, 0.5, 0.7, 1, 1.4)
+#: The default learning rate first shakes a well-trained start apart, so small steps may find more.
+RESPONSE_SETTINGS = {
+    "default": wc.training.Settings(),
+    "gentle": wc.training.Settings(learning_rate=(0.005, 0), entropy=(0.004, 0)),
+}
+TEMPERATURES = (0.01, 0.1, 0.25, 0.6, 1)
 BENCHES = Path(__file__).parent
 
 
@@ -128,16 +134,17 @@ def losses_to_perfect_play(game, name, games, seed):
 
 def best_responses(args):
     """What one seat gains by training against the rest."""
-    table("game", "against", "steps", "games", "gain (95% interval)", names=2)
+    table("game", "against", "settings", "steps", "games", "gain (95% interval)", names=3)
     for name in args.games:
         game, steps = wc.load(name), scaled(args.response_steps, args)
         network, earlier = wc.bots.Network(), released(game)
         starts = {"heuristic": network, "network": network, "released": earlier}
-        for target, start in starts.items():
+        for (target, start), kind in itertools.product(starts.items(), args.response_settings):
             if start and target in args.bots:
                 rest = target if target == "heuristic" else start
-                response = wc.train(game, steps=steps, opponents=rest, start=start, seed=args.seed + 1)
-                row(name, target, f"{steps:,}", *one_seat(game, response, rest, args))
+                how = {"seed": args.seed + 1, "settings": RESPONSE_SETTINGS[kind]}
+                response = wc.train(game, steps=steps, opponents=rest, start=start, **how)
+                row(name, target, kind, f"{steps:,}", *one_seat(game, response, rest, args))
 
 
 def simple_changes(args):
@@ -242,8 +249,11 @@ def main():
     parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES)
     parser.add_argument("--bots", nargs="+", choices=bots, default=bots, help="the bots to measure")
     parser.add_argument("--scale", type=float, default=1, help="multiplies all numbers of games and steps")
-    parser.add_argument("--response-steps", type=int, default=30_000_000)
-    parser.add_argument("--runs", type=int, default=3, help="how many networks to train for each poker")
+    parser.add_argument("--response-steps", type=int, default=20_000_000)
+    parser.add_argument(
+        "--response-settings", nargs="+", choices=RESPONSE_SETTINGS, default=RESPONSE_SETTINGS
+    )
+    parser.add_argument("--runs", type=int, default=2, help="how many networks to train for each poker")
     args = parser.parse_args()
     for part in args.parts:
         PARTS[part](args)

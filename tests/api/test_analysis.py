@@ -97,7 +97,7 @@ def test_without_a_network_the_expert_says_that_it_is_mcts():
 
 
 def test_the_expert_is_named_as_the_one_kind_that_plays_all_the_games():
-    usual, other = wc.WitchsBrew(), wc.WitchsBrew(players=3)
+    usual, other = wc.WitchsBrew(), wc.WitchsBrew(barred_roles=True)
     small = wc.SchokoHexe(cards={"deck": dict.fromkeys(wc.SchokoHexe().cards["deck"], 1)})
     for games, name in [
         ([usual], "expert"),

@@ -81,3 +81,10 @@ def test_saves_tables_and_reference_states(stem):
     assert objects["reference"].history() == state.history()
     assert objects["reference"].game.options == state.game.options
     assert rest_of(state)[:60] == expected(stem)["rest"]
+
+
+def test_a_released_network_plays_the_games_that_it_did():
+    file = Path(__file__).parents[2] / "benches" / "released" / "witchs_brew-4.safetensors"
+    run = wc.WitchsBrew().playouts(12, seed=1, bots=wc.bots.Network(file))
+    assert run.decisions.tolist() == [320, 377, 320, 309, 320, 310, 371, 376, 313, 322, 320, 366]
+    assert run.returns.argmax(axis=1).tolist() == [2, 2, 2, 1, 2, 0, 3, 1, 1, 2, 2, 3]
