@@ -12,7 +12,7 @@ import pytest
 import witchcore as wc
 from witchcore import _core
 
-PASSES = 3
+PASSES = 5
 ROUNDS = 2
 AVX2 = ", AVX2"
 ORDER = [

@@ -30,6 +30,7 @@ ONE_SEAT_GAMES = 20_000
 #: The default learning rate first shakes a well-trained start apart, so small steps may find more.
 RESPONSE_SETTINGS = {
     "default": wc.training.Settings(),
+    "middling": wc.training.Settings(learning_rate=(0.01, 0), entropy=(0.01, 0)),
     "gentle": wc.training.Settings(learning_rate=(0.005, 0), entropy=(0.004, 0)),
 }
 TEMPERATURES = (0.01, 0.1, 0.25, 0.6, 1)

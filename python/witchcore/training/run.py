@@ -18,7 +18,7 @@ from witchcore.training.settings import Settings
 
 _CHECKPOINT_SECONDS = 30
 #: How far whole numbers may move the odds of any move.
-_MAX_ROUNDING = 0.02
+_MAX_ROUNDING = 0.01
 
 
 def train(
