@@ -5,14 +5,13 @@ the names that were given to `measure`. A pair may name a rate from another file
 """
 
 from collections import defaultdict
-from statistics import median
 
 import pytest
 
 import witchcore as wc
 from witchcore import _core
 
-PASSES = 5
+PASSES = 3
 ROUNDS = 2
 AVX2 = ", AVX2"
 ORDER = [
@@ -113,13 +112,18 @@ def singly(pairs):
     return [["work", "a second", "against", "a second", "ratio"], ["---", "--:", "---", "--:", "--:"], *body]
 
 
+def quickest(name):
+    """Give the rate of the best round. A shared machine has long slow spells, which can tip a median."""
+    return max(rates[name])
+
+
 def ratio(ours, theirs):
-    value = median(rates[ours]) / median(rates[theirs])
+    value = quickest(ours) / quickest(theirs)
     digits = 0 if value >= 30 else 1 if value >= 3 else 2 if value >= 0.1 else 3
     return f"{value:,.{digits}f}x"
 
 
 def rate(name):
-    value = median(rates[name])
+    value = quickest(name)
     value, unit = (value / 1e6, "M") if value >= 1e6 else (value / 1e3, "k")
     return f"{value:,.{1 if value < 100 else 0}f} {unit}"
