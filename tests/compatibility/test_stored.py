@@ -8,6 +8,7 @@ import pytest
 
 import witchcore as wc
 from compatibility.write_fixtures import rest_of
+from support import specs
 from witchcore.tools import read_save
 
 #: Each set of files, as its path without the ending.
@@ -85,6 +86,7 @@ def test_saves_tables_and_reference_states(stem):
 
 def test_a_released_network_plays_the_games_that_it_did():
     file = Path(__file__).parents[2] / "benches" / "released" / "witchs_brew-4.safetensors"
-    run = wc.WitchsBrew().playouts(12, seed=1, bots=wc.bots.Network(file))
+    game = wc.WitchsBrew(cards=specs.find("witchs_brew").released_card_file(1))
+    run = game.playouts(12, seed=1, bots=wc.bots.Network(file))
     assert run.decisions.tolist() == [320, 377, 320, 309, 320, 310, 371, 376, 313, 322, 320, 366]
     assert run.returns.argmax(axis=1).tolist() == [2, 2, 2, 1, 2, 0, 3, 1, 1, 2, 2, 3]
