@@ -82,17 +82,10 @@ impl<G: Game> Engine<G> {
     }
 
     pub fn observation(&self, info_state: InfoState<G>, pending: &PendingStep) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.observation_into(info_state, pending, &mut bytes);
-        bytes
-    }
-
-    /// Replaces `bytes` with an observation.
-    #[inline]
-    pub fn observation_into(&self, info_state: InfoState<G>, pending: &PendingStep, bytes: &mut Vec<u8>) {
-        bytes.resize(WINDOW.max(self.layout.size + SPILL), 0);
-        self.write_decision(info_state, pending, bytes, &mut [false; IdSet::CAPACITY]);
+        let mut bytes = vec![0; WINDOW.max(self.layout.size + SPILL)];
+        self.write_decision(info_state, pending, &mut bytes, None);
         bytes.truncate(self.layout.size);
+        bytes
     }
 
     /// As [`Engine::observe`], for rows of any length that hold the observation.
@@ -103,19 +96,21 @@ impl<G: Game> Engine<G> {
         });
     }
 
-    /// Writes an observation and its mask at the start of `observations` and `masks`, and may clear a few
-    /// entries after each.
+    /// Writes an observation at the start of `observations`, and its mask at the start of any `masks`. It may
+    /// clear a few entries after each.
     #[inline(never)]
     pub fn write_decision(
         &self,
         info_state: InfoState<G>,
         pending: &PendingStep,
         observations: &mut [u8],
-        masks: &mut [bool],
+        masks: Option<&mut [bool]>,
     ) {
         dispatch!(level(), simd => {
             with_players!(self.rules.seating(), PLAYERS => self.observe(simd, Seating(PLAYERS as u8), info_state, pending, observations));
-            pending.legal.write_mask(simd, self.game_info.actions.len(), masks);
+            if let Some(masks) = masks {
+                pending.legal.write_mask(simd, self.game_info.actions.len(), masks);
+            }
         });
     }
 

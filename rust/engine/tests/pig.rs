@@ -5,8 +5,7 @@ mod pig;
 
 use witchcore::batch::{Batch, Orders, VecEnvSetup};
 use witchcore::bots::{Bot, Policy};
-use witchcore::play::EventReader;
-use witchcore::step::ChanceMode;
+use witchcore::step::{ChanceMode, EventReader};
 
 #[test]
 fn the_example_runs() {

@@ -12,9 +12,9 @@ use witchcore::game::{
     Ask, Driver, EVERYONE, Edit, Ending, GameInfo, InfoState, Knowledge, ObservationWriter, Payoffs, Rules,
     Seat, Seating, Seats, Strategy, UpTo, World, WorldOf, names, singleton, words,
 };
-use witchcore::play::{AnyState, EventReader};
+use witchcore::play::AnyState;
 use witchcore::run::{AnyRunner, Columns, Method, Run, Schedule};
-use witchcore::step::ChanceMode;
+use witchcore::step::{ChanceMode, EventReader};
 use witchcore::util::bits::IdSet;
 use witchcore::util::rng::{Stream, Word};
 use witchcore::{AnyEngine, Error, Result};

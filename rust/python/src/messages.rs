@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use serde_json::to_writer;
-use witchcore::play::EventReader;
+use witchcore::step::EventReader;
 
 use crate::imports::DUMPS;
 use crate::tables::no_field;

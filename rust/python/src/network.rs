@@ -119,11 +119,7 @@ impl Weights {
             if observation.len() != size {
                 return Err(option_error(format!("the network takes {size} inputs")));
             }
-            batch.push(
-                (size, size),
-                |row| row[..size].copy_from_slice(observation),
-                0..self.0.outputs() as u16,
-            );
+            batch.push_copy(observation, 0..self.0.outputs() as u16);
         }
         self.0.evaluate(&mut batch);
         Ok((0..batch.rows()).map(|row| batch.outputs(row).to_vec()).collect())

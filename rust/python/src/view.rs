@@ -10,7 +10,8 @@ use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 use rustc_hash::FxBuildHasher;
 use witchcore::Error;
 use witchcore::bots::{Guest, Notes, Request};
-use witchcore::play::{self, AnyView, Opening};
+use witchcore::play::{AnyView, Opening};
+use witchcore::step::EventReader;
 
 use crate::arguments::{Argument, Chance, given};
 use crate::bots::Bot;
@@ -208,7 +209,7 @@ impl View {
 
     /// `(seat, text)` for every step so far, as this seat saw it. Chance has the seat `CHANCE`.
     fn events(&self) -> Vec<(i8, String)> {
-        self.view.events(&mut play::EventReader::default())
+        self.view.events(&mut EventReader::default())
     }
 
     /// A `State` drawn from those that fit what this seat knows.

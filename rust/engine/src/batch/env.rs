@@ -10,7 +10,6 @@ use crate::engine::Engine;
 use crate::game::{Game, InfoState, Payoffs, Seat, Seating, Seats, singleton};
 use crate::play::{AnyState, AnyView, State, View};
 use crate::step::{ChanceMode, History, Memories, PendingStep, Position, Snapshot};
-use crate::util::bits::IdSet;
 use crate::util::cpu::{Cpu, prefetch_bytes};
 use crate::util::error::{Error, Result};
 use crate::util::rng::game_seed;
@@ -358,7 +357,7 @@ impl<G: Game> Env<G> {
                 self.memories.info_state(seat, &world.public),
                 &pending.seen_by(seat),
                 &mut observations[usize::from(seat) * engine.layout.size..],
-                &mut [false; IdSet::CAPACITY],
+                None,
             );
         }
     }

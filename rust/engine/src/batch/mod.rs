@@ -298,7 +298,7 @@ impl<G: Game> AnyVecEnv for VecEnv<G> {
                 &mut masks[row * engine.game_info.actions.len()..],
             );
             let env = &self.envs[request.game];
-            engine.write_decision(env.mover(), env.pending(), observations, masks);
+            engine.write_decision(env.mover(), env.pending(), observations, Some(masks));
         }
     }
 

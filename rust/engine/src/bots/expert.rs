@@ -162,7 +162,9 @@ impl<G: Game> Evaluator<G> for Guided<'_, G> {
         });
         self.predictor.network.evaluate(&mut self.batch);
         for row in 0..self.batch.rows() {
-            let policy = self.predictor.read_prior(&mut self.batch, row);
+            // The policy as it was trained, with no temperature, tells more about second best moves.
+            let policy = self.batch.outputs(row);
+            softmax(policy);
             let least = LEAST_PRIOR * policy.iter().copied().fold(0.0, f32::max);
             priors.extend(policy.iter().map(|&prior| if prior < least { 0.0 } else { prior }));
         }

@@ -50,7 +50,7 @@ pub(super) fn choose<G: Game>(
 ) -> Result<u8> {
     let (size, actions, seat) = (engine.layout.size, engine.game_info.actions.len(), turn.info_state.seat);
     observation.resize(size.max(WINDOW), 0);
-    engine.write_decision(turn.info_state, turn.pending, observation, mask);
+    engine.write_decision(turn.info_state, turn.pending, observation, Some(mask));
     let answer = function.call(&mut observation[..size], &mut mask[..actions], rng, (notes, seat));
     match u8::try_from(answer) {
         Ok(id) if turn.pending.legal.contains(id) => Ok(id),

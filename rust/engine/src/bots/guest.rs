@@ -4,7 +4,7 @@ use super::guided::Settings;
 use crate::game::{Choices, Seat};
 use crate::step::PendingStep;
 use crate::util::cpu::Portable;
-use crate::util::rng::{Key, decision_rng};
+use crate::util::rng::{Key, covering, decision_rng, uniform};
 
 /// How a guest is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,14 +67,7 @@ impl Request {
         let scale = if weights.iter().any(|&weight| weight > f64::MAX / 256.0) { 1.0 / 256.0 } else { 1.0 };
         let legal = || self.pending.legal.iter().map(|id| (id, scale * weights[usize::from(id)]));
         let total: f64 = legal().map(|(_, weight)| weight).sum();
-        let fraction = (self.rng() >> 11) as f64 / (1_u64 << 53) as f64;
-        let (mut left, mut drawn) = (fraction * total, None);
-        for (id, weight) in legal().filter(|&(_, weight)| weight > 0.0) {
-            (left, drawn) = (left - weight, Some(id));
-            if left < 0.0 {
-                break;
-            }
-        }
-        drawn.ok_or_else(|| "no legal move has any weight".to_owned())
+        covering(uniform(self.rng()) * total, legal())
+            .ok_or_else(|| "no legal move has any weight".to_owned())
     }
 }

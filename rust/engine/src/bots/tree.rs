@@ -18,7 +18,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::evaluator::Values;
 use crate::game::{Game, GameInfo, InfoState, Seat};
 use crate::util::bits::IdSet;
-use crate::util::rng::Word;
+use crate::util::rng::{Word, covering};
 
 const EXPLORATION: f32 = 1.5;
 
@@ -88,14 +88,7 @@ impl Tree {
 
     /// An edge that is drawn by the priors, which must sum to 1.
     pub fn draw(&self, node: Range<usize>, rng: Word) -> usize {
-        let (mut left, mut drawn) = (rng.0 as f32 / (1 << 24) as f32, node.start);
-        for edge in node.filter(|&edge| self.edges[edge].prior > 0.0) {
-            (left, drawn) = (left - self.edges[edge].prior, edge);
-            if left < 0.0 {
-                break;
-            }
-        }
-        drawn
+        covering(rng.uniform(), node.clone().map(|edge| (edge, self.edges[edge].prior))).unwrap_or(node.start)
     }
 
     /// Counts a simulation's values on each edge of its path, which it empties.

@@ -21,4 +21,3 @@ pub use self::state::{AnyState, State};
 pub use self::table::AnyTable;
 pub use self::trajectories::{Rerun, Trajectories};
 pub use self::view::{AnyView, View};
-pub use crate::step::EventReader;

@@ -404,7 +404,7 @@ impl<G: Game> AnyState for State<G> {
             memories.info_state(seat, &world.public),
             &pending.seen_by(seat),
             observations,
-            masks,
+            Some(masks),
         );
     }
 

@@ -3,6 +3,8 @@
 //! Nothing depends on the order in which words are asked for, so threads, vector lanes and replays
 //! all see the same games. `docs/randomness.md` states the algorithm, and tests pin it.
 
+use std::ops::Sub;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
 
@@ -57,6 +59,37 @@ pub fn private_seed(game_seed: u64, seat: u8) -> u64 {
 #[inline(always)]
 pub const fn decision_rng(seed: u64, counter: u32) -> u64 {
     mix(seed.wrapping_add(GOLDEN.wrapping_mul(counter as u64 + 1)))
+}
+
+/// A number from 0 up to 1, out of 64 random bits.
+#[inline]
+pub const fn uniform(bits: u64) -> f64 {
+    (bits >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+/// Lays the weights end to end, and gives the item whose weight covers `point`.
+///
+/// Rounding can leave a point past the end, which goes to the last item that has any weight.
+///
+/// ```
+/// # use witchcore::util::rng::covering;
+/// let weights = [('a', 0.0), ('b', 0.25), ('c', 0.5), ('d', 0.0)];
+/// assert_eq!([0.0, 0.2, 0.25, 0.75].map(|point| covering(point, weights)), ['b', 'b', 'c', 'c'].map(Some));
+/// assert_eq!(covering(0.0, [('a', 0.0)]), None);
+/// ```
+#[inline]
+pub fn covering<T, W>(mut point: W, weights: impl IntoIterator<Item = (T, W)>) -> Option<T>
+where
+    W: Copy + Default + PartialOrd + Sub<Output = W>,
+{
+    let mut last = None;
+    for (item, weight) in weights.into_iter().filter(|(_, weight)| *weight > W::default()) {
+        if point < weight {
+            return Some(item);
+        }
+        (point, last) = (point - weight, Some(item));
+    }
+    last
 }
 
 /// What one position adds to a key before it is scrambled.
@@ -116,11 +149,17 @@ impl Word {
         ((self.0 * count as u32) >> 24) as u8
     }
 
+    /// A number from 0 up to 1.
+    #[inline(always)]
+    pub const fn uniform(self) -> f32 {
+        self.0 as f32 / (1 << 24) as f32
+    }
+
     /// A number from 0 to 1 for each `index`, good enough to break a heuristic's ties.
     #[inline(always)]
     pub const fn fraction(self, index: u8) -> f32 {
         let value = (self.0 << 8 | index as u32).wrapping_mul(0x21f0_aaad);
-        ((value ^ value >> 15).wrapping_mul(0x735a_2d97) >> 8) as f32 / (1 << 24) as f32
+        Self((value ^ value >> 15).wrapping_mul(0x735a_2d97) >> 8).uniform()
     }
 
     /// The first sixteen of [`Word::fraction`], in vectors.
@@ -201,6 +240,11 @@ impl Stream {
     #[inline]
     pub const fn word(&mut self) -> Word {
         Word((self.next_u64() >> 40) as u32)
+    }
+
+    #[inline]
+    pub const fn uniform(&mut self) -> f64 {
+        uniform(self.next_u64())
     }
 
     #[inline]

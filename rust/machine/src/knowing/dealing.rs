@@ -1,7 +1,7 @@
 //! Lays out the unsure cards of a belief so that every way is equally likely. It takes no account of bounds.
 
 use witchcore::util::bits::members;
-use witchcore::util::rng::Stream;
+use witchcore::util::rng::{Stream, covering};
 
 use super::belief::{Belief, Reach};
 use crate::piles::{Pile, Piles};
@@ -72,13 +72,8 @@ impl Dealer {
                 _ => left[pile].into(),
             };
             let weighed = members(reach).map(|pile| (usize::from(pile), weight(pile.into())));
-            let mut rest = fraction(stream) * weighed.clone().map(|(_, weight)| weight).sum::<f64>();
-            let mut chosen = None;
-            for (pile, weight) in weighed {
-                chosen = if rest >= 0.0 && weight > 0.0 { Some(pile) } else { chosen };
-                rest -= weight;
-            }
-            let pile = chosen?;
+            let total: f64 = weighed.clone().map(|(_, weight)| weight).sum();
+            let pile = covering(stream.uniform() * total, weighed)?;
             left[pile] -= 1;
             index -= self.counts.as_ref().map_or(0, |counts| counts.strides[pile]);
             piles[pile].add(kind, 1);
@@ -110,9 +105,4 @@ impl Counts {
         }
         Some(Self { ways, strides })
     }
-}
-
-/// A number from 0 up to 1.
-pub fn fraction(stream: &mut Stream) -> f64 {
-    (stream.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
 }

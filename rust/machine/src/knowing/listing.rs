@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use witchcore::util::bits::members;
-use witchcore::util::rng::Stream;
+use witchcore::util::rng::{Stream, covering};
 
-use super::dealing::{Unsure, fraction};
+use super::dealing::Unsure;
 use crate::piles::Piles;
 use crate::sets::each_kind;
 
@@ -66,11 +66,7 @@ impl Listing {
     }
 
     pub fn draw(&self, stream: &mut Stream) -> Piles {
-        let mut rest = fraction(stream);
-        let covering = self.worlds.iter().find(|(_, odds)| {
-            rest -= odds;
-            rest < 0.0
-        });
-        covering.unwrap_or(&self.worlds[0]).0.clone()
+        let worlds = self.worlds.iter().map(|(piles, odds)| (piles, *odds));
+        covering(stream.uniform(), worlds).unwrap_or(&self.worlds[0].0).clone()
     }
 }

@@ -104,6 +104,6 @@ impl<G: Game> Worlds for Samples<G> {
             }
             None => (self.now.info_state(), &self.now.pending),
         };
-        self.engine.write_decision(mover, pending, observations, masks);
+        self.engine.write_decision(mover, pending, observations, Some(masks));
     }
 }

@@ -8,7 +8,7 @@ use crate::bots::network::Predictor;
 use crate::bots::tree::key;
 use crate::game::Game;
 use crate::step::{Memories, Position};
-use crate::util::rng::Stream;
+use crate::util::rng::{Stream, covering};
 
 /// The share of a seat's moves that are taken to be random, since nobody plays just as the network does.
 const WHIM: f64 = 0.05;
@@ -36,24 +36,15 @@ impl Odds {
     /// card that this has freed.
     pub fn redraw(&self, earlier: &Self, kept: u8, rng: &mut Stream) -> u8 {
         let before = earlier.of(kept);
-        if before > 0.0 && fraction(rng) * before < self.of(kept) {
+        if before > 0.0 && rng.uniform() * before < self.of(kept) {
             return kept;
         }
         let gains =
             || self.0.iter().map(|&(id, now)| (id, now - earlier.of(id))).filter(|&(_, gain)| gain > 0.0);
-        let mut left = fraction(rng) * gains().map(|(_, gain)| gain).sum::<f64>();
-        let drawn = gains().find(|(_, gain)| {
-            left -= gain;
-            left < 0.0
-        });
+        let point = rng.uniform() * gains().map(|(_, gain)| gain).sum::<f64>();
         // Only rounding can leave none.
-        drawn.unwrap_or(self.0[0]).0
+        covering(point, gains()).unwrap_or(self.0[0].0)
     }
-}
-
-/// A number from 0 up to 1.
-pub fn fraction(rng: &mut Stream) -> f64 {
-    (rng.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
 }
 
 /// A network as the player in every seat. It is asked once for each thing that a seat may have known at a step.

@@ -3,7 +3,7 @@
 //! A draft draws its hidden steps with their own odds, so those cancel. It is accepted by how much likelier it makes
 //! the steps that the seat saw.
 
-use super::odds::{Model, fraction};
+use super::odds::Model;
 use super::story::{Draft, Moment, Story, mostly_late};
 use crate::game::{EVERYONE, Game};
 use crate::util::error::Result;
@@ -43,7 +43,7 @@ pub fn walk<G: Game>(
             let first = mostly_late(&open, rng).filter(|_| rng.below(2) == 0).unwrap_or(any);
             let draft =
                 story.draft(first, |step, here| model.odds(step, &here.position, &here.memories), rng);
-            if draft.misfit.is_none() && fraction(rng) < likelihood_ratio(&mut story, &draft, model) {
+            if draft.misfit.is_none() && rng.uniform() < likelihood_ratio(&mut story, &draft, model) {
                 story.accept(&draft);
             }
             drafts += 1;

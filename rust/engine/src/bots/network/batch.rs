@@ -34,7 +34,7 @@ impl Batch {
 
     /// Adds an observation of `size` bytes. `write` gets at least `room` bytes, and must leave the others 0.
     #[inline]
-    pub fn push(
+    pub(super) fn push(
         &mut self,
         (size, room): (usize, usize),
         write: impl FnOnce(&mut [u8]),
@@ -46,6 +46,12 @@ impl Batch {
         self.observations.truncate(start + padded);
         self.wanted.extend(wanted);
         self.ends.push(self.wanted.len());
+    }
+
+    /// Adds a row for an observation that is already written.
+    pub fn push_copy(&mut self, observation: &[u8], wanted: impl Iterator<Item = u16>) {
+        let size = observation.len();
+        self.push((size, size), |row| row[..size].copy_from_slice(observation), wanted);
     }
 
     /// Says that the last row is much like the one that had this `trail` in an earlier batch, which saves time.

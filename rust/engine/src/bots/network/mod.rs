@@ -20,7 +20,7 @@ use fearless_simd::dispatch;
 pub use self::batch::Batch;
 use self::float::FloatLayer;
 pub use self::odds::{draw, softmax};
-pub use self::predictor::{Predictor, Probabilities};
+pub use self::predictor::Predictor;
 use self::quantized::Quantized;
 use crate::util::cpu::level;
 use crate::util::error::{Error, Result};
@@ -137,7 +137,7 @@ impl Network {
         };
         for (row, observation) in observations.chunks(size).enumerate() {
             let wanted = (actions..actions + seats).chain(allowed(row)).map(|output| output as u16);
-            batch.push((size, size), |bytes| bytes[..size].copy_from_slice(observation), wanted);
+            batch.push_copy(observation, wanted);
         }
         self.evaluate(&mut batch);
         policies.fill(0.0);

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u32x16};
 
 use super::LANES;
-use crate::util::rng::Word;
+use crate::util::rng::{Word, covering};
 
 /// Turns logits into probabilities. The system's `exp` differs in its last bit between machines; `libm`'s does not.
 pub fn softmax(logits: &mut [f32]) {
@@ -14,22 +14,9 @@ pub fn softmax(logits: &mut [f32]) {
     logits.iter_mut().for_each(|weight| *weight /= total);
 }
 
-fn uniform(rng: Word) -> f32 {
-    rng.0 as f32 / (1 << 24) as f32
-}
-
 /// Draws an index of `probabilities`.
 pub fn draw(probabilities: &[f32], rng: Word) -> usize {
-    let (mut left, mut last_possible) = (uniform(rng), 0);
-    for (index, &probability) in probabilities.iter().enumerate() {
-        if left < probability {
-            return index;
-        }
-        left -= probability;
-        last_possible = if probability > 0.0 { index } else { last_possible };
-    }
-    // Rounding has left the probabilities just short of 1.
-    last_possible
+    covering(rng.uniform(), probabilities.iter().copied().enumerate()).unwrap_or(0)
 }
 
 /// What [`draw`] gives for the [`softmax`] of the first `count` logits over `temperature`, in a fifth of the time.
@@ -54,7 +41,7 @@ pub(super) fn draw_quickly<S: Simd>(
     borders += borders.shift_elements_right::<2>(0.0);
     borders += borders.shift_elements_right::<4>(0.0);
     borders += borders.shift_elements_right::<8>(0.0);
-    let (point, total) = (uniform(rng), borders[LANES - 1]);
+    let (point, total) = (rng.uniform(), borders[LANES - 1]);
     let surely_passed = borders.simd_lt((point - MARGIN) * total).to_bitmask();
     let perhaps_passed = borders.simd_lt((point + MARGIN) * total).to_bitmask();
     (count <= LANES && surely_passed == perhaps_passed).then_some(surely_passed.count_ones() as usize)
@@ -87,11 +74,11 @@ mod tests {
         let (mut rng, mut answered) = (Stream::new(1), 0);
         for case in 0..20_000 {
             let (count, scale) = (1 + case % LANES, [0.1, 1.0, 5.0, 1e4][case / LANES % 4]);
-            let logits = [(); LANES].map(|()| (uniform(rng.word()) - 0.5) * scale);
+            let logits = [(); LANES].map(|()| (rng.word().uniform() - 0.5) * scale);
             let mut exact: Vec<_> = logits[..count].iter().map(|logit| logit / 0.25).collect();
             softmax(&mut exact);
             let border: f32 = exact[..rng.word().0 as usize % (count + 1)].iter().sum();
-            let point = border + (uniform(rng.word()) - 0.5) * 6e-4;
+            let point = border + (rng.word().uniform() - 0.5) * 6e-4;
             let word = Word(((point * (1 << 24) as f32) as u32).min((1 << 24) - 1));
             for (name, level) in instruction_sets() {
                 if let Some(index) = dispatch!(level, simd => draw_quickly(simd, &logits, count, 0.25, word))

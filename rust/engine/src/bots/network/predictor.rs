@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use arrayvec::ArrayVec;
 
-use super::{Batch, Network, softmax};
+use super::{Batch, Network};
 use crate::bots::evaluator::Values;
 use crate::engine::{Engine, WINDOW};
 use crate::game::{Game, InfoState, MAX_SEATS, Seat};
@@ -56,15 +56,8 @@ impl<'a, G: Game> Predictor<'a, G> {
         pending: &PendingStep,
         wanted: impl Iterator<Item = u16>,
     ) {
-        let write =
-            |row: &mut [u8]| self.engine.write_decision(mover, pending, row, &mut [false; IdSet::CAPACITY]);
+        let write = |row: &mut [u8]| self.engine.write_decision(mover, pending, row, None);
         batch.push((self.engine.layout.size, WINDOW), write, wanted);
-    }
-
-    /// Turns the logits of a row into the policy as it was trained, which tells more about second best moves.
-    pub fn read_prior<'b>(&self, batch: &'b mut Batch, row: usize) -> &'b [f32] {
-        softmax(batch.outputs(row));
-        batch.outputs(row)
     }
 
     /// Every seat's expected return, from a row that asked `mover` for them.
