@@ -155,7 +155,7 @@ class Search(Wrapper):
     ) -> None:
         super().__init__(evaluate)
         self.simulations, self.seed, self.size = cast(int, simulations), cast(int, seed), cast(int, size)
-        self.model = _checked_model(model)
+        self.model = cast(Network, model)
 
     def analyze(self, view: View[Any]) -> Analysis:
         """Give this bot's opinion of each legal move of the seat of `view`, which must be the one to move."""
