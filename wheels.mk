@@ -23,8 +23,10 @@ wheels: $(addprefix wheel-,$(TARGETS))
 wheel-%: $(VENV)/.wheels $(TOOLS)/rust
 	$(WITH_RUST) $(BUILD) --target $*
 
-# This one is built from the sdist, which shows that the sdist is whole.
+# This one is built from the sdist, which shows that the sdist is whole. Its files all bear one old date, so
+# cargo would take an earlier build of other code as up to date.
 wheel-$(NATIVE): $(VENV)/.wheels $(TOOLS)/rust
+	rm -rf "$(CARGO_TARGET_DIR)/$(NATIVE)"
 	$(WITH_RUST) $(BUILD) --target $(NATIVE) --sdist
 
 # conda-forge has the standard library only for Microsoft's linker, so it is compiled from its source.
