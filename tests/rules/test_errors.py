@@ -98,6 +98,8 @@ REFUSED = [
     ("self.other = self.row\nself.row = [self.count, 1]", "also holds elsewhere"),
     ("for index, _ in enumerate(self.row):\n    self.row = [index, 1]", "has been replaced"),
     ("pairs = zip(self.row, self.other)", "Make a list"),
+    ("self.count = (self.again if self.count else abs)(0)", "in each branch"),
+    ("self.count = [self.tally, lambda: 1][self.count // 2]()", "in each branch"),
     ("for word in {'a', 'b'}:\n    self.text = word", "no fixed order"),
     (
         "self.count = [[[a + b + c + self.count for a in range(99)] for b in range(99)] for c in "
@@ -122,6 +124,7 @@ FAULTS = [
     ("self.row[1] = 7 // (self.count - 2)", "by zero"),
     ("self.row[self.count] = 1", "IndexError"),
     ("self.row[0] = (None if self.count else 1) + 1", "TypeError"),
+    ("self.log = list(reversed(self.deck if self.count else [1]))", "no order to reverse"),
     ("while self.count:\n    self.log.append(1)", "room for 64 items"),
     ("await self.choose(0, [name for name in 'ab' if not self.count])", "nothing to choose from"),
     ("await self.choose(0, ['ac'[self.count // 2]])", "'c' is not in self.actions"),

@@ -88,6 +88,19 @@ BODIES = {
     ),
     "a list that starts again": "self.trick = [] if n == 0 else [*self.trick, n]",
     "insert and remove": "self.trick.insert(n - 2, n)\nif 1 in self.trick:\n    self.trick.remove(1)",
+    "methods of a list of either length": (
+        "row = [n, seat] if n < 2 else [seat, 1, n]\nrow.append(1)\nrow.sort()\n"
+        "self.out = row.count(1), row.index(1), max(self.seats, key=row.count)"
+    ),
+    "a method of what may be None": (
+        "row = None if n + seat == 5 and card == '2c' else (n, seat) if n < 2 else (seat, 1, n)\n"
+        "self.out = row.count(1)"
+    ),
+    "methods of a dict with either keys": (
+        "odds = {0: n, 1: seat} if n < 2 else {i: seat for i in range(n)}\n"
+        "self.out = odds.get(2, 7), sum(a * b for a, b in odds.items()), max(odds.values())"
+    ),
+    "methods of a range": "self.out = range(n).count(1), range(seat, n + 3).index(2)",
     "a growing dict": "self.said[n] = self.said.get(n, 0) + value(card)\nself.out = self.said.pop(2, None)",
     "a growing set": (
         "self.seen.add(card[-1])\nself.seen.discard('s')\n"

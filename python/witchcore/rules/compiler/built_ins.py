@@ -161,8 +161,13 @@ class BuiltIns(Calls):
         return self.library("zip_", tuple(map(self._indexable, lists)), strict)
 
     def _reversed(self, items: Value) -> Value:
-        if is_pile(items):
-            raise Crash("TypeError: a pile has no order to reverse. Write sorted(pile, reverse=True).")
+        def ordered(case: Value) -> Value:
+            if is_pile(case):
+                raise Crash("TypeError: a pile has no order to reverse. Write sorted(pile, reverse=True).")
+            return case
+
+        if any(map(is_pile, cases_of(items))):
+            items = self.split(items, is_pile, ordered)
         places = self._short_places(items)
         return (
             self.library("reversed_", self._indexable(items))

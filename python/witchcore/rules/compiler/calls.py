@@ -36,6 +36,7 @@ from witchcore.rules.compiler.values import (
     Scalar,
     Scope,
     Selection,
+    Span,
     Stream,
     Union,
     Value,
@@ -68,6 +69,7 @@ _BARRED: dict[Any, str] = {
         for function in (input, open, eval, exec, setattr, delattr, vars, globals, locals, id, hash)
     },
 }
+_VIEWS = {"keys", "values", "items"}
 _CHANGES = {
     *("append", "extend", "insert", "pop", "remove", "clear", "reverse", "sort", "add", "discard", "update"),
     *("setdefault", "popitem", "subtract", "difference_update", "intersection_update"),
@@ -308,10 +310,20 @@ class Calls(Comprehensions):
             found = self.implementation(method, case)
             return found if is_written_out(getattr(found, "__func__", found)) else self.sort_of(case)
 
+        def call_on(case: Value) -> Value:
+            return self.invoke(Method(case, name, method.after), arguments, keywords)
+
         if self.is_mixed(receiver, way):
-            return self.split(
-                receiver, way, lambda case: self.invoke(Method(case, name, method.after), arguments, keywords)
-            )
+            if name in _VIEWS and all(isinstance(case, dict) for case in cases_of(receiver)):
+                # Paths cannot join with an iterator in hand, so they part only when it is used.
+                return Stream(
+                    lambda body, unroll: self.split(
+                        receiver, way, lambda case: self.each(call_on(case), body, unroll)
+                    )
+                )
+            return self.split(receiver, way, call_on)
+        if isinstance(receiver, Span):
+            return call_on(self.listed(receiver, tuple))
         first = next(iter(cases_of(receiver)))
         found, sort = self.implementation(method, first), self.sort(receiver)
         if isinstance(found, staticmethod | classmethod):
@@ -337,7 +349,7 @@ class Calls(Comprehensions):
         self, receiver: Value, name: str, arguments: list[Value], keywords: dict[str, Value]
     ) -> Value:
         sort: Any = dict if self.sort(receiver) == "growing dict" else self.sort(receiver)
-        if sort is dict and name in ("keys", "values", "items"):
+        if sort is dict and name in _VIEWS:
             return self.view(receiver, name)
         if name == "__getitem__" and len(arguments) == 1:
             return self.subscript(receiver, arguments[0])

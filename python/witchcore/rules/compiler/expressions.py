@@ -12,6 +12,7 @@ from witchcore.rules.compiler import library
 from witchcore.rules.compiler.code import TOO_LARGE
 from witchcore.rules.compiler.comparisons import Comparisons
 from witchcore.rules.compiler.flow import UNSET, Exit, Uncarried
+from witchcore.rules.compiler.layouts import PASSING
 from witchcore.rules.compiler.values import (
     Body,
     Closure,
@@ -23,6 +24,7 @@ from witchcore.rules.compiler.values import (
     Scalar,
     Scope,
     Selection,
+    Span,
     Stream,
     Union,
     Unreachable,
@@ -113,6 +115,8 @@ class Expressions(Comparisons):
             raise outside(node)
         value = method(node)
         self.enter(node)
+        if any(case is PASSING for case in cases_of(self.narrowed(value))):
+            raise Refusal(PASSING.cause)
         return value
 
     def evaluate(self, node: ast.expr) -> Value:
@@ -240,7 +244,7 @@ class Expressions(Comparisons):
             return Method(owner.receiver, name, owner.after)
 
         def way(case: Value) -> Hashable:
-            declared = getattr(type(case), name, None)
+            declared = getattr(range if isinstance(case, Span) else type(case), name, None)
             if name in getattr(case, "__dict__", ()) or isinstance(case, type):
                 return None
             if (
@@ -255,16 +259,21 @@ class Expressions(Comparisons):
                 else None
             )
 
+        ways = set(map(way, cases_of(owner)))
+        # Paths cannot join with a method in hand, so the outlines that have it stay together until its call.
+        if ways == {Method}:
+            return Method(owner, name)
+        if Method in ways and isinstance(owner, Union):
+            return self.split(
+                owner.tag,
+                lambda case: way(owner.alternatives.get(self.word(case), case)),
+                lambda _: self.attribute(owner, name),
+            )
         if self.is_mixed(owner, way):
             return self.split(owner, way, lambda case: self.attribute(case, name))
-        found = way(next(iter(cases_of(owner))))
-        if isinstance(found, property):
+        if isinstance(found := ways.pop(), property):
             return self.invoke(found.fget, [owner], {})
-        return (
-            Method(owner, name)
-            if found is Method
-            else self.fetch(self.tabulate(self._attribute_place, owner, name))
-        )
+        return self.fetch(self.tabulate(self._attribute_place, owner, name))
 
     def _attribute_place(self, owner: Any, name: str) -> Value:
         if owner is self.rules and not hasattr(owner, name):

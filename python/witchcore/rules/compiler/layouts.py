@@ -34,7 +34,7 @@ _ENDLESS = (
     "constants, so keep "
     "a list in place of a growing string or tuple."
 )
-_PASSING = Unusable(
+PASSING = Unusable(
     "this holds a function or an iterator that depends on the path taken. Call or use it in each "
     "branch instead."
 )
@@ -87,7 +87,7 @@ class Layouts(Scalars):
             return Cell(Layout([self.constant(word)], {word: value}))
         form = self._take_apart(value)[0]
         if form is None:
-            return self.lay_out(_PASSING)
+            return self.lay_out(PASSING)
         word = self.word(form)
         return Cell(Layout([self.constant(word)], {word: form}, parts={word: self._parts(value)}))
 
