@@ -19,7 +19,12 @@ def read_file(data: bytes, path: Path) -> None:
         check_message(error)
     for record in records:
         assert wc.Record.from_json(record.to_json(), rules=RULES) == record
-        play(record.replay(seed=0))
+        try:
+            play(record.replay(seed=0))
+        except wc.RulesError:
+            # Only its author knows which cards a class can play on with.
+            assert record.game.rules_digest
+            assert record.game != record.game.replace(cards=None)
 
 
 def seeds() -> Iterator[bytes]:

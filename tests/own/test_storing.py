@@ -137,6 +137,20 @@ def test_a_record_is_refused_when_the_class_has_gained_a_card():
         wc.Record.from_json(text, rules=with_deck({"x": 1, "joker": 2}))
 
 
+@pytest.mark.parametrize(
+    ("count", "cause"), [(1000, "at most 255 cards"), (0, "the rules fail on this game")]
+)
+def test_cards_on_which_the_rules_fail_make_a_damaged_record(tmp_path, count, cause):
+    fields = json.loads(wc.load(Keyhole).new_state(chance="manual").record().to_json())
+    deck = dict.fromkeys(Keyhole.cards["deck"], count) | {"ruby": 1}
+    (path := tmp_path / "game.json").write_text(
+        json.dumps(fields | {"cards": {"deck": deck}, "steps": ["deal ruby"]})
+    )
+    with pytest.raises(wc.RecordError, match=f"game.json, line 1: .*{cause}") as caught:
+        list(wc.read_records(path, rules=Keyhole))
+    assert str(caught.value).isprintable()
+
+
 def test_a_long_record_may_have_brackets_in_its_names():
     rules = race("Goal(3)", "Goal(5000)")
     record = wc.Record(wc.load(rules), ["[b]:"] * 2400)

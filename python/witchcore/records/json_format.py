@@ -10,6 +10,7 @@ from witchcore._base import hooks
 from witchcore._base.checks import check_version, nearest, shown
 from witchcore._base.errors import RecordError, WitchcoreError
 from witchcore._base.files import unique_keys
+from witchcore._base.text import printable
 from witchcore._games import catalog
 from witchcore.core.game import Game
 from witchcore.core.specs import released_cards
@@ -174,7 +175,12 @@ def _game(fields: dict[str, Any], rules: tuple[type, ...]) -> Game[Any]:
         check_version(f"{spec.name} rules version", version, spec.rules_version)
         return _load(spec.name, version, json.dumps([spec.complete_options(options), cards]))
     except (WitchcoreError, TypeError) as error:
-        raise RecordError(str(error)) from None
+        raise RecordError(cause_of(error)) from None
+
+
+def cause_of(error: Exception) -> str:
+    """Give an error in one line, without the source line that one from a user's rules quotes below."""
+    return printable(str(error).partition("\n")[0])
 
 
 @functools.lru_cache(maxsize=1)

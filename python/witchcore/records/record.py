@@ -8,7 +8,7 @@ from typing import Any, Literal, SupportsIndex
 
 from witchcore._base import hooks
 from witchcore._base.checks import integer, shown
-from witchcore._base.errors import IllegalActionError, RecordError
+from witchcore._base.errors import IllegalActionError, RecordError, RulesError
 from witchcore._base.exports import pickled_from
 from witchcore._core import State
 from witchcore.core.game import Game
@@ -126,6 +126,9 @@ class Record:
                 raise TypeError(f"step {number} must be a name, not {shown(step)}")
         try:
             self._stopped_after(len(self.steps))
+        except RulesError as error:
+            # No game gets past a fault of its rules, so the steps or the cards have been changed.
+            raise RecordError(f"the rules fail on this game: {json_format.cause_of(error)}") from None
         except IllegalActionError:
             # One call checks a good record. Only a bad one pays for a call a step, to find the place.
             state = self._stopped_after(0)
