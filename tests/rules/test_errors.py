@@ -79,6 +79,8 @@ REFUSED = [
     ("del self.count", "`del` takes one item"),
     ("self.count = float('inf')", "Begin with None"),
     ("self.text = list({'a', 'b'})[self.count // 2]", "no fixed order"),
+    ("row = self.log if self.count else (1, 2)\nrow += (3,)", "in place"),
+    ("self.log += {self.count, 1}", "no fixed order"),
     ("self.count = self.copies('x')", "reads deck"),
     ("print(self.count)", "witchcore.reference.load"),
     ("self.count = random.randint(1, 6)", "Leave chance to"),

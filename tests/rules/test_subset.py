@@ -100,6 +100,10 @@ BODIES = {
         "odds = {0: n, 1: seat} if n < 2 else {i: seat for i in range(n)}\n"
         "self.out = odds.get(2, 7), sum(a * b for a, b in odds.items()), max(odds.values())"
     ),
+    "an item of what may be None": (
+        "goods = None if n < 2 else self.goods[seat]\nif n * 2 > 3:\n    goods['red'] = n\n"
+        "trick = None if n < 2 else self.trick\nif n * 2 > 3:\n    trick += [n]"
+    ),
     "methods of a range": "self.out = range(n).count(1), range(seat, n + 3).index(2)",
     "a growing dict": "self.said[n] = self.said.get(n, 0) + value(card)\nself.out = self.said.pop(2, None)",
     "a growing set": (

@@ -363,6 +363,8 @@ class Calls(Comprehensions):
             and not self.let_all_grow(receiver)
         ):
             return self.pending_value()
+        if name == "extend" and arguments:
+            self.require_order(arguments[0])
         if name == "clear":
             return self.split(receiver, id, self.clear)
         prefix = "list" if sort is tuple else getattr(sort, "__name__", "")

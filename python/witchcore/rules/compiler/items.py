@@ -84,9 +84,13 @@ class Items(Containers):
 
     def set_item(self, container: Value, key: Value, value: Value) -> None:
         """Compile `container[key] = value`."""
+
+        def way(case: Value) -> Hashable:
+            return self.sort_of(case), self._way_to_index(case)
+
         container = self.changeable(self.narrowed(container))
-        if isinstance(container, Union) or self.is_mixed(container, self._way_to_index):
-            self.split(container, self._way_to_index, lambda case: self.set_item(case, key, value))
+        if self.is_mixed(container, way):
+            self.split(container, way, lambda case: self.set_item(case, key, value))
         elif self.sort(container) not in (list, dict, "growing dict"):
             raise Crash("TypeError: only the items of a list or a dict can be set.")
         elif self.sort(container) is list and self.is_growing(container):

@@ -139,8 +139,12 @@ class Statements(Expressions):
         function, operand = OPERATORS[type(node.op)], self.evaluate(node.value)
         self.enter(node)
         if self._is_container(old):
-            sort = dict if self.sort(old) == "growing dict" else self.sort(old)
-            if (sort, function) not in _IN_PLACE:
+            sort, *others = {
+                dict if isinstance(case, dict) else self.sort_of(case)
+                for case in cases_of(old)
+                if case is not None
+            }
+            if others or (sort, function) not in _IN_PLACE:
                 raise Refusal(
                     "this operator cannot change a container in place. Write `items = items ...` instead."
                 )
