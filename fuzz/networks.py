@@ -37,4 +37,5 @@ def seeds() -> Iterator[bytes]:
 
 
 if __name__ == "__main__":
-    fuzz(read_file, seeds())
+    # The seeds differ only inside the extension, where libFuzzer sees nothing, so it would drop some.
+    fuzz(read_file, seeds(), "-keep_seed=1")

@@ -331,3 +331,19 @@ def test_the_shipped_network_cannot_be_saved_without_its_game(tmp_path):
     with pytest.raises(wc.OptionError, match="game="):
         Network().save(tmp_path / "which")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        {"layers.0.weights": {"dtype": "\x1b[2J\n" + "F" * 5000, "shape": [0], "data_offsets": [0, 0]}},
+        {"\x1b[2J\n": {"dtype": "F32", "shape": [0], "data_offsets": [4, 4]}},
+    ],
+)
+def test_the_text_in_a_damaged_file_stays_text(tmp_path, header):
+    text = json.dumps(header).encode()
+    (path := tmp_path / "damaged").write_bytes(len(text).to_bytes(8, "little") + text)
+    with pytest.raises(wc.OptionError, match=r"\\x1b\[2J\\n") as caught:
+        wc.bots.Network(path)
+    assert str(caught.value).isprintable()
+    assert len(str(caught.value)) < 1000

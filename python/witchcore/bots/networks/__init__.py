@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from witchcore._base.checks import shown, shown_path
 from witchcore._base.errors import OptionError
+from witchcore._base.text import printable
 from witchcore._core import Weights
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 #: A little more than the largest network that the core accepts.
 _MAX_BYTES = 70 * 2**20
+_MAX_CAUSE = 400
 _GZIP_START = b"\x1f\x8b\x08"
 
 
@@ -37,7 +39,9 @@ def read(path: str) -> bytes:
     except OSError as error:
         raise OptionError(f"{shown_path(path)}: cannot be read: {error.strerror}") from error
     except ValueError as error:
-        raise OptionError(f"{shown_path(path)}: cannot be read as a network: {error}") from None
+        # The cause may quote any amount of the file.
+        cause = printable(f"{error!s:.{_MAX_CAUSE}}")
+        raise OptionError(f"{shown_path(path)}: cannot be read as a network: {cause}") from None
     return data
 
 
