@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import support
 import witchcore as wc
-from support import lockstep, own_games, traditional, written_rules
+from support import lockstep, own_games, shapes, traditional, written_rules
 from witchcore._base.machine import cores
 
 BUILT_IN = support.CONFIGS + [
@@ -75,6 +75,12 @@ def generated_rules(_config, seeds):
     return 0
 
 
+def mixed_shapes(_config, seeds):
+    """The same, for small programs around a value whose shape depends on the path."""
+    assert sum(map(shapes.play_beside_cpython, seeds)) >= len(seeds) // 2
+    return 0
+
+
 def stored_matches(config, seeds):
     """Answer and undo at random in two matches, of which one is now and then stored and opened again."""
     game, rules, steps = load(*config), CLASSES.get(config[0]), 0
@@ -118,6 +124,7 @@ PARTS = [
     Part("compiled rules, invariants", audit, COMPILED, 100),
     Part("compiled rules, check", check, COMPILED, 100_000),
     Part("generated rules", generated_rules, [(None, {})] * 8, 500_000),
+    Part("generated rules, mixed shapes", mixed_shapes, [(None, {})] * 8, 20_000),
     Part("stored matches", stored_matches, support.CONFIGS + COMPILED, 100_000),
 ]
 

@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 import witchcore as wc
+from support import shapes
 from support.lockstep import define, play_both
 from support.written_rules import program
 
@@ -15,6 +16,12 @@ def test_a_generated_program_plays_as_in_cpython(seed):
     game = wc.load(rules)
     for luck in range(6):
         play_both(rules, game, luck)
+
+
+@pytest.mark.parametrize("first", range(4))
+def test_a_value_of_either_shape_is_used_as_in_cpython(first):
+    loaded = [shapes.play_beside_cpython(seed) for seed in range(first, 2 * len(shapes.USES), 4)]
+    assert sum(loaded) > len(loaded) * 0.7
 
 
 TEMPLATE = """
@@ -104,6 +111,22 @@ BODIES = {
         "goods = None if n < 2 else self.goods[seat]\nif n * 2 > 3:\n    goods['red'] = n\n"
         "trick = None if n < 2 else self.trick\nif n * 2 > 3:\n    trick += [n]"
     ),
+    "paying from a counter": (
+        "cost = Counter(red=1) if n < 2 else Counter(gold=3, blue=0)\nif self.goods[seat] >= cost:\n"
+        "    self.goods[seat] = self.goods[seat] - cost\n"
+        "self.out = self.goods[seat] == Counter(gold=2, red=0)"
+    ),
+    "counters combined": (
+        "suits = Counter(each[-1] for each in self.deck)\nsuits.subtract(['c'] * n)\n"
+        "self.out = (+suits).total(), (suits | Counter(c=1)).total(), (suits & suits).total(), len(-suits)"
+    ),
+    "a key that a counter lacks": (
+        "self.__private += n\ncounts = Counter([0, 0, seat])\ndel counts[n + 1]\n"
+        "self.out = counts.copy()[7], Counter([1])[self.__private]"
+    ),
+    "either of two constant dicts": "self.said = {**({0: 1, 1: 5} if n else {0: 2, 1: 1}), 7: seat}",
+    "a range in a match": "match range(n):\n    case (first, second):\n        self.out = first + second",
+    "a frozenset that is added to": "seen = frozenset([1])\nseen |= {n}\nself.out = len(seen)",
     "methods of a range": "self.out = range(n).count(1), range(seat, n + 3).index(2)",
     "a growing dict": "self.said[n] = self.said.get(n, 0) + value(card)\nself.out = self.said.pop(2, None)",
     "a growing set": (

@@ -33,7 +33,7 @@ def shown(value):
         return frozenset(value)
     if isinstance(value, dict):
         return {key: shown(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | Pile):
+    if isinstance(value, list | tuple | range | Pile):
         return tuple(map(shown, value))
     return {key: shown(item) for key, item in vars(value).items()} if hasattr(value, "__dict__") else value
 

@@ -6,28 +6,25 @@ import functools
 import itertools
 import operator
 from collections import Counter
-from collections.abc import Mapping
 from typing import Any
 
 from witchcore.rules.compiler import library
 from witchcore.rules.compiler.calls import Calls
-from witchcore.rules.compiler.cards import is_pile
 from witchcore.rules.compiler.containers import LONG, SHORT
 from witchcore.rules.compiler.values import (
     Body,
     Crash,
-    Form,
-    GrowingTuple,
     Refusal,
     Scalar,
-    Selection,
     Span,
     Union,
     Value,
     cases_of,
+    class_of,
     is_number,
     placed,
 )
+from witchcore.rules.language import Pile
 
 
 class BuiltIns(Calls):
@@ -88,13 +85,9 @@ class BuiltIns(Calls):
         )
 
     def _isinstance(self, value: Value, classes: Any) -> Value:
-        def test(case: Value) -> bool:
-            kind = case.type if isinstance(case, Form) else type(case)
-            kinds = {Selection: list, Span: range, GrowingTuple: tuple}
-            return issubclass(kinds.get(kind, kind), classes)
-
         value = self.narrowed(value)
-        return self.classify(value.tag if isinstance(value, Union) else value, test)
+        tag = value.tag if isinstance(value, Union) else value
+        return self.classify(tag, lambda case: issubclass(class_of(case), classes))
 
     def _getattr(self, owner: Value, name: Value) -> Value:
         return self.split(name, lambda case: case, lambda case: self.attribute(owner, case))
@@ -106,10 +99,13 @@ class BuiltIns(Calls):
 
     def _dict(self, items: Value = (), /, **more: Value) -> Value:
         def feed(body: Body, unroll: int) -> None:
-            if any(isinstance(case, Mapping) for case in cases_of(items)):
-                self.each_pair(items, body, unroll)
-            else:
-                self.each(items, lambda pair: body(self.unpack(pair, [ast.Name("")] * 2)), unroll)
+            def feed_pairs(pairs: Value) -> None:
+                if self.sort(pairs) in (dict, "growing dict"):
+                    self.each_pair(pairs, body, unroll)
+                else:
+                    self.each(pairs, lambda pair: body(self.unpack(pair, [ast.Name("")] * 2)), unroll)
+
+            self.split(items, self.sort_of, feed_pairs)
             for pair in more.items():
                 body(pair)
 
@@ -161,13 +157,16 @@ class BuiltIns(Calls):
         return self.library("zip_", tuple(map(self._indexable, lists)), strict)
 
     def _reversed(self, items: Value) -> Value:
+        def is_unordered(case: Value) -> bool:
+            return self.sort(case) in (Pile, set)
+
         def ordered(case: Value) -> Value:
-            if is_pile(case):
-                raise Crash("TypeError: a pile has no order to reverse. Write sorted(pile, reverse=True).")
+            if is_unordered(case):
+                raise Crash("TypeError: a pile or a set has no order to reverse. Sort it instead.")
             return case
 
-        if any(map(is_pile, cases_of(items))):
-            items = self.split(items, is_pile, ordered)
+        if any(map(is_unordered, cases_of(items))):
+            items = self.split(items, is_unordered, ordered)
         places = self._short_places(items)
         return (
             self.library("reversed_", self._indexable(items))

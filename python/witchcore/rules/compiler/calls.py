@@ -41,6 +41,7 @@ from witchcore.rules.compiler.values import (
     Union,
     Value,
     cases_of,
+    class_of,
 )
 
 MAX_CALL_DEPTH = 48
@@ -308,7 +309,8 @@ class Calls(Comprehensions):
 
         def way(case: Value) -> Hashable:
             found = self.implementation(method, case)
-            return found if is_written_out(getattr(found, "__func__", found)) else self.sort_of(case)
+            is_own = is_written_out(getattr(found, "__func__", found))
+            return found if is_own else (class_of(case), self.sort_of(case))
 
         def call_on(case: Value) -> Value:
             return self.invoke(Method(case, name, method.after), arguments, keywords)
@@ -322,9 +324,11 @@ class Calls(Comprehensions):
                     )
                 )
             return self.split(receiver, way, call_on)
+        first = next(iter(cases_of(receiver)))
+        if not hasattr(class_of(first), name):
+            raise Crash(f"AttributeError: '{class_of(first).__name__}' object has no attribute '{name}'.")
         if isinstance(receiver, Span):
             return call_on(self.listed(receiver, tuple))
-        first = next(iter(cases_of(receiver)))
         found, sort = self.implementation(method, first), self.sort(receiver)
         if isinstance(found, staticmethod | classmethod):
             return self.invoke(found.__get__(None, type(first)), arguments, keywords)
@@ -353,13 +357,14 @@ class Calls(Comprehensions):
             return self.view(receiver, name)
         if name == "__getitem__" and len(arguments) == 1:
             return self.subscript(receiver, arguments[0])
-        if name == "copy":
-            return self.built_ins[dict](receiver) if sort is dict else self.listed(receiver, sort)
+        is_counter = isinstance(next(iter(cases_of(receiver))), Counter)
+        if name == "copy" and sort in self.built_ins:
+            return self.built_ins[Counter if is_counter else sort](receiver)
         if name == "_replace" and isinstance(receiver, tuple):
             return self.tabulate(lambda: receiver._replace(**keywords))  # type: ignore[attr-defined]
         if (
             name in _CHANGES
-            and name not in ("sort", "reverse", "update", "setdefault")
+            and name not in ("sort", "reverse", "update", "subtract", "setdefault")
             and not self.let_all_grow(receiver)
         ):
             return self.pending_value()
@@ -368,7 +373,7 @@ class Calls(Comprehensions):
         if name == "clear":
             return self.split(receiver, id, self.clear)
         prefix = "list" if sort is tuple else getattr(sort, "__name__", "")
-        if hasattr(library, f"counter_{name}") and isinstance(next(iter(cases_of(receiver))), Counter):
+        if is_counter and hasattr(library, f"counter_{name}"):
             prefix = "counter"
         if not hasattr(library, f"{prefix}_{name}"):
             raise Refusal(f"the method {name} cannot be used on this in play. Do its work with a loop.")

@@ -114,6 +114,8 @@ class Comparisons(Items):
             return self.split(left, self.sort_of, lambda case: self.less(case, right, or_equal=or_equal))
         if self.is_mixed(right, self.sort_of):
             return self.split(right, self.sort_of, lambda case: self.less(left, case, or_equal=or_equal))
+        if {self.sort(left), self.sort(right)} <= {dict, "growing dict"}:
+            return self.library("is_contained", left, right, or_equal)
         if self.sort(left) != self.sort(right) or self.sort(left) not in (list, tuple, set):
             raise Crash("TypeError: these two values have no order. Test for None first.")
         return self.library(

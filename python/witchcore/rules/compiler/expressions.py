@@ -4,7 +4,8 @@ import ast
 import builtins
 import operator
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections import Counter
+from collections.abc import Callable, Hashable
 from types import FunctionType
 from typing import Any
 
@@ -17,6 +18,7 @@ from witchcore.rules.compiler.values import (
     Body,
     Closure,
     Crash,
+    GrowingTuple,
     Limit,
     Method,
     Placed,
@@ -24,13 +26,13 @@ from witchcore.rules.compiler.values import (
     Scalar,
     Scope,
     Selection,
-    Span,
     Stream,
     Union,
     Unreachable,
     Unusable,
     Value,
     cases_of,
+    class_of,
     is_number,
 )
 from witchcore.rules.language import Pile
@@ -244,7 +246,7 @@ class Expressions(Comparisons):
             return Method(owner.receiver, name, owner.after)
 
         def way(case: Value) -> Hashable:
-            declared = getattr(range if isinstance(case, Span) else type(case), name, None)
+            declared = getattr(class_of(case), name, None)
             if name in getattr(case, "__dict__", ()) or isinstance(case, type):
                 return None
             if (
@@ -255,7 +257,8 @@ class Expressions(Comparisons):
                 return declared
             return (
                 Method
-                if (callable(declared) and not isinstance(declared, type)) or isinstance(case, Selection)
+                if (callable(declared) and not isinstance(declared, type))
+                or isinstance(case, Selection | GrowingTuple)
                 else None
             )
 
@@ -329,9 +332,13 @@ class Expressions(Comparisons):
                 ast.Invert: operator.invert,
             }
             return self.tabulate(functions[type(node.op)], value)
+        if isinstance(node.op, ast.Invert):
+            return self.operate(operator.sub, -1, value)
+        if any(isinstance(case, Counter) for case in cases_of(value)):
+            return self.library("signed", value, isinstance(node.op, ast.USub))
         if isinstance(node.op, ast.UAdd):
             return self.operate(operator.add, value, 0)
-        return self.operate(operator.sub, 0 if isinstance(node.op, ast.USub) else -1, value)
+        return self.operate(operator.sub, 0, value)
 
     def _BinOp(self, node: ast.BinOp) -> Value:
         left = self.evaluate(node.left)
@@ -503,6 +510,14 @@ class Expressions(Comparisons):
 
     def each_pair(self, mapping: Value, body: Body, unroll: int) -> None:
         """Compile `body` for each key and value of a mapping."""
-        if not any(isinstance(case, Mapping) for case in cases_of(mapping)):
-            raise Crash("TypeError: a dict is needed here.")
-        self.split(mapping, self.sort_of, lambda case: self.view(case, "items").feed(body, unroll))
+
+        def take(pair: Value) -> None:
+            # Among several dicts whose values are constants, a pair is one scalar.
+            body(pair if isinstance(pair, tuple) else (self.subscript(pair, 0), self.subscript(pair, 1)))
+
+        def feed(pairs: Value) -> None:
+            if self.sort(pairs) not in (dict, "growing dict"):
+                raise Crash("TypeError: a dict is needed here.")
+            self.view(pairs, "items").feed(take, unroll)
+
+        self.split(mapping, self.sort_of, feed)

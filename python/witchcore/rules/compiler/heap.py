@@ -24,6 +24,7 @@ from witchcore.rules.compiler.values import (
     Refusal,
     Register,
     Scalar,
+    Span,
     Stream,
     Unusable,
     Value,
@@ -39,6 +40,7 @@ _MAX_ENLARGEMENTS = 3
 _REPLACED = Unusable(
     "this names a list or dict that has been replaced since. Keep a copy of the old one, as in list(old)."
 )
+UNSHOWN_RANGE = "a range that depends on the state cannot be stored or announced. Make a list of it."
 _SHARED = "a list or dict that changes would be in two places at once here. Store a copy, as in list(items)."
 
 
@@ -403,6 +405,8 @@ class Heap(Flow):
                 raise Refusal(f"the state holds whole numbers only, not {case}. {advice}.")
             if isinstance(case, Unusable):
                 raise Refusal("a function or an iterator cannot be stored. Make a list of an iterator first.")
+            if box.is_state and isinstance(case, Form) and case.type is Span:
+                raise Refusal(UNSHOWN_RANGE)
             inner = self.boxes.get(id(case))
             if inner is not None and not inner.is_state and (box.is_state or box.length is not None):
                 raise Refusal(_SHARED)

@@ -53,10 +53,12 @@ class Items(Containers):
             return self.library(
                 "dict_item" if self.sort(container) == "growing dict" else "list_item", container, key
             )
+        if getattr(key, "is_wide", False) and isinstance(next(iter(cases_of(container))), Counter):
+            return self.library("dict_item", container, key)
         return self.fetch(self._keyed(self.place, container, key))
 
     def _way_to_index(self, container: Any) -> Hashable:
-        return self.grows(container) and self.sort_of(container)
+        return self.grows(container) and self.sort_of(container), isinstance(container, Counter)
 
     def _keyed(self, function: Callable[[Any, Any], Value], container: Value, key: Value) -> Value:
         key = self.narrowed(self.packed(key))

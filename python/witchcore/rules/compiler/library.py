@@ -355,6 +355,8 @@ def set_intersection_update(items: Any, others: Any) -> None:
 
 
 def equal_dicts(left: Any, right: Any) -> bool:
+    if isinstance(left, Counter) and isinstance(right, Counter):
+        return all(left[key] == right[key] for key in chain_(left, right))
     return len(left) == len(right) and all(
         key in right and right[key] == value for key, value in left.items()
     )
@@ -399,11 +401,21 @@ def dict_update(mapping: Any, more: Any) -> None:
 
 
 def dict_or(left: Any, right: Any) -> Any:
+    if isinstance(left, Counter) and isinstance(right, Counter):
+        return _combined(left, right, max)
     return {**left, **right}
 
 
 def dict_fromkeys(keys: Any, value: Any = None) -> Any:
     return {key: value for key in keys}
+
+
+def delete(container: Any, key: Any) -> None:
+    if not isinstance(container, Counter) or key in container:
+        container.pop(key)
+
+
+# Counters
 
 
 def counted(items: Any) -> Any:
@@ -421,8 +433,13 @@ def counted_cards(cards: Any) -> Any:
 
 
 def counter_update(counts: Any, items: Any) -> None:
-    for item in items:
+    for item in () if items is None else items:
         counts[item] += items[item] if isinstance(items, dict) else 1
+
+
+def counter_subtract(counts: Any, items: Any) -> None:
+    for item in () if items is None else items:
+        counts[item] -= items[item] if isinstance(items, dict) else 1
 
 
 def counter_total(counts: Any) -> Any:
@@ -431,3 +448,39 @@ def counter_total(counts: Any) -> Any:
 
 def counter_most_common(counts: Any, n: Any = None) -> Any:
     return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)[:n]
+
+
+def _require_counters(left: Any, right: Any) -> None:
+    if not isinstance(left, Counter) or not isinstance(right, Counter):
+        raise TypeError("this operator works on two Counters, and not on a plain dict.")
+
+
+def _combined(left: Any, right: Any, count_of: Any) -> Any:
+    _require_counters(left, right)
+    counts: Any = Counter()
+    for key in chain_(left, right):
+        if (count := count_of(left[key], right[key])) > 0:
+            counts[key] = count
+    return counts
+
+
+def dict_add(left: Any, right: Any) -> Any:
+    return _combined(left, right, lambda one, other: one + other)
+
+
+def dict_sub(left: Any, right: Any) -> Any:
+    return _combined(left, right, lambda one, other: one - other)
+
+
+def dict_and(left: Any, right: Any) -> Any:
+    return _combined(left, right, min)
+
+
+def is_contained(left: Any, right: Any, or_equal: bool) -> Any:
+    _require_counters(left, right)
+    return all(left[key] <= right[key] for key in chain_(left, right)) and (or_equal or left != right)
+
+
+def signed(value: Any, is_negated: bool) -> Any:
+    zero: Any = Counter() if isinstance(value, Counter) else 0
+    return zero - value if is_negated else value + zero

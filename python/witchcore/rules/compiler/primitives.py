@@ -9,15 +9,18 @@ from typing import Any
 from witchcore.rules import language
 from witchcore.rules.compiler.cards import ABSENT, ALL_KINDS, kinds_word
 from witchcore.rules.compiler.code import Fault, Site
+from witchcore.rules.compiler.heap import UNSHOWN_RANGE
 from witchcore.rules.compiler.questions import Questions
 from witchcore.rules.compiler.values import (
     Cell,
     Crash,
+    Form,
     Layout,
     Method,
     Refusal,
     Register,
     Scalar,
+    Span,
     Unreachable,
     Value,
     cases_of,
@@ -259,6 +262,8 @@ class Primitives(Questions):
         for part in (part for parts in layout.parts.values() for part in parts):
             registers += self._registers_of(part)
         for case in layout.cases.values():
+            if isinstance(case, Form) and case.type is Span:
+                raise Refusal(UNSHOWN_RANGE)
             if (box := self.box_of(case)) is not None and not box.is_state:
                 if isinstance(case, set):
                     raise Refusal(

@@ -20,6 +20,7 @@ from witchcore.rules.compiler.values import (
     Unreachable,
     Value,
     cases_of,
+    class_of,
 )
 from witchcore.rules.setting_up import is_record
 
@@ -111,7 +112,7 @@ class Statements(Expressions):
         for target in node.targets:
             if not isinstance(target, ast.Subscript) or isinstance(target.slice, ast.Slice):
                 raise Refusal("`del` takes one item of a list or a dict. Assign None or a new list instead.")
-            self.invoke(Method(self.evaluate(target.value), "pop"), [self.evaluate(target.slice)], {})
+            self.library("delete", self.evaluate(target.value), self.evaluate(target.slice))
 
     def _AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value is not None:
@@ -133,22 +134,18 @@ class Statements(Expressions):
                 self.set_item(container, key, new)
 
     def _is_container(self, value: Value) -> bool:
-        return any(self.sort_of(case) in (list, set, dict, "growing dict") for case in cases_of(value))
+        return any(issubclass(class_of(case), list | set | dict) for case in cases_of(value))
 
     def _updated(self, node: ast.AugAssign, old: Value) -> Value:
         function, operand = OPERATORS[type(node.op)], self.evaluate(node.value)
         self.enter(node)
         if self._is_container(old):
-            sort, *others = {
-                dict if isinstance(case, dict) else self.sort_of(case)
-                for case in cases_of(old)
-                if case is not None
-            }
-            if others or (sort, function) not in _IN_PLACE:
+            kind, *others = {class_of(case) for case in cases_of(old) if case is not None}
+            if others or (kind, function) not in _IN_PLACE:
                 raise Refusal(
                     "this operator cannot change a container in place. Write `items = items ...` instead."
                 )
-            self.invoke(Method(old, _IN_PLACE[sort, function]), [operand], {})
+            self.invoke(Method(old, _IN_PLACE[kind, function]), [operand], {})
             return old
         new = self.operate(function, old, operand)
         is_tally = function in (operator.add, operator.sub, operator.mul) and all(
@@ -299,8 +296,8 @@ class Statements(Expressions):
             count = len(pattern.patterns)
             fits = self.split(
                 subject,
-                self.sort_of,
-                lambda case: self.sort(case) in (list, tuple) and self.equal(self.length(case), count),
+                _is_sequence,
+                lambda case: all(map(_is_sequence, cases_of(case))) and self.equal(self.length(case), count),
             )
             self.branch(fits, yes, no)
             self.join(yes)
@@ -388,3 +385,7 @@ class Statements(Expressions):
 def _text_of(*nodes: ast.expr | None) -> str:
     """Give the message of an error, if it is written out."""
     return "".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+
+
+def _is_sequence(case: Value) -> bool:
+    return issubclass(class_of(case), list | tuple | range)

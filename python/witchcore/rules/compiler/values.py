@@ -229,6 +229,15 @@ class Scope:
     loops: list[Any] = field(default_factory=list)
 
 
+_STAND_INS: dict[type, type] = {Selection: list, Span: range, GrowingTuple: tuple, Placed: tuple}
+
+
+def class_of(case: Value) -> type:
+    """Give the class that a case has in Python."""
+    kind = case.type if isinstance(case, Form) else type(case)
+    return _STAND_INS.get(kind, kind)
+
+
 def is_number(value: Value) -> bool:
     """Tell whether a value is a plain whole number or a bool."""
     return type(value) is int or type(value) is bool
