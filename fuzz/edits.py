@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import check_message, fuzz, play, sample_games, wc
+from json_mutation import json_after
 
 STATES = [play(game.new_state(1), steps) for game in sample_games() for steps in (0, 7, 25)]
 
@@ -39,4 +40,4 @@ def seeds() -> Iterator[bytes]:
 
 
 if __name__ == "__main__":
-    fuzz(edit, seeds())
+    fuzz(edit, seeds(), mutator=json_after(1))

@@ -58,7 +58,12 @@ def check_message(error: wc.WitchcoreError) -> None:
     assert len(str(error)) < 2000
 
 
-def fuzz(target: Callable[[bytes, Path], None], seeds: Iterable[bytes], *flags: str) -> None:
+def fuzz(
+    target: Callable[[bytes, Path], None],
+    seeds: Iterable[bytes],
+    *flags: str,
+    mutator: Callable[[bytes, int, int], bytes] | None = None,
+) -> None:
     """Call `target` with mutations of `seeds`, and a path that it may write to, until it raises."""
     # libFuzzer ends the process itself, so the directory stays. It prints the path, for a later run to use.
     directory = Path(tempfile.mkdtemp(prefix="witchcore-fuzz-"))
@@ -71,5 +76,9 @@ def fuzz(target: Callable[[bytes, Path], None], seeds: Iterable[bytes], *flags: 
         arguments.append(str(corpus))
     # A later flag overrides an earlier one, so these are only defaults.
     defaults = ["-timeout=10", "-rss_limit_mb=1024", *flags]
-    atheris.Setup([sys.argv[0], *defaults, *arguments], lambda data: target(data, directory / "input"))
+    atheris.Setup(
+        [sys.argv[0], *defaults, *arguments],
+        lambda data: target(data, directory / "input"),
+        custom_mutator=mutator,
+    )
     atheris.Fuzz()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from harness import RULES, check_message, fuzz, sample_games, wc
+from json_mutation import json_after
 
 
 def answer(match: wc.Match, times: int) -> wc.Match:
@@ -64,4 +65,4 @@ def seeds() -> Iterator[bytes]:
 
 
 if __name__ == "__main__":
-    fuzz(resume, seeds())
+    fuzz(resume, seeds(), mutator=json_after(2))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import RULES, check_message, fuzz, play, sample_games, wc
+from json_mutation import json_after
 
 
 def read_file(data: bytes, path: Path) -> None:
@@ -39,4 +40,4 @@ def seeds() -> Iterator[bytes]:
 
 
 if __name__ == "__main__":
-    fuzz(read_file, seeds())
+    fuzz(read_file, seeds(), mutator=json_after(0))
