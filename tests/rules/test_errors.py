@@ -12,6 +12,7 @@ from support.lockstep import define
 
 TEMPLATE = """
 import random
+from collections import deque
 LIMITS = [1, 2]
 
 def roll():
@@ -80,6 +81,10 @@ REFUSED = [
     ("self.count = float('inf')", "Begin with None"),
     ("self.text = list({'a', 'b'})[self.count // 2]", "no fixed order"),
     ("row = self.log if self.count else (1, 2)\nrow += (3,)", "in place"),
+    ("self.count = {self.count: 1}.keys() == {0}", "Make a set"),
+    ("self.count = len({self.count: 1}.keys() & {0})", "Make a set"),
+    ("deque(self.seats).rotate(self.count)", "Use a list"),
+    ("self.count = [lambda: k for k in self.row][0]()", "outlives the variable k"),
     ("self.text = range(self.count)", "Make a list"),
     ("self.announce(range(self.count))", "Make a list"),
     ("self.log += {self.count, 1}", "no fixed order"),

@@ -125,6 +125,12 @@ BODIES = {
         "self.out = counts.copy()[7], Counter([1])[self.__private]"
     ),
     "either of two constant dicts": "self.said = {**({0: 1, 1: 5} if n else {0: 2, 1: 1}), 7: seat}",
+    "a tuple of any length as a key": (
+        "self.trick.append(n % 2)\nself.out = {(0,): 1, (0, 1): 2, (1, 1): 3}.get(tuple(sorted(self.trick)))"
+    ),
+    "the keys of a constant": (
+        "self.seen.add(n)\nself.out = self.seen == {0: 1, 1: 2}.keys(), len({0: 1}.keys() & self.seen)"
+    ),
     "a range in a match": "match range(n):\n    case (first, second):\n        self.out = first + second",
     "a frozenset that is added to": "seen = frozenset([1])\nseen |= {n}\nself.out = len(seen)",
     "methods of a range": "self.out = range(n).count(1), range(seat, n + 3).index(2)",

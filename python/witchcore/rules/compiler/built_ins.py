@@ -157,15 +157,15 @@ class BuiltIns(Calls):
         return self.library("zip_", tuple(map(self._indexable, lists)), strict)
 
     def _reversed(self, items: Value) -> Value:
-        def is_unordered(case: Value) -> bool:
-            return self.sort(case) in (Pile, set)
+        def is_unordered(value: Value) -> bool:
+            return any(isinstance(case, Pile | set | frozenset) for case in cases_of(value))
 
         def ordered(case: Value) -> Value:
             if is_unordered(case):
                 raise Crash("TypeError: a pile or a set has no order to reverse. Sort it instead.")
             return case
 
-        if any(map(is_unordered, cases_of(items))):
+        if is_unordered(items):
             items = self.split(items, is_unordered, ordered)
         places = self._short_places(items)
         return (

@@ -15,6 +15,7 @@ from witchcore.rules.compiler.values import (
     Scalar,
     Selection,
     Span,
+    Stream,
     Union,
     Value,
     cases_of,
@@ -28,9 +29,17 @@ from witchcore.rules.setting_up import is_record
 class Comparisons(Items):
     """Single values are compared by their words, and containers item by item."""
 
+    def operands(self, left: Value, right: Value) -> tuple[Value, Value]:
+        """Give the two sides of an operator. A dict's keys are only an iterator here, and not a set."""
+        if isinstance(left, Stream) or isinstance(right, Stream):
+            raise Refusal(
+                "an operator cannot take an iterator, or a dict's keys. Make a set or a list of it."
+            )
+        return self.narrowed(left), self.narrowed(right)
+
     def equal(self, left: Value, right: Value) -> Value:
         """Compile `==`."""
-        left, right = self.narrowed(left), self.narrowed(right)
+        left, right = self.operands(left, right)
         if any(is_record(case) and not is_atom(case) for value in (left, right) for case in cases_of(value)):
             raise Refusal("objects that change cannot be compared. Compare their attributes.")
         for one, other in ((left, right), (right, left)):
@@ -100,7 +109,7 @@ class Comparisons(Items):
 
     def less(self, left: Value, right: Value, *, or_equal: bool) -> Value:
         """Compile `<` or `<=`."""
-        left, right = self.narrowed(left), self.narrowed(right)
+        left, right = self.operands(left, right)
         if self.is_simple(left) and self.is_simple(right):
             if self.is_for_python(left, right):
                 return self.tabulate(operator.le if or_equal else operator.lt, left, right)

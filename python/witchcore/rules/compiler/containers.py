@@ -3,7 +3,7 @@
 import contextlib
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from typing import Any
 
 from witchcore.rules.compiler.cards import Cards, is_pile
@@ -64,7 +64,7 @@ class Containers(Cards, ABC):
             return "growing dict" if self.grows(value) else dict
         if isinstance(value, tuple | GrowingTuple):
             return tuple
-        if isinstance(value, set | frozenset):
+        if isinstance(value, Set):
             return set
         if isinstance(value, Pile):
             return Pile

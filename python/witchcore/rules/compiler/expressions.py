@@ -185,6 +185,8 @@ class Expressions(Comparisons):
         if isinstance(value, Uncarried):
             self.carry_from_now_on(name, value)
             raise Unreachable if self.revision else Crash(UNSET.cause)
+        if value is UNSET and scope is not self.scope and all(each != scope.number for each, _ in self.names):
+            raise Refusal(f"this function outlives the variable {node.id}. Pass it in, as an argument.")
         if isinstance(value, Unusable):
             raise Crash(value.cause) if value is UNSET else Refusal(value.cause)
         tag = value.tag if isinstance(value, Union) else value
@@ -348,7 +350,7 @@ class Expressions(Comparisons):
 
     def operate(self, function: Callable[[Any, Any], Any], left: Value, right: Value) -> Value:
         """Compile a binary operator."""
-        left, right = self.narrowed(left), self.narrowed(right)
+        left, right = self.operands(left, right)
         has_container = any(
             self.sort_of(case) in (list, dict, set) for value in (left, right) for case in cases_of(value)
         )

@@ -6,7 +6,7 @@ Everything counts as a constant until a pass finds the rules changing it. It the
 import copy
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, MutableSequence
 from typing import Any, NamedTuple
 
 from witchcore.rules.compiler.code import Block
@@ -274,6 +274,8 @@ class Heap(Flow):
                     "this changes a constant. Only attributes that setup makes and local variables "
                     "can change."
                 )
+            if isinstance(container, MutableSequence):
+                raise Refusal(f"a {type(container).__name__} cannot change in play. Use a list.")
             raise Crash(f"TypeError: {container!r:.60} cannot be changed.")
         if box.is_state or box.region is not self.region:
             self.note_effect("Changing a variable")

@@ -53,7 +53,8 @@ class Items(Containers):
             return self.library(
                 "dict_item" if self.sort(container) == "growing dict" else "list_item", container, key
             )
-        if getattr(key, "is_wide", False) and isinstance(next(iter(cases_of(container))), Counter):
+        is_open = getattr(key, "is_wide", False) and isinstance(next(iter(cases_of(container))), Counter)
+        if is_open or (self.sort(container) is dict and self.is_growing(key)):
             return self.library("dict_item", container, key)
         return self.fetch(self._keyed(self.place, container, key))
 
@@ -62,9 +63,8 @@ class Items(Containers):
 
     def _keyed(self, function: Callable[[Any, Any], Value], container: Value, key: Value) -> Value:
         key = self.narrowed(self.packed(key))
-        if any(is_record(case) for case in cases_of(container)) or not (
-            isinstance(key, Scalar) or self.identity(key)
-        ):
+        is_single = (isinstance(key, Scalar) or self.identity(key)) and not self.is_growing(key)
+        if not is_single or any(is_record(case) for case in cases_of(container)):
             raise Refusal("only a list, tuple, dict or string can be indexed, by a number or a constant.")
         window: set[int] = set()
         if isinstance(key, Scalar) and key.is_wide:
