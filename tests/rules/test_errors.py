@@ -85,6 +85,28 @@ REFUSED = [
     ("self.count = len({self.count: 1}.keys() & {0})", "Make a set"),
     ("deque(self.seats).rotate(self.count)", "Use a list"),
     ("self.count = [lambda: k for k in self.row][0]()", "outlives the variable k"),
+    *(
+        (f"await self.choose(0, {{'a': {value}}})", "a choice can stand for")
+        for cards in ("sorted(self.hands[0])", "tuple(self.hands[0])", "set(self.hands[0])")
+        for value in (cards, f"({cards}, 1)", f"{{0: {cards}}}", f"{cards} if self.count else None")
+    ),
+    ("self.announce((set(self.deck), 1))", "sorted"),
+    ("self.text = ([*range(self.count)], 1)", "a variable of its own"),
+    ("self.text = [(1, [*range(k)]) for k in range(self.count * 3)]", "a variable of its own"),
+    ("self.text = (self.row, 1)\nself.row = [self.count, 1]", "also holds elsewhere"),
+    ("kept = (self.row, 1)\nself.row = [self.count, 1]\nself.count = kept[0][0]", "has been replaced"),
+    (
+        "best = None\nfor k in range(self.count + 1):\n    one = (k, [*range(k)])\n    best = best or one\n"
+        "self.count = len(best[1])",
+        "has been replaced",
+    ),
+    (
+        "rows = [None] * 2\nfor k in range(self.count):\n    rows[k] = [*range(k)]\n"
+        "self.count = len(rows[0] or ())",
+        "has been replaced",
+    ),
+    ("self.count = self.tally() == 3.0", "Write a whole number"),
+    ("self.count = self.tally() in [3.0]", "Write a whole number"),
     ("self.text = range(self.count)", "Make a list"),
     ("self.announce(range(self.count))", "Make a list"),
     ("self.log += {self.count, 1}", "no fixed order"),

@@ -131,6 +131,12 @@ BODIES = {
     "the keys of a constant": (
         "self.seen.add(n)\nself.out = self.seen == {0: 1, 1: 2}.keys(), len({0: 1}.keys() & self.seen)"
     ),
+    "the best so far, with its list": (
+        "best = (-1, [])\nfor k in range(n + 2):\n    row = [each for each in range(k)]\n"
+        "    if sum(row) % 3 > best[0]:\n        best = (sum(row) % 3, [*row, *best[1][:1]])\n"
+        "self.trick = list(best[1])"
+    ),
+    "a list within what is announced": "self.out = len(self.announce((sorted(self.deck), 1))[0])",
     "a range in a match": "match range(n):\n    case (first, second):\n        self.out = first + second",
     "a frozenset that is added to": "seen = frozenset([1])\nseen |= {n}\nself.out = len(seen)",
     "methods of a range": "self.out = range(n).count(1), range(seat, n + 3).index(2)",

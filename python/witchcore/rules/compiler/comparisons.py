@@ -69,6 +69,9 @@ class Comparisons(Items):
         return self.library(name, self.settled(left), self.settled(right))
 
     def _equal_to_wide(self, wide: Scalar, other: Value) -> Value:
+        if any(isinstance(case, float) for case in cases_of(other)):
+            raise Refusal("a float cannot be compared with this in play. Write a whole number.")
+
         def is_numeric(case: Value) -> bool:
             return isinstance(case, int)
 
@@ -154,7 +157,8 @@ class Comparisons(Items):
         if self.is_simple(container) and self.is_simple(item):
             if not is_wide:
                 return self.tabulate(operator.contains, container, item)
-            if not isinstance(container, Scalar) and self.sort(container) in (list, tuple, set, dict):
+            is_table = not isinstance(container, Scalar) and self.sort(container) in (list, tuple, set, dict)
+            if is_table and not any(isinstance(each, float) for each in container):
                 numbers = {int(each): 1 for each in container if isinstance(each, int)}
                 entries = numbers | {word: int(case in container) for word, case in item.cases.items()}
                 return self.scalar(self.look_up(item.register, entries, 0), BOOLS)

@@ -6,7 +6,7 @@ Everything counts as a constant until a pass finds the rules changing it. It the
 import copy
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, MutableSequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableSequence
 from typing import Any, NamedTuple
 
 from witchcore.rules.compiler.code import Block
@@ -38,9 +38,13 @@ MAX_CAPACITY = 512
 _MAX_ENLARGEMENTS = 3
 
 _REPLACED = Unusable(
-    "this names a list or dict that has been replaced since. Keep a copy of the old one, as in list(old)."
+    "this holds a list or dict that has been replaced since. Keep a copy of the old one, as in list(old)."
 )
 UNSHOWN_RANGE = "a range that depends on the state cannot be stored or announced. Make a list of it."
+_WITHIN = (
+    "a list or dict that changes cannot be kept within a tuple of the state, or within a list that grows. "
+    "Give it a variable of its own."
+)
 _SHARED = "a list or dict that changes would be in two places at once here. Store a copy, as in list(items)."
 
 
@@ -188,6 +192,27 @@ class Heap(Flow):
             return Placed(map(self._settled, place))
         return self.fetch(place) if isinstance(place, Scalar) else place
 
+    def nested(self, values: Iterable[Value]) -> Iterator[Value]:
+        """Give the cases of some values and of their parts, down to what is in the state or in a box."""
+        for case in (case for value in values for case in cases_of(value)):
+            yield case
+            if isinstance(case, list | tuple | dict) and id(case) not in self.state and not self.box_of(case):
+                yield from self.nested(case.values() if isinstance(case, dict) else case)
+
+    def _holds(self, value: Value, container: Any) -> bool:
+        """Tell whether a variable's value may be a container, or have it among its parts."""
+        waiting, seen = [value], set()
+        while waiting:
+            for case in self.nested([waiting.pop()]):
+                if case is container:
+                    return True
+                if (box := self.box_of(case)) and not box.is_state and box not in seen:
+                    seen.add(box)
+                    for cell in box.cells.values():
+                        key = cell.layout.registers[cell.index]
+                        waiting += [self.known[key]] if key in self.known else cell.layout.all_cases()
+        return False
+
     # Making
 
     def make(self, container: Any, site: Hashable = None) -> Value:
@@ -208,7 +233,7 @@ class Heap(Flow):
         box = self._growing_box(site, kind)
         # As in `left = [seat for seat in left if ...]`, the one from the last time may be needed for the new
         # one.
-        is_needed = any(case is box.owner for value in self.names.values() for case in cases_of(value))
+        is_needed = any(self._holds(value, box.owner) for value in self.names.values())
         draft = self._growing_box((site, "draft"), kind) if is_needed else box
         draft.region = self.region
         self.clear(draft.owner)
@@ -233,9 +258,9 @@ class Heap(Flow):
         self._disown(box.owner)
 
     def _disown(self, container: Any) -> None:
-        """Make the variables unusable that name a container, which is about to stand for another."""
+        """Make the variables unusable that hold a container, which is about to stand for another."""
         for name, value in self.names.items():
-            if any(case is container for case in cases_of(value)):
+            if self._holds(value, container):
                 self.names[name] = _REPLACED
 
     # Changing
@@ -401,7 +426,7 @@ class Heap(Flow):
             self.copy_all(self.copies(place, source))
 
     def _check_stored(self, layout: Layout, box: Box) -> None:
-        for case in layout.cases.values():
+        for case in self.nested(layout.all_cases()):
             if isinstance(case, float):
                 advice = "Begin with None or a large number" if math.isinf(case) else "Write // to divide"
                 raise Refusal(f"the state holds whole numbers only, not {case}. {advice}.")
@@ -411,7 +436,7 @@ class Heap(Flow):
                 raise Refusal(UNSHOWN_RANGE)
             inner = self.boxes.get(id(case))
             if inner is not None and not inner.is_state and (box.is_state or box.length is not None):
-                raise Refusal(_SHARED)
+                raise Refusal(_WITHIN)
             if (
                 id(case) in self.state
                 and isinstance(case, list | dict | set)
@@ -419,9 +444,6 @@ class Heap(Flow):
             ):
                 self._shared.add(id(case))
                 self.revise()
-        for parts in layout.parts.values():
-            for part in parts:
-                self._check_stored(part, box)
 
     # A new container that is stored in the state hands its contents to the one that lives there.
 

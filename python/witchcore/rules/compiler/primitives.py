@@ -261,7 +261,7 @@ class Primitives(Questions):
         registers = [*layout.registers]
         for part in (part for parts in layout.parts.values() for part in parts):
             registers += self._registers_of(part)
-        for case in layout.cases.values():
+        for case in self.nested(layout.cases.values()):
             if isinstance(case, Form) and case.type is Span:
                 raise Refusal(UNSHOWN_RANGE)
             if (box := self.box_of(case)) is not None and not box.is_state:

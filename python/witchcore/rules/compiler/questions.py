@@ -291,7 +291,9 @@ class Questions(BuiltIns):
 
     def _single(self, value: Value) -> Value:
         value = self.packed(value)
-        if not isinstance(value, Scalar) and self.identity(value) is None:
+        is_fixed = isinstance(value, Scalar) or self.identity(value) is not None
+        # A list that the question has filled would carry its secrets out.
+        if not is_fixed or any(map(self.is_made_in_region, self.nested([value]))):
             raise Refusal(
                 "a choice can stand for a number, a constant, a pile, or a tuple of those. Look the "
                 "rest up after it."

@@ -315,6 +315,8 @@ class Scalars(Code):
         """Give a value as a number. Its other cases are faults."""
         value = self.narrowed(value)
         if isinstance(value, Scalar) and value.is_wide:
+            if any(isinstance(case, int) for case in value.cases.values()):
+                raise Refusal("this may be an enum's member or any number. Put int(...) around the member.")
             if value.cases:
                 self.rule_out(value, {word: _no_number(case) for word, case in value.cases.items()})
             return self.number(value.register)

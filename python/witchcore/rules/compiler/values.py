@@ -96,6 +96,11 @@ class Layout:
     #: The passes in which it took on new numbers.
     growths: set[int] = field(default_factory=set)
 
+    def all_cases(self) -> list[Value]:
+        """List its cases and those of its parts."""
+        parts = (part for parts in self.parts.values() for part in parts)
+        return [*self.cases.values(), *(case for part in parts for case in part.all_cases())]
+
     def all_registers(self, index: int | None = None) -> list[Register]:
         """List its registers and those of its parts, for one item or for all."""
         own = self.registers if index is None else self.registers[index : index + 1]
