@@ -90,6 +90,9 @@ REFUSED = [
         for cards in ("sorted(self.hands[0])", "tuple(self.hands[0])", "set(self.hands[0])")
         for value in (cards, f"({cards}, 1)", f"{{0: {cards}}}", f"{cards} if self.count else None")
     ),
+    ("self.announce((lambda cards: cards if 'x' in cards else None)(sorted(self.deck)))", "one by one"),
+    ("self.announce([] if 'x' in self.deck else [])", "one by one"),
+    ("self.announce((0, 1) if 'x' in self.deck else (self.count, 1))", "one by one"),
     ("self.announce((set(self.deck), 1))", "sorted"),
     ("self.text = ([*range(self.count)], 1)", "a variable of its own"),
     ("self.text = [(1, [*range(k)]) for k in range(self.count * 3)]", "a variable of its own"),

@@ -137,6 +137,17 @@ BODIES = {
         "self.trick = list(best[1])"
     ),
     "a list within what is announced": "self.out = len(self.announce((sorted(self.deck), 1))[0])",
+    "an announced pair with a default": (
+        "self.out = self.announce(max(((value(each), each) for each in self.discards), default=(0, None)))"
+    ),
+    "an announced pair that is one of several": (
+        "self.out = self.announce((9, 0) if '2c' in self.deck else (n, len(self.deck)) if n else None)"
+    ),
+    "an announced rank with its cards": (
+        "def rank(cards):\n    values = sorted(map(value, cards))\n    if 10 in values:\n"
+        "        return 1, values\n    return 0, values\n"
+        "kind, values = self.announce(rank(self.deck))\nself.out = kind, sum(values)"
+    ),
     "a range in a match": "match range(n):\n    case (first, second):\n        self.out = first + second",
     "a frozenset that is added to": "seen = frozenset([1])\nseen |= {n}\nself.out = len(seen)",
     "methods of a range": "self.out = range(n).count(1), range(seat, n + 3).index(2)",

@@ -7,20 +7,18 @@ from collections.abc import Callable
 from typing import Any
 
 from witchcore.rules import language
+from witchcore.rules.compiler.announcements import announced
 from witchcore.rules.compiler.cards import ABSENT, ALL_KINDS, kinds_word
 from witchcore.rules.compiler.code import Fault, Site
-from witchcore.rules.compiler.heap import UNSHOWN_RANGE
 from witchcore.rules.compiler.questions import Questions
 from witchcore.rules.compiler.values import (
     Cell,
     Crash,
-    Form,
     Layout,
     Method,
     Refusal,
     Register,
     Scalar,
-    Span,
     Unreachable,
     Value,
     cases_of,
@@ -237,7 +235,7 @@ class Primitives(Questions):
         if self.region is not None:
             return self.lazily(expression)
 
-        def work(_: Site) -> Layout:
+        def work(site: Site) -> Layout:
             value = self.lazily(expression)
             source, result = (
                 self.lay_out(self.lasting(value)),
@@ -246,32 +244,15 @@ class Primitives(Questions):
             # Only these registers outlive the secrets, and they hold nothing but the value.
             self.widen(result, source.layout)
             self.copy_all(self.copies(Cell(result), source))
+            site.results = announced(self, result)
             return result
 
         site, result = self._within("announce", work, reads_all=True)
         title = ast.unparse(expression).replace("self.", "")
-        site.results = self._registers_of(result)
         site.news = (title if len(title) <= _LONGEST_TITLE and ";" not in title else "announced", result)
         self.emit("Announce", (), (), site)
         self.fall_into_block()
         return self.read(result)
-
-    def _registers_of(self, layout: Layout) -> list[Register]:
-        """List the registers of a value, with those of the new containers in it."""
-        registers = [*layout.registers]
-        for part in (part for parts in layout.parts.values() for part in parts):
-            registers += self._registers_of(part)
-        for case in self.nested(layout.cases.values()):
-            if isinstance(case, Form) and case.type is Span:
-                raise Refusal(UNSHOWN_RANGE)
-            if (box := self.box_of(case)) is not None and not box.is_state:
-                if isinstance(case, set):
-                    raise Refusal(
-                        "the order within a set could give a card away. Announce sorted(...) of it."
-                    )
-                cells = [box.length, box.items[0]] if box.length else box.cells.values()
-                registers += [each for cell in cells for each in self._registers_of(cell.layout)]
-        return registers
 
     def _next_turn(self) -> None:
         self.emit("CountTurn", (), ())
