@@ -159,6 +159,7 @@ FAULTS = [
     ("self.row[self.count] = 1", "IndexError"),
     ("self.row[0] = (None if self.count else 1) + 1", "TypeError"),
     ("self.log = list(reversed(self.deck if self.count else [1]))", "no order to reverse"),
+    ("if self.count:\n    self.text = self.tally() in 'ab'", "only a string can be in a string"),
     ("self.log.append(1)\nif self.count:\n    tuple(self.log).pop()", "no attribute 'pop'"),
     ("while self.count:\n    self.log.append(1)", "room for 64 items"),
     ("await self.choose(0, [name for name in 'ab' if not self.count])", "nothing to choose from"),

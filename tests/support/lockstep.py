@@ -7,8 +7,6 @@ import runpy
 import textwrap
 from pathlib import Path
 
-import pytest
-
 import witchcore as wc
 from witchcore.rules import Payoffs, Pile
 from witchcore.rules.language import Step
@@ -59,10 +57,13 @@ def play_both(rules, game, seed):
         except StopIteration as stop:
             result = stop.value
             break
-        except Exception:
-            with pytest.raises(wc.RulesError):
+        except Exception as error:
+            try:
                 state.apply(name)
-            return False
+            except wc.RulesError:
+                return False
+            # Not pytest's own failure, which the soak's workers cannot send back.
+            raise AssertionError("the machine plays on where CPython raises") from error
         state.apply(name)
     state.apply(name)
     same_tables(beginning, state)

@@ -146,6 +146,10 @@ class Comparisons(Items):
         if is_pile(container) or (isinstance(container, Selection) and is_single):
             return self.has_any(self.equal_to(self.selection(container), self.packed(item)))
         is_wide = isinstance(item, Scalar) and item.is_wide
+        if is_wide and all(isinstance(case, str) for case in cases_of(container)):
+            if not item.cases:
+                raise Crash("TypeError: only a string can be in a string, and this is a number.")
+            return self.split(item, is_number, lambda case: self.contains(container, case))
         if (
             isinstance(container, Span | range)
             and container.step == 1
