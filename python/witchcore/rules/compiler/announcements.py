@@ -19,7 +19,7 @@ def announced(heap: Heap, layout: Layout) -> list[Register]:
     for case in heap.nested(case for each in layouts for case in each.cases.values()):
         if isinstance(case, Form) and case.type is Span:
             raise Refusal(UNSHOWN_RANGE)
-        if isinstance(case, set) and _new_box(heap, case):
+        if isinstance(case, set) and heap.local_box(case):
             raise Refusal("the order within a set could give a card away. Announce sorted(...) of it.")
         # A list that was filled with secrets and then passed over would still be made public.
         if heap.is_made_in_region(case) and heap.box_of(case) not in always:
@@ -29,13 +29,8 @@ def announced(heap: Heap, layout: Layout) -> list[Register]:
     return [*dict.fromkeys(register for each in layouts for register in each.registers)]
 
 
-def _new_box(heap: Heap, case: Value) -> Box | None:
-    box = heap.box_of(case)
-    return box if box and not box.is_state else None
-
-
 def _boxes(heap: Heap, cases: Iterable[Value]) -> list[Box]:
-    return [box for case in heap.nested(cases) if (box := _new_box(heap, case))]
+    return [box for case in heap.nested(cases) if (box := heap.local_box(case))]
 
 
 def _contents(box: Box) -> list[Layout]:
@@ -61,11 +56,7 @@ def _always_held(heap: Heap, layout: Layout) -> set[Box]:
 
 def _has_twins(heap: Heap, layout: Layout) -> bool:
     """Tell whether two cases can be equal, as `(0, 1)` and `(0, count)` can."""
-    constants = [
-        case
-        for case in layout.cases.values()
-        if isinstance(case, list | tuple | dict) and id(case) not in heap.state and not heap.box_of(case)
-    ]
+    constants = [*filter(heap.is_inline, layout.cases.values())]
     outlines = {word: _outline(layout.cases[word]) for word in layout.parts}
 
     def fits(constant: Value, word: Word) -> bool:

@@ -100,10 +100,9 @@ class Heap(Flow):
         """Tell whether a layout took a container for a constant, which has since been found to change."""
         sites = (
             case.site if isinstance(case, Form) else self.sites.get(id(case), (None,))[0]
-            for case in layout.cases.values()
+            for case in layout.all_cases()
         )
-        parts = (part for parts in layout.parts.values() for part in parts)
-        return any(site in self._changing for site in sites) or any(map(self._is_outdated, parts))
+        return any(site in self._changing for site in sites)
 
     def checkpoint(self) -> Callable[[], None]:
         """Give a function that takes back all that is written from now on, and returns to this point."""
@@ -131,6 +130,15 @@ class Heap(Flow):
     def box_of(self, container: Any) -> Box | None:
         """Give the box of a container that changes."""
         return self.boxes.get(id(container))
+
+    def local_box(self, container: Any) -> Box | None:
+        """Give the box of a container that changes, unless it is part of the state."""
+        box = self.box_of(container)
+        return box if box and not box.is_state else None
+
+    def is_inline(self, case: Value) -> bool:
+        """Tell whether a case is a container that is no more than its items: not in the state or in a box."""
+        return isinstance(case, list | tuple | dict) and id(case) not in self.state and not self.box_of(case)
 
     def grows(self, container: Any) -> bool:
         """Tell whether a container changes its length."""
@@ -196,7 +204,7 @@ class Heap(Flow):
         """Give the cases of some values and of their parts, down to what is in the state or in a box."""
         for case in (case for value in values for case in cases_of(value)):
             yield case
-            if isinstance(case, list | tuple | dict) and id(case) not in self.state and not self.box_of(case):
+            if self.is_inline(case):
                 yield from self.nested(case.values() if isinstance(case, dict) else case)
 
     def _holds(self, value: Value, container: Any) -> bool:
@@ -206,7 +214,7 @@ class Heap(Flow):
             for case in self.nested([waiting.pop()]):
                 if case is container:
                     return True
-                if (box := self.box_of(case)) and not box.is_state and box not in seen:
+                if (box := self.local_box(case)) and box not in seen:
                     seen.add(box)
                     for cell in box.cells.values():
                         key = cell.layout.registers[cell.index]
@@ -434,8 +442,7 @@ class Heap(Flow):
                 raise Refusal("a function or an iterator cannot be stored. Make a list of an iterator first.")
             if box.is_state and isinstance(case, Form) and case.type is Span:
                 raise Refusal(UNSHOWN_RANGE)
-            inner = self.boxes.get(id(case))
-            if inner is not None and not inner.is_state and (box.is_state or box.length is not None):
+            if self.local_box(case) and (box.is_state or box.length is not None):
                 raise Refusal(_WITHIN)
             if (
                 id(case) in self.state
@@ -448,10 +455,7 @@ class Heap(Flow):
     # A new container that is stored in the state hands its contents to the one that lives there.
 
     def _is_new(self, value: Value) -> bool:
-        def is_local(case: Value) -> bool:
-            return id(case) in self.sites or (id(case) in self.boxes and not self.boxes[id(case)].is_state)
-
-        return any(map(is_local, cases_of(value)))
+        return any(id(case) in self.sites or self.local_box(case) for case in cases_of(value))
 
     def _move_in(self, cell: Cell, value: Value) -> None:
         if self.is_mixed(value, id):
